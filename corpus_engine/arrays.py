@@ -1,0 +1,70 @@
+"""Array types, growth, and the decorators that compile loops over arrays."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba.extending import intrinsic
+from numpy.typing import NDArray
+
+Bytes = NDArray[np.uint8]
+Flags = NDArray[np.bool_]
+Floats = NDArray[np.float64]
+Ids = NDArray[np.int32]
+Longs = NDArray[np.int64]
+Records = NDArray[Any]
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+_Scalar = TypeVar("_Scalar", bound=np.generic)
+
+
+def kernel(function: _Function) -> _Function:
+    """Compile a loop that lets other threads run.
+
+    Numba's cache only notices edits to a kernel's own file, so kernels never call across files.
+    """
+    return cast(_Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
+def brief_kernel(function: _Function) -> _Function:
+    """Compile a loop so short that winning back the GIL would take longer than the loop."""
+    return cast(_Function, numba.njit(cache=True, error_model="numpy")(function))
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def prefetch(_context: Any, array: Any, index: Any) -> Any:
+    """Start loading array[index], so that the cache misses of nearby lookups overlap."""
+
+    def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), ir.IntType(8).as_pointer())
+        word = ir.IntType(32)
+        signature = ir.FunctionType(ir.VoidType(), [address.type, word, word, word])
+        prefetch = builder.module.declare_intrinsic("llvm.prefetch", [address.type], signature)
+        for_reading, keep_close, as_data = word(0), word(3), word(1)
+        builder.call(prefetch, [address, for_reading, keep_close, as_data])
+
+    return numba.types.void(array, numba.types.int64), emit
+
+
+def grown(array: NDArray[_Scalar], size: int) -> NDArray[_Scalar]:
+    """Return the array, or a zero-padded copy, with room for `size` items and more to come."""
+    if size <= len(array):
+        return array
+    larger = np.zeros(size + size // 2, array.dtype)
+    # As bytes, because NumPy copies records one field at a time.
+    larger.view(np.uint8)[: array.nbytes] = array.view(np.uint8)
+    return larger
+
+
+def spans(starts: Longs, lengths: Longs) -> Longs:
+    """Return the concatenation of range(start, start + length) for each pair."""
+    ends = np.cumsum(lengths)
+    return np.repeat(starts - ends + lengths, lengths) + np.arange(lengths.sum())
+
+
+def offsets(lengths: Longs) -> Longs:
+    """Return where each of these consecutive runs starts, and where the last one ends."""
+    return np.concatenate(([0], np.cumsum(lengths)))

@@ -1,0 +1,1 @@
+"""Telling who wrote a text."""

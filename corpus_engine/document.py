@@ -1,0 +1,39 @@
+"""The unit of learning and forgetting."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
+
+import msgspec
+
+_BATCH_CHARACTERS = 16_000_000
+
+
+# A Struct that the garbage collector ignores: a million dataclasses would stall every thread.
+class Document(msgspec.Struct, frozen=True, gc=False, array_like=True):
+    """A chat message or a paragraph of prose. `time` is in seconds since 1970, UTC."""
+
+    text: str
+    author: str | None = None
+    time: float | None = None
+    id: str | None = None
+
+
+Texts = str | Document | Iterable[str | Document]
+
+
+def as_documents(texts: Texts) -> list[Document]:
+    several = [texts] if isinstance(texts, str | Document) else texts
+    return [Document(item) if isinstance(item, str) else item for item in several]
+
+
+def batches(
+    documents: list[Document], characters: int = _BATCH_CHARACTERS
+) -> Iterator[list[Document]]:
+    """Cut documents into runs of about this many characters, to bound the work of one step."""
+    sizes = list(accumulate([len(document.text) for document in documents], initial=0))
+    start = 0
+    while start < len(documents):
+        end = bisect_left(sizes, sizes[start] + characters)
+        yield documents[start:end]
+        start = end

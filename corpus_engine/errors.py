@@ -1,0 +1,33 @@
+"""Errors whose messages are fit to show a user: one line, with the cause and the cure."""
+
+
+class EngineError(ValueError):
+    """The input cannot be used as given."""
+
+
+class TooLittleTextError(EngineError):
+    """The model has not learned enough to answer."""
+
+
+class UnreadableFileError(EngineError):
+    """A file holds nothing that can be learned."""
+
+    def __init__(self, name: str, problem: str) -> None:
+        super().__init__(f"{name} {problem}")
+        self.name = name
+
+
+class TooFewAuthorsError(TooLittleTextError):
+    """There is nobody to tell apart."""
+
+    def __init__(self, authors: list[str]) -> None:
+        known = f"only one, {authors[0]}" if authors else "none"
+        super().__init__(
+            f"Guessing takes at least two authors, and the text learned so far has {known}. "
+            "Add text by someone else, with its author named."
+        )
+
+
+class FileTooLargeError(UnreadableFileError):
+    def __init__(self, name: str, max_bytes: int) -> None:
+        super().__init__(name, f"holds more than {max_bytes / 1e6:g} MB. Split it into parts.")

@@ -1,0 +1,1 @@
+"""Counting, scoring and generating n-grams."""

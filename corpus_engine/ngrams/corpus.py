@@ -1,0 +1,159 @@
+"""Everything a model has learned, as tokens. Counts and indexes are derived from this."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from corpus_engine.arrays import Flags, Ids, Longs, Records, grown, spans
+from corpus_engine.document import Document
+from corpus_engine.options import TokenKind
+from corpus_engine.results import Summary
+from corpus_engine.text.stream import END, MARKERS, START, TokenStream
+from corpus_engine.text.tokenizer import encode
+from corpus_engine.text.vocabulary import Vocabulary
+
+NOBODY = ""
+#: Authors and sources are numbers in a Vocabulary of names.
+ROW = np.dtype([("id", np.int64), ("author", np.int32), ("source", np.int32)])
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Tokenized documents that carry their own words and names, ready to join any corpus."""
+
+    stream: TokenStream
+    names: list[str]
+    rows: Records
+
+    @classmethod
+    def of(cls, documents: Sequence[Document], kind: TokenKind, source: str) -> "Batch":
+        """Tokenize documents, numbering them from 0."""
+        names = Vocabulary()
+        rows = np.zeros(len(documents), ROW)
+        rows["id"] = np.arange(len(documents))
+        rows["source"] = names.numbers([source], add=True)
+        rows["author"] = names.numbers([item.author or NOBODY for item in documents], add=True)
+        return cls(encode([item.text for item in documents], kind), names.words, rows)
+
+
+class Corpus:
+    """Documents in the order they came. A removed one keeps its place, marked as dead."""
+
+    def __init__(self) -> None:
+        self.vocabulary = Vocabulary()
+        self.names = Vocabulary()
+        self.size = 0
+        self.live_size = 0
+        self._count = 0
+        self._tokens: Ids = np.zeros(0, np.int32)
+        self._glued: Flags = np.zeros(0, np.bool_)
+        self._bounds: Longs = np.zeros(1, np.int64)
+        self._rows: Records = np.zeros(0, ROW)
+        self._live: Flags = np.zeros(0, np.bool_)
+
+    @property
+    def nbytes(self) -> int:
+        parts = (self._tokens, self._glued, self._bounds, self._rows, self.vocabulary, self.names)
+        return sum(part.nbytes for part in parts)
+
+    @property
+    def stream(self) -> TokenStream:
+        """A view of all the text, dead documents included."""
+        return TokenStream(
+            self.vocabulary.words,
+            self._tokens[: self.size],
+            self._glued[: self.size],
+            self._bounds[: self._count + 1],
+        )
+
+    def append(self, batch: Batch, first_id: int) -> None:
+        """Add documents, with `first_id` added to their IDs so that those keep rising."""
+        tokens = self.vocabulary.translate(batch.stream, add=True)
+        names = self.names.numbers(batch.names, add=True)
+        size, count = self.size + len(tokens), self._count + len(batch.rows)
+        self._tokens, self._glued = grown(self._tokens, size), grown(self._glued, size)
+        self._rows, self._live = grown(self._rows, count), grown(self._live, count)
+        self._bounds = grown(self._bounds, count + 1)
+        self._tokens[self.size : size] = tokens
+        self._glued[self.size : size] = batch.stream.glued
+        self._bounds[self._count : count + 1] = batch.stream.bounds + self.size
+        self._live[self._count : count] = True
+        rows = self._rows[self._count : count]
+        rows["id"] = batch.rows["id"] + first_id
+        for field in ("author", "source"):
+            rows[field] = names[batch.rows[field] - MARKERS]
+        self.size, self._count = size, count
+        self.live_size += len(tokens)
+
+    def remove(self, rows: Longs) -> Longs:
+        """Mark live rows as dead, and return the positions of their tokens."""
+        positions = self.stream.positions(rows)
+        self._live[rows] = False
+        self.live_size -= len(positions)
+        return positions
+
+    def live_rows(self) -> Longs:
+        return np.flatnonzero(self._live)
+
+    def dead_positions(self) -> Longs:
+        return self.stream.positions(np.flatnonzero(~self._live[: self._count]))
+
+    def live_stream(self) -> TokenStream:
+        return self.stream if self.live_size == self.size else self.stream.select(self.live_rows())
+
+    def rows_with_ids(self, ids: Longs) -> Longs:
+        """Return the live rows among these IDs, rising."""
+        known = self._rows["id"][: self._count]
+        rows = np.searchsorted(known, ids)
+        found = rows < len(known)
+        found[found] = known[rows[found]] == ids[found]
+        return np.unique(rows[found][self._live[rows[found]]])
+
+    def rows_named(self, field: str, name: str) -> Longs:
+        """Return the live rows with this author or source."""
+        number = self.names.numbers([name], add=False)[0]
+        rows = slice(self._count)
+        return np.flatnonzero((self._rows[field][rows] == number) & self._live[rows])
+
+    def tally(self, field: str) -> dict[str, int]:
+        """Return the number of live documents by author or source, largest first."""
+        totals = np.bincount(self._rows[field][self.live_rows()])
+        named = {self.names.words[n - MARKERS]: int(totals[n]) for n in np.flatnonzero(totals)}
+        return dict(sorted(named.items(), key=lambda item: (-item[1], item[0])))
+
+    def authors(self) -> dict[str, int]:
+        return {name: total for name, total in self.tally("author").items() if name != NOBODY}
+
+    def summary(self) -> Summary:
+        uses = np.bincount(self.live_stream().tokens, minlength=MARKERS)
+        return Summary(
+            documents=len(self.live_rows()),
+            sentences=int(uses[END]),
+            tokens=int(uses[MARKERS:].sum()),
+            vocabulary=int(np.count_nonzero(uses[MARKERS:])),
+            authors=self.authors(),
+        )
+
+    def held_out(self) -> Flags:
+        """Mark the last 20% of each source's sentences in the live stream, but never its first."""
+        stream = self.live_stream()
+        starts = np.flatnonzero(stream.tokens == START)
+        per_document = np.diff(np.searchsorted(starts, stream.bounds))
+        rows = self.live_rows() if self.live_size < self.size else slice(self._count)
+        sources = np.repeat(self._rows["source"][rows], per_document)
+        totals = np.bincount(sources)
+        ranks = np.empty(len(starts), np.int64)
+        ranks[np.argsort(sources, kind="stable")] = spans(np.zeros_like(totals), totals)
+        held = ranks >= np.maximum(totals * 4 // 5, 1)[sources]
+        return np.repeat(held, np.diff(starts, append=len(stream.tokens)))
+
+    def compacted(self) -> Batch:
+        """Return a copy of the live documents, with no word or name that only dead ones used."""
+        live = self.live_rows()
+        rows = self._rows[live]
+        used = np.union1d(rows["author"], rows["source"])
+        for field in ("author", "source"):
+            rows[field] = np.searchsorted(used, rows[field]) + MARKERS
+        names = [self.names.words[number - MARKERS] for number in used]
+        return Batch(self.stream.select(live).without_unused_words(), names, rows)

@@ -1,0 +1,89 @@
+"""The one counting structure: n-grams of every order up to a limit, under signed updates."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+
+from corpus_engine.arrays import Ids, kernel
+from corpus_engine.ngrams.tally import Tally
+from corpus_engine.ngrams.trie import Grams, Trie
+from corpus_engine.pipeline import map_ahead
+from corpus_engine.text.stream import START
+
+# Short enough that a slice's working arrays stay in the processor's cache.
+_SLICE = 1 << 16
+
+
+class Counts:
+    """Counts of padded sentences. Index k of `raw` and `adjusted` is about order k + 1.
+
+    An adjusted count is Kneser-Ney's: how many different tokens came before the n-gram, or its
+    raw count if it opens a sentence. Each of `groups` has counts of its own.
+    """
+
+    def __init__(self, order: int) -> None:
+        self.order = order
+        self.groups = 1
+        self.trie = Trie(order)
+        self.raw = [Tally() for _ in range(order)]
+        self.adjusted = [Tally() for _ in range(order - 1)]
+
+    @property
+    def nbytes(self) -> int:
+        return self.trie.nbytes + sum(tally.nbytes for tally in self.raw + self.adjusted)
+
+    @property
+    def vocabulary_size(self) -> int:
+        """The tokens that can be predicted: words in use, the end marker and the unknown word."""
+        return int(np.count_nonzero(self.raw[0].counts)) + 1
+
+    def update(self, tokens: Ids, sign: int, groups: Ids | None = None) -> None:
+        """Learn (+1) or forget (-1) whole sentences, each token under its group if given."""
+        if groups is not None:
+            self.groups = max(self.groups, int(groups.max(initial=0)) + 1)
+
+        def walk(part: slice) -> tuple[Ids, list[Grams]]:
+            roots = None if groups is None else groups[part]
+            return tokens[part], self.trie.walk(tokens[part], self.order, roots, add=sign > 0)
+
+        # Walking touches only the trie and tallying only the tallies, so each can have a core.
+        for some, path in map_ahead(walk, list(sentence_slices(tokens))):
+            self._tally(some, path, sign)
+
+    @contextmanager
+    def without(self, tokens: Ids) -> Iterator[None]:
+        """Forget learned sentences for the length of a block."""
+        self.update(tokens, -1)
+        try:
+            yield
+        finally:
+            self.update(tokens, +1)
+
+    def _tally(self, tokens: Ids, path: list[Grams], sign: int) -> None:
+        sizes = [self.groups, *map(len, self.trie.levels)]
+        for tallies in (self.raw, self.adjusted):
+            for level, tally in enumerate(tallies):
+                tally.reserve(sizes[level], sizes[level + 1])
+        predicted = np.flatnonzero(tokens != START)
+        for level, grams in enumerate(path):
+            changed = self.raw[level].shift(grams, predicted, sign)
+            if level:
+                self.adjusted[level - 1].shift(path[level - 1], changed, sign)
+
+
+def sentence_slices(tokens: Ids) -> Iterator[slice]:
+    """Cut a stream into runs of whole sentences."""
+    start = 0
+    while start < len(tokens):
+        end = next_sentence(tokens, start + _SLICE)
+        yield slice(start, end)
+        start = end
+
+
+@kernel
+def next_sentence(tokens: Ids, position: int) -> int:
+    """Return where the first sentence at or after this position starts, or the stream's end."""
+    while position < len(tokens) and tokens[position] != START:
+        position += 1
+    return min(position, len(tokens))

@@ -1,0 +1,72 @@
+"""Interpolated modified Kneser-Ney (Chen and Goodman 1998), with KenLM's conventions."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from corpus_engine.arrays import Floats, Ids, Records, kernel
+from corpus_engine.ngrams.counts import Counts
+from corpus_engine.ngrams.pairs import ABSENT
+from corpus_engine.ngrams.tally import Tally
+from corpus_engine.ngrams.trie import Grams
+
+
+class Discounts(NamedTuple):
+    """What is taken from a count of one, two or more, and any extra weight on the order below."""
+
+    once: float
+    twice: float
+    more: float
+    strength: float = 0.0
+
+
+FIXED_DISCOUNTS = Discounts(0.5, 1.0, 1.5)
+
+
+def estimate_discounts(tally: Tally) -> Discounts:
+    """Return D(k) = k - (k + 1) Y n(k + 1) / n(k), or fixed ones if the corpus is too small."""
+    n1, n2, n3, n4 = tally.counts_of_counts
+    if not (n1 and n2 and n3):
+        return FIXED_DISCOUNTS
+    y = n1 / (n1 + 2 * n2)
+    estimates = (1 - 2 * y * n2 / n1, 2 - 3 * y * n3 / n2, 3 - 4 * y * n4 / n3)
+    return Discounts(*estimates) if min(estimates) > 0 else FIXED_DISCOUNTS
+
+
+def kneser_ney(
+    counts: Counts, path: list[Grams], vocabulary_size: int, discounts: Discounts | None = None
+) -> Floats:
+    """Return the probability of each token along a path, at the path's order."""
+    top = len(path) - 1
+    probabilities = np.full(len(path[0].nodes), 1 / vocabulary_size)
+    for tally, grams in zip([*counts.adjusted[:top], counts.raw[top]], path, strict=True):
+        chosen = discounts or estimate_discounts(tally)
+        _interpolate(probabilities, tally.counts, tally.followers, *grams, *chosen)
+    return probabilities
+
+
+@kernel
+def _interpolate(
+    probabilities: Floats,
+    counts: Ids,
+    followers: Records,
+    contexts: Ids,
+    nodes: Ids,
+    once: float,
+    twice: float,
+    more: float,
+    strength: float,
+) -> None:
+    """Raise probabilities by one order. After an unseen context they stay as they are."""
+    taken = (0.0, once, twice, more)
+    for index in range(len(nodes)):
+        if contexts[index] == ABSENT:
+            continue
+        context = followers[contexts[index]]
+        if context["total"] == 0:
+            continue
+        count = 0 if nodes[index] == ABSENT else counts[nodes[index]]
+        spare = once * context["once"] + twice * context["twice"] + more * context["more"]
+        kept = count - taken[min(count, 3)]
+        lower = probabilities[index]
+        probabilities[index] = (kept + (spare + strength) * lower) / (context["total"] + strength)

@@ -1,0 +1,48 @@
+"""Numbers every n-gram of a token stream, one order at a time."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from corpus_engine.arrays import Ids, kernel
+from corpus_engine.ngrams.pairs import ABSENT, PairIndex
+from corpus_engine.text.stream import START
+
+
+class Grams(NamedTuple):
+    """For one order and each position: the n-gram that ends there, and its context.
+
+    Either is ABSENT if it was never added, or would reach back past the start of the sentence.
+    """
+
+    contexts: Ids
+    nodes: Ids
+
+
+class Trie:
+    """An n-gram is the pair of its context's number, one level down, and its last token."""
+
+    def __init__(self, order: int) -> None:
+        self.levels = [PairIndex() for _ in range(order)]
+
+    @property
+    def nbytes(self) -> int:
+        return sum(level.nbytes for level in self.levels)
+
+    def walk(self, tokens: Ids, order: int, roots: Ids | None, *, add: bool) -> list[Grams]:
+        """Return the n-grams from order 1 up. Different `roots` keep separate n-grams."""
+        contexts = np.zeros_like(tokens) if roots is None else roots
+        path: list[Grams] = []
+        for level in self.levels[:order]:
+            if path:
+                contexts = _as_contexts(path[-1].nodes, tokens)
+            path.append(Grams(contexts, level.numbers(contexts, tokens, add=add)))
+        return path
+
+
+@kernel
+def _as_contexts(nodes: Ids, tokens: Ids) -> Ids:
+    contexts = np.full(len(nodes), ABSENT, np.int32)
+    for index in range(1, len(nodes)):
+        contexts[index] = ABSENT if tokens[index] == START else nodes[index - 1]
+    return contexts

@@ -1,0 +1,21 @@
+"""Overlapping two stages of work that release the GIL."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+
+
+def map_ahead(function: Callable[[_Item], _Result], items: Sequence[_Item]) -> Iterator[_Result]:
+    """Like `map`, but another thread works on the next item while the caller uses this one."""
+    if len(items) < 2:
+        yield from map(function, items)
+        return
+    with ThreadPoolExecutor(1) as helper:
+        upcoming = helper.submit(function, items[0])
+        for item in items[1:]:
+            current, upcoming = upcoming, helper.submit(function, item)
+            yield current.result()
+        yield upcoming.result()

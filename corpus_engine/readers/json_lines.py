@@ -1,0 +1,61 @@
+"""JSON Lines: one object a line, with `text` and optionally `author`, `time` and `id`."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from functools import cache
+
+import msgspec
+
+from corpus_engine.document import Document
+from corpus_engine.errors import UnreadableFileError
+from corpus_engine.readers.reading import Reading, author_name, is_visible
+
+_EXAMPLE = 'Write one object a line, like {"author": "Ann", "text": "hello"}.'
+# As seconds this is the year 5138, so a larger time is in milliseconds.
+_MILLISECONDS_FROM = 1e11
+
+
+class _Line(msgspec.Struct, gc=False):
+    text: str | int | float | None = None
+    author: str | int | None = None
+    time: object = None
+    id: object = None
+
+
+def read_json_lines(lines: Iterable[str], name: str) -> Reading:
+    decode, tidy = msgspec.json.Decoder(_Line).decode, cache(author_name)
+    documents: list[Document] = []
+    skipped: Counter[str] = Counter()
+    for number, line in enumerate(lines, 1):
+        if not (line := line.strip()):
+            continue
+        try:
+            row = decode(line)
+        except (msgspec.DecodeError, RecursionError) as error:
+            problem = f"cannot be read at line {number:,}: {error}. {_EXAMPLE}"
+            raise UnreadableFileError(name, problem) from None
+        text = "" if row.text is None else str(row.text).strip()
+        if is_visible(text):
+            author = None if row.author is None else tidy(str(row.author))
+            message_id = None if row.id is None else str(row.id)
+            documents.append(Document(text, author, _seconds(row.time), message_id))
+        else:
+            skipped["no text"] += 1
+    if skipped and not documents:
+        raise UnreadableFileError(name, f'has no line with a "text". {_EXAMPLE}')
+    return Reading(name, "jsonl", documents, skipped)
+
+
+def _seconds(time: object) -> float | None:
+    """Read an ISO 8601 or Unix time. One that cannot be read never costs its message."""
+    try:
+        if isinstance(time, str):
+            moment = datetime.fromisoformat(time)
+            return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
+        if isinstance(time, int | float) and math.isfinite(time):
+            return time / 1000 if time > _MILLISECONDS_FROM else float(time)
+    except (ValueError, OverflowError):
+        pass
+    return None

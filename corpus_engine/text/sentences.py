@@ -1,0 +1,107 @@
+"""Stage 3 of tokenizing: chunks and their tokens in; padded sentences out."""
+
+from enum import IntEnum
+
+import numpy as np
+
+from corpus_engine.arrays import Bytes, Flags, Ids, Longs, kernel
+from corpus_engine.text.chunks import END_OF_DOCUMENT
+from corpus_engine.text.stream import END, START
+
+
+class Role(IntEnum):
+    """What a token means to the sentence around it."""
+
+    OTHER = 0
+    GAP = 1
+    LOWER_CASE = 2
+    STOP = 3
+    #: A stop that needs no space after it, as in Chinese.
+    WIDE_STOP = 4
+    CLOSER = 5
+
+
+CLOSERS = "\"')]}’”»」』）》】"
+WIDE_STOPS = "。！？｡"
+_PUNCTUATION = {
+    **dict.fromkeys(".!?؟۔।॥։።", Role.STOP),
+    **dict.fromkeys(WIDE_STOPS, Role.WIDE_STOP),
+    **dict.fromkeys(CLOSERS + "*~`|", Role.CLOSER),
+}
+
+
+def roles_of(words: list[str], *, sentences: bool) -> Bytes:
+    """Return each word's role. Without `sentences`, only gaps have one."""
+    heads = np.array(words, "U1")
+    roles = np.zeros(len(words), np.uint8)
+    if sentences:
+        roles[np.strings.islower(heads)] = Role.LOWER_CASE
+    for index in np.flatnonzero(~np.strings.isalnum(heads)).tolist():
+        word = words[index]
+        if word.isspace() or (sentences and word == "\u200b"):
+            roles[index] = Role.GAP
+        elif sentences and not word.startswith(".."):
+            roles[index] = _PUNCTUATION.get(word[0], Role.OTHER)
+    return roles
+
+
+@kernel
+def _opens_sentence(role: int, glued: bool, stop: int, closed: bool) -> bool:
+    """Decide for a token that follows a stop, and maybe closing quotes or brackets."""
+    if glued:
+        return stop == Role.WIDE_STOP and role < Role.STOP and not closed
+    # "Oh dear!" said Alice.
+    return not (closed and role == Role.LOWER_CASE)
+
+
+@kernel
+def pad_sentences(
+    chunks: Ids, chunk_bounds: Longs, pieces: Ids, roles: Bytes, space: int, documents: int
+) -> tuple[Ids, Flags, Longs]:
+    """Spell out each chunk as pieces[chunk_bounds[chunk]:chunk_bounds[chunk + 1]].
+
+    Gaps are dropped, or become one `space` token if that is not negative.
+    Returns the arrays of a TokenStream.
+    """
+    most = 0
+    for chunk in chunks:
+        if chunk != END_OF_DOCUMENT:
+            most += 3 * (chunk_bounds[chunk + 1] - chunk_bounds[chunk])
+    tokens, glued = np.empty(most, np.int32), np.zeros(most, np.bool_)
+    bounds = np.zeros(documents + 1, np.int64)
+    size = document = stop = 0
+    inside = closed = touching = False
+    for chunk in chunks:
+        if chunk == END_OF_DOCUMENT:
+            if inside:
+                tokens[size] = END
+                size += 1
+            document += 1
+            bounds[document] = size
+            inside = touching = False
+            stop = 0
+            continue
+        for index in range(chunk_bounds[chunk], chunk_bounds[chunk + 1]):
+            token = pieces[index]
+            role = roles[token]
+            if role == Role.GAP:
+                touching = False
+                continue
+            if stop and _opens_sentence(role, touching, stop, closed):
+                tokens[size] = END
+                size += 1
+                inside = touching = False
+            if not inside:
+                tokens[size] = START
+                size += 1
+            elif space >= 0 and not touching:
+                tokens[size], glued[size] = space, True
+                size += 1
+                touching = True
+            tokens[size], glued[size] = token, touching
+            size += 1
+            closed = role == Role.CLOSER and touching
+            if not closed:
+                stop = role if role == Role.STOP or role == Role.WIDE_STOP else 0
+            inside = touching = True
+    return tokens[:size].copy(), glued[:size].copy(), bounds

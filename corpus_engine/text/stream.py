@@ -1,0 +1,48 @@
+"""Tokenized documents, as arrays."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from corpus_engine.arrays import Flags, Ids, Longs, offsets, spans
+
+# Markers are numbers that no word is ever given, so no text can be mistaken for one.
+START, END, UNKNOWN = 0, 1, 2
+MARKERS = 3
+
+
+@dataclass(frozen=True)
+class TokenStream:
+    """Documents laid end to end, each sentence between START and END."""
+
+    #: The spelling of token MARKERS + i.
+    words: list[str]
+    tokens: Ids
+    #: Whether each token was written straight after the one before, with no space.
+    glued: Flags
+    #: Document i is tokens[bounds[i]:bounds[i + 1]].
+    bounds: Longs
+
+    def spelled(self) -> list[str]:
+        """Return the words in order, without the markers."""
+        return [self.words[token - MARKERS] for token in self.tokens.tolist() if token >= MARKERS]
+
+    def positions(self, documents: Longs) -> Longs:
+        return spans(self.bounds[documents], self._lengths(documents))
+
+    def select(self, documents: Longs) -> "TokenStream":
+        """Return a copy of just these documents, with the same token numbers."""
+        positions = self.positions(documents)
+        bounds = offsets(self._lengths(documents))
+        return TokenStream(self.words, self.tokens[positions], self.glued[positions], bounds)
+
+    def without_unused_words(self) -> "TokenStream":
+        """Return the same text, renumbered so that `words` holds only what occurs in it."""
+        used = np.zeros(MARKERS + len(self.words), np.bool_)
+        used[:MARKERS] = used[self.tokens] = True
+        words = [self.words[index] for index in np.flatnonzero(used[MARKERS:]).tolist()]
+        numbers = np.cumsum(used, dtype=np.int32) - 1
+        return TokenStream(words, numbers[self.tokens], self.glued, self.bounds)
+
+    def _lengths(self, documents: Longs) -> Longs:
+        return self.bounds[documents + 1] - self.bounds[documents]

@@ -1,0 +1,47 @@
+"""Words to token numbers."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import count, islice, repeat
+
+import numpy as np
+
+from corpus_engine.arrays import Ids
+from corpus_engine.text.stream import MARKERS, UNKNOWN, TokenStream
+
+_BYTES_PER_WORD = 140
+_MARKER_NUMBERS = np.arange(MARKERS, dtype=np.int32)
+# Each slice is one call that holds the GIL.
+_SLICE = 20_000
+
+
+class Vocabulary:
+    """Numbers words from MARKERS upwards, in order of first appearance."""
+
+    def __init__(self) -> None:
+        self.words: list[str] = []
+        self._numbers: defaultdict[str, int] = defaultdict(count(MARKERS).__next__)
+
+    def __len__(self) -> int:
+        return MARKERS + len(self.words)
+
+    @property
+    def nbytes(self) -> int:
+        return len(self.words) * _BYTES_PER_WORD
+
+    def numbers(self, words: Sequence[str], *, add: bool) -> Ids:
+        """Number these words. A new one is added, or else is UNKNOWN."""
+        known = self._numbers
+        numbers = np.empty(len(words), np.int32)
+        for start in range(0, len(words), _SLICE):
+            some = words[start : start + _SLICE]
+            found = map(known.__getitem__, some) if add else map(known.get, some, repeat(UNKNOWN))
+            numbers[start : start + _SLICE] = np.fromiter(found, np.int32, len(some))
+            new = list(islice(reversed(known), len(known) - len(self.words)))
+            self.words += reversed(new)
+        return numbers
+
+    def translate(self, stream: TokenStream, *, add: bool) -> Ids:
+        """Return a stream's tokens in this vocabulary's numbers."""
+        numbers = np.concatenate((_MARKER_NUMBERS, self.numbers(stream.words, add=add)))
+        return numbers.take(stream.tokens)

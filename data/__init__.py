@@ -1,0 +1,1 @@
+"""Starter corpora and soda tables, installed as corpus_engine.data."""
