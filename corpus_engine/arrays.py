@@ -62,7 +62,9 @@ def grown(array: NDArray[_Scalar], size: int) -> NDArray[_Scalar]:
 def spans(starts: Longs, lengths: Longs) -> Longs:
     """Return the concatenation of range(start, start + length) for each pair."""
     ends = np.cumsum(lengths)
-    return np.repeat(starts - ends + lengths, lengths) + np.arange(lengths.sum())
+    positions = np.repeat(starts - ends + lengths, lengths)
+    positions += np.arange(len(positions))
+    return positions
 
 
 def offsets(lengths: Longs) -> Longs:

@@ -21,6 +21,14 @@ class DialectTable:
     def words(self) -> list[str]:
         return list(next(iter(self.usage.values())))
 
+    def grid(self) -> list[str]:
+        """Return the table as aligned lines of text."""
+        width = max(map(len, self.prior))
+        rows = {"": [f"{name:>6}" for name in ("prior", *self.words)]}
+        for state, usage in self.usage.items():
+            rows[state] = [f"{share:6.2f}" for share in (self.prior[state], *usage.values())]
+        return [state.ljust(width) + "".join(cells) for state, cells in rows.items()]
+
 
 @dataclass(frozen=True)
 class Inference:
@@ -83,9 +91,14 @@ def infer_dialect(
         for place, probability in by_state.items():
             terms = _terms(table, [place], words)
             working.append(f"P({place}{given}) = {terms}{divided} = {probability:.4f}")
-    answer = f"She most likely {' and '.join(answers)}." if answers else "Nothing is left to infer."
+    answer = f"Most likely she {' and '.join(answers)}." if answers else "Nothing is left to infer."
     return Inference(
-        _ranked(by_word, table.words), _ranked(by_state, table.prior), evidence, answer, working, table
+        _ranked(by_word, table.words),
+        _ranked(by_state, table.prior),
+        evidence,
+        answer,
+        working,
+        table,
     )
 
 

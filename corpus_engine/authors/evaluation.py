@@ -25,7 +25,9 @@ def evaluate(probabilities: Floats, names: list[str], truths: list[str]) -> Eval
 
 
 def _macro_f1(predictions: list[str], truths: list[str]) -> float:
-    hits = Counter(truth for guess, truth in zip(predictions, truths, strict=True) if guess == truth)
+    hits = Counter(
+        truth for guess, truth in zip(predictions, truths, strict=True) if guess == truth
+    )
     mentions = Counter(predictions + truths)
     return sum(2 * hits[name] / total for name, total in mentions.items()) / len(mentions)
 

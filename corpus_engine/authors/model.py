@@ -51,7 +51,8 @@ class AuthorModel:
     def nbytes(self) -> int:
         """Roughly how much memory the model holds."""
         parts = (self._vocabulary, self._words, self._shapes, self._spelling)
-        return sum(part.nbytes for part in (*parts, *self._families.values()))
+        counts = sum(family.nbytes for family in self._families.values())
+        return counts + sum(part.nbytes for part in parts)
 
     def learn(self, documents: Iterable[Document]) -> None:
         """Learn the documents that have an author."""

@@ -7,10 +7,8 @@ import numpy as np
 
 from corpus_engine.arrays import Flags, Ids, Longs, Records, grown, spans
 from corpus_engine.document import Document
-from corpus_engine.options import TokenKind
 from corpus_engine.results import Summary
 from corpus_engine.text.stream import END, MARKERS, START, TokenStream
-from corpus_engine.text.tokenizer import encode
 from corpus_engine.text.vocabulary import Vocabulary
 
 NOBODY = ""
@@ -27,14 +25,14 @@ class Batch:
     rows: Records
 
     @classmethod
-    def of(cls, documents: Sequence[Document], kind: TokenKind, source: str) -> "Batch":
-        """Tokenize documents, numbering them from 0."""
+    def of(cls, documents: Sequence[Document], stream: TokenStream, source: str) -> "Batch":
+        """Label the tokens of these documents, numbering them from 0."""
         names = Vocabulary()
         rows = np.zeros(len(documents), ROW)
         rows["id"] = np.arange(len(documents))
         rows["source"] = names.numbers([source], add=True)
         rows["author"] = names.numbers([item.author or NOBODY for item in documents], add=True)
-        return cls(encode([item.text for item in documents], kind), names.words, rows)
+        return cls(stream, names.words, rows)
 
 
 class Corpus:

@@ -8,7 +8,7 @@ from random import Random
 import numpy as np
 
 from corpus_engine.arrays import Ids, Longs
-from corpus_engine.document import Texts, as_documents, batches
+from corpus_engine.document import Document, Texts, as_documents, batches
 from corpus_engine.errors import EngineError, TooLittleTextError
 from corpus_engine.names import find_name
 from corpus_engine.ngrams import snapshot
@@ -19,7 +19,7 @@ from corpus_engine.ngrams.occurrences import Occurrences
 from corpus_engine.ngrams.scoring import Score, score
 from corpus_engine.options import DEFAULT_ORDER, MAX_WORDS, TokenKind, check_order
 from corpus_engine.results import Babble, Perplexity, Summary
-from corpus_engine.text.stream import START
+from corpus_engine.text.stream import START, TokenStream
 from corpus_engine.text.tokenizer import encode
 
 _SEEDS = 1_000_000
@@ -28,13 +28,17 @@ _SEEDS = 1_000_000
 class Model:
     """An n-gram model that can forget exactly. Threads may share one.
 
-    Counts up to `order` are kept current. A query at a higher order counts again, from at most
-    the newest `derived_tokens` tokens if that is set.
+    Without `sentences`, a document is never split at its stops. Counts up to `order` are kept
+    current. A query at a higher order counts again, from at most the newest `derived_tokens`
+    tokens if that is set.
     """
 
-    def __init__(self, order: int = DEFAULT_ORDER, tokens: TokenKind = "chat") -> None:
+    def __init__(
+        self, order: int = DEFAULT_ORDER, tokens: TokenKind = "chat", *, sentences: bool = True
+    ) -> None:
         self.order = check_order(order, tokens)
         self.token_kind = tokens
+        self.sentences = sentences
         self.derived_tokens: int | None = None
         self._lock = threading.Lock()
         self._next_id = 0
@@ -48,7 +52,7 @@ class Model:
     def from_bytes(cls, data: bytes) -> "Model":
         """Restore what `to_bytes` saved."""
         header, batch = snapshot.load(data)
-        model = cls(header.order, header.token_kind)
+        model = cls(header.order, header.token_kind, sentences=header.sentences)
         model._corpus.append(batch, 0)
         model._next_id = header.next_id
         return model
@@ -56,7 +60,7 @@ class Model:
     def to_bytes(self) -> bytes:
         """Return a snapshot, which holds nothing of what was forgotten."""
         with self._lock:
-            header = snapshot.Header(self.order, self.token_kind, self._next_id)
+            header = snapshot.Header(self.order, self.token_kind, self.sentences, self._next_id)
             batch = self._corpus.compacted()
         return snapshot.dump(header, batch)
 
@@ -78,7 +82,7 @@ class Model:
     def learn(self, documents: Texts, source: str = "") -> range:
         """Learn a text, or several, and return the IDs by which they can be forgotten."""
         tokenized = [
-            Batch.of(some, self.token_kind, source) for some in batches(as_documents(documents))
+            Batch.of(some, self._encode(some), source) for some in batches(as_documents(documents))
         ]
         with self._lock:
             first_id, start = self._next_id, self._corpus.size
@@ -136,7 +140,7 @@ class Model:
     def perplexity(self, text: Texts, *, order: int | None = None) -> Perplexity:
         """Score a text, or several together, by modified Kneser-Ney."""
         order = self._order(order)
-        stream = encode([document.text for document in as_documents(text)], self.token_kind)
+        stream = self._encode(as_documents(text))
         if not len(stream.tokens):
             raise EngineError("There is nothing to score. Give a text with at least one word.")
         with self._lock:
@@ -174,6 +178,10 @@ class Model:
         if self._occurrences:
             self._occurrences.remove(positions)
         return len(rows)
+
+    def _encode(self, documents: list[Document]) -> TokenStream:
+        texts = [document.text for document in documents]
+        return encode(texts, self.token_kind, sentences=self.sentences)
 
     def _order(self, order: int | None) -> int:
         return self.order if order is None else check_order(order, self.token_kind)
@@ -216,7 +224,7 @@ class Model:
     def _prompt(self, text: str) -> Prompt:
         if not text.strip():
             return Prompt("", [], [START])
-        stream = encode([text], self.token_kind)
+        stream = self._encode([Document(text)])
         tokens = self._corpus.vocabulary.translate(stream, add=False)[:-1].tolist() or [START]
         last_sentence = len(tokens) - 1 - tokens[::-1].index(START)
         return Prompt(text.strip(), stream.spelled(), tokens[last_sentence:])

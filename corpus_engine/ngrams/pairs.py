@@ -11,7 +11,7 @@ _LOOKAHEAD = 12
 
 
 class PairIndex:
-    """Gives each distinct pair a number, counting from 0. A pair with ABSENT on the left has none."""
+    """Numbers distinct pairs from 0. A pair with ABSENT on the left gets no number."""
 
     def __init__(self) -> None:
         self._size = 0

@@ -26,6 +26,7 @@ class SnapshotError(EngineError):
 class Header(msgspec.Struct):
     order: int
     token_kind: TokenKind
+    sentences: bool
     next_id: int
 
 

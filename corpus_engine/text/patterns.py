@@ -25,7 +25,7 @@ _CHAT = rf"""
   | \p{{Hiragana}}{{1,4}}
   | \p{{Logical_Order_Exception}}?(?=\p{{Line_Break=SA}})\X[ะาๅະາ]?   # a consonant and its vowels
   | \.{{2,}} | [!?]++ | -{{2,}} | \*++ | ~++ | `++ | \|++
-  | [\s\u200b]
+  | \s
   | (?![\p{{Cc}}\p{{Cf}}])\X                    # an emoji, a Han character or a symbol
 """
 

@@ -38,7 +38,7 @@ def roles_of(words: list[str], *, sentences: bool) -> Bytes:
         roles[np.strings.islower(heads)] = Role.LOWER_CASE
     for index in np.flatnonzero(~np.strings.isalnum(heads)).tolist():
         word = words[index]
-        if word.isspace() or (sentences and word == "\u200b"):
+        if word.isspace():
             roles[index] = Role.GAP
         elif sentences and not word.startswith(".."):
             roles[index] = _PUNCTUATION.get(word[0], Role.OTHER)

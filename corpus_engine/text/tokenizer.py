@@ -15,6 +15,7 @@ from corpus_engine.text.vocabulary import Vocabulary
 
 # The pattern holds the GIL, so it reads a few milliseconds' worth at a time.
 _SLICE = 30_000
+_ZERO_WIDTH_SPACE = "\u200b"
 
 
 def tokenize(text: str, tokens: TokenKind = "chat") -> list[str]:
@@ -22,8 +23,8 @@ def tokenize(text: str, tokens: TokenKind = "chat") -> list[str]:
     return encode([text], tokens).spelled()
 
 
-def encode(texts: Sequence[str], kind: TokenKind) -> TokenStream:
-    """Tokenize texts together. Only chat tokens make more than one sentence of a text."""
+def encode(texts: Sequence[str], kind: TokenKind, *, sentences: bool = True) -> TokenStream:
+    """Tokenize texts together. Each is one sentence, unless chat tokens and `sentences` part it."""
     chunks, distinct = split_chunks(texts)
     vocabulary = Vocabulary()
     gaps = vocabulary.numbers(["\n", " "], add=True)
@@ -31,7 +32,7 @@ def encode(texts: Sequence[str], kind: TokenKind) -> TokenStream:
     numbered = [vocabulary.numbers(words, add=True) for words in _split(distinct, kind)]
     pieces = np.concatenate([gaps[:0], *numbered])
     roles = np.zeros(len(vocabulary), np.uint8)
-    roles[MARKERS:] = roles_of(vocabulary.words, sentences=kind == "chat")
+    roles[MARKERS:] = roles_of(vocabulary.words, sentences=sentences and kind == "chat")
     chunk_bounds = offsets(np.diff(np.flatnonzero(pieces == newline), prepend=-1))
     arrays = pad_sentences(
         chunks, chunk_bounds, pieces, roles, space if kind == "chars" else -1, len(texts)
@@ -45,6 +46,6 @@ def _split(lines: str, kind: TokenKind) -> Iterator[list[str]]:
         end = lines.find("\n", start + _SLICE) + 1 or len(lines)
         some = lines[start:end]
         if kind != "whitespace":
-            some = unicodedata.normalize("NFC", some)
+            some = unicodedata.normalize("NFC", some).replace(_ZERO_WIDTH_SPACE, " ")
         yield PATTERNS[kind].findall(some, concurrent=False)
         start = end

@@ -1,0 +1,1 @@
+"""The Smarg Discord bot and its command line."""

@@ -1,0 +1,15 @@
+"""/help."""
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.cogs.responding import send
+from bot.views import guidance
+
+
+class Help(commands.Cog):
+    @app_commands.command()
+    async def help(self, interaction: discord.Interaction) -> None:
+        """Show what Smarg can do."""
+        await send(interaction, guidance.tour(), private=True)

@@ -1,0 +1,52 @@
+"""Getting a reply to Discord in time, whatever state the interaction is in."""
+
+import asyncio
+from collections.abc import Callable, Coroutine
+from typing import Any, TypeVar
+
+import discord
+
+from bot.views.reply import Reply
+
+_Result = TypeVar("_Result")
+
+# Discord allows 3 seconds. Work that beats this is answered in one request instead of two.
+PATIENCE = 1.0
+_PUBLIC_PLACEHOLDER = "public placeholder"
+
+
+async def respond(
+    interaction: discord.Interaction,
+    work: Coroutine[Any, Any, _Result],
+    render: Callable[[_Result], Reply],
+    *,
+    private: bool = False,
+) -> None:
+    """Send the work's result, showing "thinking" first if it is slow."""
+    task = asyncio.create_task(work)
+    try:
+        await asyncio.wait([task], timeout=PATIENCE)
+        if not task.done():
+            await interaction.response.defer(ephemeral=private, thinking=True)
+            interaction.extras[_PUBLIC_PLACEHOLDER] = not private
+    finally:
+        # Even with nobody left to tell: cancelling a load would throw away its work.
+        result = await task
+    await send(interaction, render(result), private=private)
+
+
+async def send(interaction: discord.Interaction, reply: Reply, *, private: bool = False) -> None:
+    """Answer, or replace the earlier answer. A private reply never replaces a public one."""
+    if private and interaction.extras.pop(_PUBLIC_PLACEHOLDER, False):
+        await interaction.delete_original_response()
+        await interaction.followup.send(**_fields(reply), ephemeral=True)
+    elif not interaction.response.is_done():
+        await interaction.response.send_message(**_fields(reply), ephemeral=private)
+    else:
+        await interaction.edit_original_response(
+            content=reply.content, embed=reply.embed, view=reply.view
+        )
+
+
+def _fields(reply: Reply) -> dict[str, Any]:
+    return {name: value for name, value in vars(reply).items() if value is not None}

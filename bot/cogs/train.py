@@ -1,0 +1,115 @@
+"""/train, and the button that loads the starter corpus."""
+
+import time
+from contextlib import suppress
+
+import aiohttp
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.cogs.context import MODERATORS, choices, is_moderator, scope_of
+from bot.cogs.errors import report
+from bot.cogs.responding import respond, send
+from bot.errors import UserError
+from bot.services.training import Progress, Training
+from bot.views import training as views
+from bot.views.guidance import STARTER_BUTTON
+from corpus_engine.library import STARTER, catalogue
+from corpus_engine.readers.reading import MAX_NAME_LENGTH
+
+_Author = app_commands.Range[str, 1, MAX_NAME_LENGTH]
+_SECONDS_BETWEEN_UPDATES = 1.5
+_NETWORK_ERRORS = (discord.HTTPException, aiohttp.ClientError, OSError)
+
+
+class _PrivateProgress:
+    """Keeps a private reply up to date, no more often than Discord's rate limit likes."""
+
+    def __init__(self, interaction: discord.Interaction) -> None:
+        self._interaction = interaction
+        self._next_update = 0.0
+
+    @classmethod
+    async def start(cls, interaction: discord.Interaction) -> "_PrivateProgress":
+        await interaction.response.defer(ephemeral=True, thinking=True)
+        return cls(interaction)
+
+    async def __call__(self, progress: Progress) -> None:
+        if time.monotonic() >= self._next_update:
+            # A lost update must not cost the training.
+            with suppress(*_NETWORK_ERRORS):
+                await send(self._interaction, views.progress(progress), private=True)
+            self._next_update = time.monotonic() + _SECONDS_BETWEEN_UPDATES
+
+
+@app_commands.default_permissions(MODERATORS)
+class Train(commands.GroupCog, name="train", description="Teach this channel's model."):
+    def __init__(self, training: Training) -> None:
+        self._training = training
+
+    @app_commands.command()
+    @app_commands.describe(
+        file="Plain text, or JSON Lines with `text` and `author`",
+        author="Who wrote the text that names no author",
+    )
+    async def file(
+        self,
+        interaction: discord.Interaction,
+        file: discord.Attachment,
+        author: _Author | None = None,
+    ) -> None:
+        """Learn a file."""
+        self._training.check_size(file.filename, file.size)
+        progress = await _PrivateProgress.start(interaction)
+        try:
+            data = await file.read()
+        except _NETWORK_ERRORS:
+            raise UserError(f"I could not download {file.filename}. Upload it again.") from None
+        scope = scope_of(interaction)
+        lesson = await self._training.file(scope, file.filename, data, author, progress)
+        await send(interaction, views.lesson(lesson), private=True)
+
+    @app_commands.command()
+    @app_commands.describe(text="The text to learn", author="Who wrote it")
+    async def text(
+        self, interaction: discord.Interaction, text: str, author: _Author | None = None
+    ) -> None:
+        """Learn pasted text."""
+        progress = await _PrivateProgress.start(interaction)
+        lesson = await self._training.text(scope_of(interaction), text, author, progress)
+        await send(interaction, views.lesson(lesson), private=True)
+
+    @app_commands.command()
+    @app_commands.describe(name="The corpus to learn")
+    async def library(self, interaction: discord.Interaction, name: str) -> None:
+        """Learn a starter corpus."""
+        await self._learn_from_library(interaction, name)
+
+    @library.autocomplete("name")
+    async def _corpora(self, _: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        names = {f"{name}: {entry.description}": name for name, entry in catalogue().items()}
+        offered = choices(names, typed)
+        return [app_commands.Choice(name=item.name, value=names[item.value]) for item in offered]
+
+    @app_commands.command()
+    async def status(self, interaction: discord.Interaction) -> None:
+        """List what this channel's model has learned."""
+        work = self._training.status(scope_of(interaction))
+        await respond(interaction, work, views.status, private=True)
+
+    @commands.Cog.listener()
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        if not interaction.data or interaction.data.get("custom_id") != STARTER_BUTTON:
+            return
+        try:
+            if not is_moderator(interaction):
+                raise UserError("Training takes the Manage Messages permission. Ask a moderator.")
+            await self._learn_from_library(interaction, STARTER)
+        except Exception as error:
+            await report(interaction, error)
+
+    async def _learn_from_library(self, interaction: discord.Interaction, name: str) -> None:
+        progress = await _PrivateProgress.start(interaction)
+        lesson = await self._training.library(scope_of(interaction), name, progress)
+        await send(interaction, views.lesson(lesson), private=True)

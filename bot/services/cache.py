@@ -1,0 +1,110 @@
+"""Which models stay in memory: the most recently used, within a budget."""
+
+import asyncio
+import logging
+from collections import OrderedDict
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import TypeVar
+
+from bot.services.resident import Resident
+from bot.services.workers import Workers
+from bot.storage.store import Store
+from corpus_engine.errors import EngineError
+
+log = logging.getLogger(__name__)
+
+_Kind = TypeVar("_Kind", bound=Resident)
+_Key = tuple[type[Resident], int]
+
+
+class ModelCache:
+    def __init__(self, store: Store, workers: Workers, budget: int) -> None:
+        self._store = store
+        self._workers = workers
+        self._budget = budget
+        self._residents: OrderedDict[_Key, Resident] = OrderedDict()
+        self._sizes: dict[_Key, int] = {}
+        self._recently_used: set[_Key] = set()
+        self._eviction: asyncio.Task[None] | None = None
+
+    @property
+    def nbytes(self) -> int:
+        return sum(self._sizes.values())
+
+    @asynccontextmanager
+    async def use(self, kind: type[_Kind], channel_id: int) -> AsyncIterator[_Kind]:
+        """Lend a current model to one task at a time, so concurrent requests share one load."""
+        key = (kind, channel_id)
+        resident = self._residents.pop(key, None) or kind(channel_id, self._store, self._workers)
+        assert isinstance(resident, kind)
+        self._residents[key] = resident
+        self._recently_used.add(key)
+        try:
+            async with _locked(resident):
+                await resident.refresh()
+                yield resident
+        finally:
+            self._sizes[key] = resident.nbytes
+            if self.nbytes > self._budget and (self._eviction is None or self._eviction.done()):
+                self._eviction = asyncio.create_task(self._evict())
+
+    async def drop(self, channel_id: int) -> None:
+        """Let go of a channel's models without saving them."""
+        for key, resident in list(self._residents.items()):
+            if resident.channel_id == channel_id:
+                async with _locked(resident):
+                    resident.reset()
+                self._sizes.pop(key, None)
+
+    async def save_idle(self) -> None:
+        """Save the models that nobody has used since the last call."""
+        busy, self._recently_used = self._recently_used, set()
+        for key, resident in list(self._residents.items()):
+            if key not in busy:
+                await _save(resident)
+
+    async def close(self) -> None:
+        if self._eviction:
+            await self._eviction
+        for resident in list(self._residents.values()):
+            await _save(resident)
+
+    async def _evict(self) -> None:
+        """The newest model stays even if it alone is over the budget."""
+        while self.nbytes > self._budget:
+            older = list(self._residents.items())[:-1]
+            idle = [(key, resident) for key, resident in older if not resident.users]
+            if not idle:
+                return
+            key, resident = idle[0]
+            await _save(resident)
+            if not resident.users:
+                del self._residents[key]
+                self._sizes.pop(key, None)
+
+
+@asynccontextmanager
+async def _locked(resident: Resident) -> AsyncIterator[None]:
+    resident.users += 1
+    try:
+        async with resident.lock:
+            try:
+                yield
+            except EngineError:
+                raise
+            except BaseException:
+                # The engine refuses bad input before it changes anything. Any other failure may
+                # have left the model half changed.
+                resident.reset()
+                raise
+    finally:
+        resident.users -= 1
+
+
+async def _save(resident: Resident) -> None:
+    try:
+        async with _locked(resident):
+            await resident.save()
+    except Exception:
+        log.exception("Could not save a snapshot of channel %d", resident.channel_id)

@@ -1,0 +1,69 @@
+"""A channel's language model: restored from its snapshot, then brought up to date."""
+
+from contextlib import suppress
+from functools import partial
+
+from bot.services.resident import Resident
+from bot.storage.sources import Source
+from corpus_engine.document import Document
+from corpus_engine.ngrams.model import Model
+from corpus_engine.ngrams.snapshot import SnapshotError
+
+# Caps what any member can make the bot hold by asking for a high order: about 400 MB at order 5.
+_DERIVED_TOKENS = 3_500_000
+_DOCUMENTS_AT_ONCE = 100_000
+
+
+class Language(Resident):
+    _model: Model | None = None
+    _saved_revision: int | None = None
+
+    @property
+    def model(self) -> Model:
+        assert self._model is not None
+        return self._model
+
+    @property
+    def nbytes(self) -> int:
+        return self._model.nbytes if self._model else 0
+
+    def reset(self) -> None:
+        super().reset()
+        self._model = self._saved_revision = None
+
+    async def save(self) -> None:
+        if self.size and self._revision not in (None, self._saved_revision):
+            assert self._revision is not None
+            data = await self._workers.run(self.model.to_bytes, self.size)
+            await self._store.snapshots.save(self.channel_id, self._revision, data)
+            self._saved_revision = self._revision
+
+    async def _follow(self, sources: list[Source]) -> None:
+        if self._model is None:
+            self._model = await self._restore() or Model()
+            self._model.derived_tokens = _DERIVED_TOKENS
+        held = await self._workers.run(self.model.sources)
+        for gone in held.keys() - {str(source.id) for source in sources}:
+            await self._workers.run(partial(self.model.forget_source, gone), self.size)
+        for source in sources:
+            if str(source.id) not in held:
+                await self._learn(source)
+
+    async def _restore(self) -> Model | None:
+        if snapshot := await self._store.snapshots.load(self.channel_id):
+            revision, data = snapshot
+            with suppress(SnapshotError):
+                model = await self._workers.run(partial(Model.from_bytes, data))
+                self._saved_revision = revision
+                return model
+        return None
+
+    async def _learn(self, source: Source) -> None:
+        pending: list[Document] = []
+        learn = partial(self.model.learn, pending, str(source.id))
+        async for page in self._store.documents.pages(source.id):
+            pending += page
+            if len(pending) >= _DOCUMENTS_AT_ONCE:
+                await self._workers.run(learn, source.bytes)
+                pending.clear()
+        await self._workers.run(learn, source.bytes)

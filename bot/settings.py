@@ -1,0 +1,50 @@
+"""Configuration, from the environment or `.env`. Each setting is explained in `.env.example`."""
+
+from pathlib import Path
+
+from pydantic import Field, PositiveInt, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from bot.errors import SetupError
+
+ENV_FILE = Path(".env")
+KEY_VARIABLE = "SMARG_DATABASE_KEY"
+NO_ENCRYPTION = "off"
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="SMARG_",
+        env_file=ENV_FILE,
+        env_file_encoding="utf-8-sig",
+        env_ignore_empty=True,
+        extra="ignore",
+    )
+
+    discord_token: SecretStr | None = Field(default=None, validation_alias="DISCORD_TOKEN")
+    database: Path = Path("smarg.db")
+    database_key: SecretStr | None = None
+    memory_mb: PositiveInt = 512
+    max_file_mb: PositiveInt = 100
+
+    def encryption_key(self) -> str | None:
+        """Return the database's key, or None if the operator chose a plain file."""
+        if self.database_key is None:
+            cure = (
+                f"Restore the key that {self.database} was made with."
+                if self.database.expanduser().exists()
+                else "Run `smarg setup` to make one."
+            )
+            raise SetupError(f"{KEY_VARIABLE} is not set. {cure}")
+        key = self.database_key.get_secret_value()
+        return None if key.lower() == NO_ENCRYPTION else key
+
+
+def load_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise SetupError(f"SMARG_{str(problem['loc'][0]).upper()}: {problem['msg']}.") from None
+    except (OSError, UnicodeError) as error:
+        raise SetupError(f"Cannot read {ENV_FILE} as UTF-8 text: {error}") from None

@@ -1,0 +1,75 @@
+"""One writer behind a lock, and one reader that never waits for it."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import aiosqlite
+
+from bot.storage.connection import connect
+
+_ROWS_PER_FETCH = 64
+_CHECKPOINT_ATTEMPTS = 5
+
+
+class Database:
+    """Keep every read and every transaction short: all channels share the two connections."""
+
+    _writer: aiosqlite.Connection
+    _reader: aiosqlite.Connection
+
+    def __init__(self, path: Path, key: str | None) -> None:
+        self._connect = partial(connect, path, key)
+        self._writing = asyncio.Lock()
+
+    async def open(self) -> None:
+        self._writer = await aiosqlite.Connection(self._connect, _ROWS_PER_FETCH)
+        try:
+            self._reader = await aiosqlite.Connection(self._connect, _ROWS_PER_FETCH)
+        except BaseException:
+            await self._writer.close()
+            raise
+
+    async def close(self) -> None:
+        async with self._writing:
+            await self._reader.close()
+            await self._writer.close()
+
+    async def read(self, sql: str, *parameters: object) -> list[Any]:
+        return list(await self._reader.execute_fetchall(sql, parameters))
+
+    @asynccontextmanager
+    async def transaction(self) -> AsyncIterator["Transaction"]:
+        async with self._writing:
+            try:
+                await self._writer.execute_fetchall("BEGIN IMMEDIATE")
+                yield Transaction(self._writer)
+                await self._writer.commit()
+            except BaseException:
+                await self._writer.rollback()
+                raise
+
+    async def write(self, sql: str, *parameters: object) -> list[Any]:
+        """Run one statement as a transaction of its own."""
+        async with self._writing:
+            return await Transaction(self._writer).run(sql, *parameters)
+
+    async def empty_log(self) -> None:
+        """Move the write-ahead log into the file, so that no older copy of a page survives."""
+        for _ in range(_CHECKPOINT_ATTEMPTS):
+            # A reader in the way is reported in the result, not raised.
+            [(busy, *_)] = await self.write("PRAGMA wal_checkpoint(TRUNCATE)")
+            if not busy:
+                return
+        raise TimeoutError("Another connection kept the write-ahead log in use.")
+
+
+class Transaction:
+    def __init__(self, connection: aiosqlite.Connection) -> None:
+        self._connection = connection
+
+    async def run(self, sql: str, *parameters: object) -> list[Any]:
+        return list(await self._connection.execute_fetchall(sql, parameters))

@@ -1,0 +1,28 @@
+"""Asking before forgetting, and saying what went."""
+
+import discord
+
+from bot.storage.sources import Source
+from bot.views import training
+from bot.views.reply import Reply, card
+from bot.views.text import counted
+
+
+def question(sources: list[Source], parent_id: int | None, buttons: discord.ui.View) -> Reply:
+    """`parent_id` is the channel whose model is meant, if the caller is in a thread under it."""
+    total = counted(sum(source.documents for source in sources), "document")
+    shared = f"This thread uses the model of <#{parent_id}>, so that is what will forget.\n\n"
+    description = (shared if parent_id else "") + training.sources(sources)
+    return Reply(
+        embed=card(f"Forget {total}?", description, "This cannot be undone."), view=buttons
+    )
+
+
+def forgotten(documents: int) -> Reply:
+    if not documents:
+        return Reply("That had already been forgotten.")
+    return Reply(f"Forgot {counted(documents, 'document')} and erased the stored text.")
+
+
+WORKING = Reply("Forgetting…")
+KEPT = Reply("Nothing was forgotten.")

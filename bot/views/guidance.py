@@ -1,0 +1,52 @@
+"""Telling people how to start, and what went wrong."""
+
+import discord
+
+from bot.views.reply import Reply, card
+from bot.views.text import CONTENT_LIMIT, clip, plain
+
+STARTER_BUTTON = "smarg:starter"
+
+_PLAY = """\
+`/babble` makes up a sentence. Give it a `prompt`, or an author to sound `like`.
+`/whowrote` guesses which author wrote a text.
+`/perplexity` measures how surprising a text is here.
+`/soda` works out by Bayes' rule where a speaker is from."""
+_TEACH = """\
+`/train library` learns a starter corpus.
+`/train file` learns plain text or JSON Lines, and `/train text` learns what you paste.
+`/train status` lists what I have learned here.
+`/forget source` and `/forget everything` unlearn it and erase it."""
+
+
+def tour() -> Reply:
+    embed = card(
+        "Smarg",
+        "I learn which words follow which, separately for each channel, and then talk nonsense.",
+        "I learn only what is given to /train. I cannot read the channel's messages.",
+    )
+    embed.add_field(name="Anyone", value=_PLAY, inline=False)
+    embed.add_field(name="Moderators", value=_TEACH, inline=False)
+    return Reply(embed=embed)
+
+
+def untrained(message: str, *, may_train: bool) -> Reply:
+    if not may_train:
+        return Reply(f"{message} Ask a moderator to run `/train library` or `/train file`.")
+    buttons = discord.ui.View()
+    buttons.add_item(
+        discord.ui.Button(
+            label="Load the starter chat",
+            style=discord.ButtonStyle.primary,
+            custom_id=STARTER_BUTTON,
+        )
+    )
+    # The cog hears the click by its ID, even after a restart, so the view need not be remembered.
+    buttons.stop()
+    return Reply(
+        f"{message} Teach me with `/train file`, or start with a made-up chat.", view=buttons
+    )
+
+
+def problem(message: str) -> Reply:
+    return Reply(clip(plain(message), CONTENT_LIMIT))

@@ -1,0 +1,15 @@
+"""Compiling every kernel ahead of the first real query."""
+
+from corpus_engine.authors.model import AuthorModel
+from corpus_engine.document import Document
+from corpus_engine.ngrams.model import Model
+
+
+def warm_up() -> None:
+    """Takes several seconds after an install, and a fraction of one from then on."""
+    documents = [Document("One fish. Two fish.", "a"), Document("Red fish, blue fish!", "b")]
+    model = Model()
+    model.learn(documents)
+    model.babble()
+    model.held_out_perplexity()
+    AuthorModel(documents).rank("Old fish")
