@@ -80,18 +80,18 @@ def infer_dialect(
     working = [f"P(E) = {_terms(table, states, words)} = {total:.4g}"] if evidence else []
     answers = []
     if not said:
-        answers.append(f"says {_likeliest(by_word)}")
+        answers.append(f"Likeliest word: {_likeliest(by_word)}.")
         for word, probability in by_word.items():
             terms = _terms(table, states, [word])
             terms = f"({terms})" if evidence and len(states) > 1 else terms
             working.append(f"P({word}{given}) = {terms}{divided} = {probability:.4f}")
     if not state:
-        answers.append(f"is from {_likeliest(by_state)}")
+        answers.append(f"Likeliest state: {_likeliest(by_state)}.")
     if evidence and not state:
         for place, probability in by_state.items():
             terms = _terms(table, [place], words)
             working.append(f"P({place}{given}) = {terms}{divided} = {probability:.4f}")
-    answer = f"Most likely she {' and '.join(answers)}." if answers else "Nothing is left to infer."
+    answer = " ".join(answers) or "Nothing is left to infer."
     return Inference(
         _ranked(by_word, table.words),
         _ranked(by_state, table.prior),

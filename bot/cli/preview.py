@@ -32,7 +32,10 @@ def show_demo(port: int, *, browser: bool) -> None:
 
 async def _preview(bot: Smarg, port: int, *, browser: bool) -> None:
     try:
-        async with simcord.run(bot, settle_timeout=_SECONDS_FOR_A_COMMAND) as env:
+        async with simcord.run(
+            bot, settle_timeout=_SECONDS_FOR_A_COMMAND, check_errors=False
+        ) as env:
+            env.backend.bot_user.name = "Smarg"
             guild = env.create_guild("Smarg demo")
             channel = guild.create_text_channel(STARTER, topic="Type / to see the commands")
             role = guild.create_role("Mods", permissions=discord.Permissions(manage_messages=True))

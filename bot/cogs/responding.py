@@ -6,7 +6,11 @@ from typing import Any, TypeVar
 
 import discord
 
+from bot.cogs.context import is_moderator
+from bot.errors import UntrainedError, UserError
+from bot.views import guidance
 from bot.views.reply import Reply
+from corpus_engine.errors import EngineError
 
 _Result = TypeVar("_Result")
 
@@ -22,17 +26,14 @@ async def respond(
     *,
     private: bool = False,
 ) -> None:
-    """Send the work's result, showing "thinking" first if it is slow."""
-    task = asyncio.create_task(work)
+    """Send the work's result, or privately the reason it was refused."""
     try:
-        await asyncio.wait([task], timeout=PATIENCE)
-        if not task.done():
-            await interaction.response.defer(ephemeral=private, thinking=True)
-            interaction.extras[_PUBLIC_PLACEHOLDER] = not private
-    finally:
-        # Even with nobody left to tell: cancelling a load would throw away its work.
-        result = await task
-    await send(interaction, render(result), private=private)
+        reply = render(await _in_time(interaction, work, private=private))
+    except UntrainedError as error:
+        reply, private = guidance.untrained(str(error), may_train=is_moderator(interaction)), True
+    except (UserError, EngineError) as error:
+        reply, private = guidance.problem(str(error)), True
+    await send(interaction, reply, private=private)
 
 
 async def send(interaction: discord.Interaction, reply: Reply, *, private: bool = False) -> None:
@@ -46,6 +47,22 @@ async def send(interaction: discord.Interaction, reply: Reply, *, private: bool 
         await interaction.edit_original_response(
             content=reply.content, embed=reply.embed, view=reply.view
         )
+
+
+async def _in_time(
+    interaction: discord.Interaction, work: Coroutine[Any, Any, _Result], *, private: bool
+) -> _Result:
+    """Await the work, showing "thinking" if it is slow."""
+    task = asyncio.create_task(work)
+    try:
+        await asyncio.wait([task], timeout=PATIENCE)
+        if not (task.done() or interaction.response.is_done()):
+            await interaction.response.defer(ephemeral=private, thinking=True)
+            interaction.extras[_PUBLIC_PLACEHOLDER] = not private
+    finally:
+        # Even with nobody left to tell: cancelling a load would throw away its work.
+        result = await task
+    return result
 
 
 def _fields(reply: Reply) -> dict[str, Any]:

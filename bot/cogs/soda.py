@@ -1,5 +1,6 @@
 """/soda."""
 
+import asyncio
 from itertools import combinations
 
 import discord
@@ -7,7 +8,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.cogs.context import choices
-from bot.cogs.responding import send
+from bot.cogs.responding import respond
 from bot.views import results
 from corpus_engine.soda import classroom_table, infer_dialect
 
@@ -32,7 +33,8 @@ class Soda(commands.Cog):
         state: _Name | None = None,
     ) -> None:
         """Soda, pop or coke? Infer a speaker's word and home state by Bayes' rule."""
-        await send(interaction, results.inference(infer_dialect(said, didnt_say, state)))
+        work = asyncio.to_thread(infer_dialect, said, didnt_say, state)
+        await respond(interaction, work, results.inference)
 
     @soda.autocomplete("said")
     async def _words(self, _: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:

@@ -1,7 +1,10 @@
 """/train, and the button that loads the starter corpus."""
 
 import time
+from collections.abc import Callable, Coroutine
 from contextlib import suppress
+from functools import partial
+from typing import Any
 
 import aiohttp
 import discord
@@ -12,9 +15,10 @@ from bot.cogs.context import MODERATORS, choices, is_moderator, scope_of
 from bot.cogs.errors import report
 from bot.cogs.responding import respond, send
 from bot.errors import UserError
-from bot.services.training import Progress, Training
+from bot.services.training import Lesson, Observer, Progress, Training
+from bot.storage.sources import Scope
 from bot.views import training as views
-from bot.views.guidance import STARTER_BUTTON
+from bot.views.guidance import MODERATORS_ONLY, STARTER_BUTTON
 from corpus_engine.library import STARTER, catalogue
 from corpus_engine.readers.reading import MAX_NAME_LENGTH
 
@@ -29,11 +33,6 @@ class _PrivateProgress:
     def __init__(self, interaction: discord.Interaction) -> None:
         self._interaction = interaction
         self._next_update = 0.0
-
-    @classmethod
-    async def start(cls, interaction: discord.Interaction) -> "_PrivateProgress":
-        await interaction.response.defer(ephemeral=True, thinking=True)
-        return cls(interaction)
 
     async def __call__(self, progress: Progress) -> None:
         if time.monotonic() >= self._next_update:
@@ -50,7 +49,7 @@ class Train(commands.GroupCog, name="train", description="Teach this channel's m
 
     @app_commands.command()
     @app_commands.describe(
-        file="Plain text, or JSON Lines with `text` and `author`",
+        file="Plain text, or JSON Lines with a text and an author on each line",
         author="Who wrote the text that names no author",
     )
     async def file(
@@ -60,15 +59,16 @@ class Train(commands.GroupCog, name="train", description="Teach this channel's m
         author: _Author | None = None,
     ) -> None:
         """Learn a file."""
-        self._training.check_size(file.filename, file.size)
-        progress = await _PrivateProgress.start(interaction)
-        try:
-            data = await file.read()
-        except _NETWORK_ERRORS:
-            raise UserError(f"I could not download {file.filename}. Upload it again.") from None
-        scope = scope_of(interaction)
-        lesson = await self._training.file(scope, file.filename, data, author, progress)
-        await send(interaction, views.lesson(lesson), private=True)
+
+        async def learn(scope: Scope, observer: Observer) -> Lesson:
+            self._training.check_size(file.filename, file.size)
+            try:
+                data = await file.read()
+            except _NETWORK_ERRORS:
+                raise UserError(f"I could not download {file.filename}. Upload it again.") from None
+            return await self._training.file(scope, observer, file.filename, data, author)
+
+        await _teach(interaction, learn)
 
     @app_commands.command()
     @app_commands.describe(text="The text to learn", author="Who wrote it")
@@ -76,15 +76,13 @@ class Train(commands.GroupCog, name="train", description="Teach this channel's m
         self, interaction: discord.Interaction, text: str, author: _Author | None = None
     ) -> None:
         """Learn pasted text."""
-        progress = await _PrivateProgress.start(interaction)
-        lesson = await self._training.text(scope_of(interaction), text, author, progress)
-        await send(interaction, views.lesson(lesson), private=True)
+        await _teach(interaction, partial(self._training.text, text=text, author=author))
 
     @app_commands.command()
     @app_commands.describe(name="The corpus to learn")
     async def library(self, interaction: discord.Interaction, name: str) -> None:
         """Learn a starter corpus."""
-        await self._learn_from_library(interaction, name)
+        await _teach(interaction, partial(self._training.library, name=name))
 
     @library.autocomplete("name")
     async def _corpora(self, _: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
@@ -103,13 +101,18 @@ class Train(commands.GroupCog, name="train", description="Teach this channel's m
         if not interaction.data or interaction.data.get("custom_id") != STARTER_BUTTON:
             return
         try:
-            if not is_moderator(interaction):
-                raise UserError("Training takes the Manage Messages permission. Ask a moderator.")
-            await self._learn_from_library(interaction, STARTER)
+            if is_moderator(interaction):
+                await _teach(interaction, partial(self._training.library, name=STARTER))
+            else:
+                await send(interaction, MODERATORS_ONLY, private=True)
         except Exception as error:
             await report(interaction, error)
 
-    async def _learn_from_library(self, interaction: discord.Interaction, name: str) -> None:
-        progress = await _PrivateProgress.start(interaction)
-        lesson = await self._training.library(scope_of(interaction), name, progress)
-        await send(interaction, views.lesson(lesson), private=True)
+
+async def _teach(
+    interaction: discord.Interaction,
+    learn: Callable[[Scope, Observer], Coroutine[Any, Any, Lesson]],
+) -> None:
+    await interaction.response.defer(ephemeral=True, thinking=True)
+    work = learn(scope_of(interaction), _PrivateProgress(interaction))
+    await respond(interaction, work, views.lesson, private=True)

@@ -73,19 +73,19 @@ class Training:
             raise FileTooLargeError(name, self._max_bytes)
 
     async def file(
-        self, scope: Scope, name: str, data: bytes, author: str | None, observer: Observer
+        self, scope: Scope, observer: Observer, name: str, data: bytes, author: str | None
     ) -> Lesson:
         parse = partial(read, data, name, max_bytes=self._max_bytes)
         return await self._train(scope, name, parse, len(data), author, observer)
 
-    async def text(self, scope: Scope, text: str, author: str | None, observer: Observer) -> Lesson:
+    async def text(self, scope: Scope, observer: Observer, text: str, author: str | None) -> Lesson:
         if not is_visible(text.strip()):
             raise UserError("That text is empty. Paste some words for me to learn.")
         # Credited before its digest is taken: two people can say the same thing.
         reading = Reading(_PASTED, "text", [Document(text.strip())]).by(author)
         return await self._train(scope, _PASTED, lambda: reading, len(text), None, observer)
 
-    async def library(self, scope: Scope, name: str, observer: Observer) -> Lesson:
+    async def library(self, scope: Scope, observer: Observer, name: str) -> Lesson:
         return await self._train(scope, name, partial(read_library, name), 0, None, observer)
 
     async def status(self, scope: Scope) -> Status:

@@ -7,16 +7,21 @@ from bot.views.text import CONTENT_LIMIT, clip, plain
 
 STARTER_BUTTON = "smarg:starter"
 
+MODERATORS_ONLY = Reply("Training takes the Manage Messages permission. Ask a moderator.")
+BLOCKED = Reply("This server's AutoMod blocked my reply. Try again.")
+FAULT = Reply("Something went wrong on my side. Try again, and tell whoever hosts me if it lasts.")
+
 _PLAY = """\
-`/babble` makes up a sentence. Give it a `prompt`, or an author to sound `like`.
-`/whowrote` guesses which author wrote a text.
-`/perplexity` measures how surprising a text is here.
-`/soda` works out by Bayes' rule where a speaker is from."""
+- `/babble` makes up a sentence. Give it a `prompt`, or an author to sound `like`.
+- `/whowrote` guesses which author wrote a text.
+- `/perplexity` measures how surprising a text is here.
+- `/soda` works out by Bayes' rule where a speaker is from."""
 _TEACH = """\
-`/train library` learns a starter corpus.
-`/train file` learns plain text or JSON Lines, and `/train text` learns what you paste.
-`/train status` lists what I have learned here.
-`/forget source` and `/forget everything` unlearn it and erase it."""
+- `/train library` learns a starter corpus.
+- `/train file` learns plain text or JSON Lines.
+- `/train text` learns what you paste.
+- `/train status` lists what I have learned here.
+- `/forget` unlearns one source, or everything."""
 
 
 def tour() -> Reply:

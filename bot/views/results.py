@@ -45,11 +45,12 @@ def attribution(result: Attribution, text: str) -> Reply:
 def inference(result: Inference) -> Reply:
     evidence = f"Evidence E: she {result.evidence}." if result.evidence else "No evidence yet."
     embed = card("Soda, pop or coke?", f"{evidence}\n**{result.answer}**")
-    embed.add_field(name="What she says", value=bars(result.words))
-    embed.add_field(name="Where she's from", value=bars(result.states))
-    for name, lines in (
-        ("P(state) and P(word | state)", result.table.grid()),
-        ("Working", result.working),
-    ):
-        embed.add_field(name=name, value="\n".join(["```", *lines, "```"]), inline=False)
+    grid = "\n".join(["```", *result.table.grid(), "```"])
+    for name, value in {
+        "What she says": bars(result.words),
+        "Where she's from": bars(result.states),
+        "P(state) and P(word | state)": grid,
+        "Working": "\n".join(f"- {plain(step)}" for step in result.working),
+    }.items():
+        embed.add_field(name=name, value=value, inline=False)
     return Reply(embed=embed)
