@@ -9,10 +9,13 @@ from bot.cogs.forget import Forget
 from bot.cogs.help import Help
 from bot.cogs.housekeeping import Housekeeping
 from bot.cogs.play import Play
+from bot.cogs.responding import drain
 from bot.cogs.soda import Soda
 from bot.cogs.train import Train
 from bot.services.hub import Services
 from bot.settings import Settings, load_settings
+
+_SECONDS_TO_DRAIN = 3
 
 
 class Smarg(commands.Bot):
@@ -51,6 +54,7 @@ class Smarg(commands.Bot):
 
     async def close(self) -> None:
         try:
+            await drain(_SECONDS_TO_DRAIN)
             await super().close()
         finally:
             await self.services.close()

@@ -32,8 +32,8 @@ class _Confirmation(discord.ui.View):
     @discord.ui.button(label="Forget", style=discord.ButtonStyle.danger)
     async def _confirm(self, interaction: discord.Interaction, _: discord.ui.Button[Any]) -> None:
         await self._close(interaction, views.WORKING)
-        documents = await self._forgetting.forget(scope_of(self._asked), self._sources)
-        await send(interaction, views.forgotten(documents), private=True)
+        work = self._forgetting.forget(scope_of(self._asked), self._sources)
+        await respond(interaction, work, views.forgotten, private=True)
 
     @discord.ui.button(label="Cancel")
     async def _cancel(self, interaction: discord.Interaction, _: discord.ui.Button[Any]) -> None:

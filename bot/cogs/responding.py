@@ -2,8 +2,10 @@
 
 import asyncio
 from collections.abc import Callable, Coroutine
+from contextlib import suppress
 from typing import Any, TypeVar
 
+import aiohttp
 import discord
 
 from bot.cogs.context import is_moderator
@@ -14,9 +16,11 @@ from corpus_engine.errors import EngineError
 
 _Result = TypeVar("_Result")
 
+NETWORK_ERRORS = (discord.HTTPException, aiohttp.ClientError, OSError)
 # Discord allows 3 seconds. Work that beats this is answered in one request instead of two.
-PATIENCE = 1.0
+_PATIENCE = 1.0
 _PUBLIC_PLACEHOLDER = "public placeholder"
+_answering: set[asyncio.Task[Any]] = set()
 
 
 async def respond(
@@ -27,26 +31,44 @@ async def respond(
     private: bool = False,
 ) -> None:
     """Send the work's result, or privately the reason it was refused."""
+    command = asyncio.current_task()
+    assert command is not None
+    _answering.add(command)
+    command.add_done_callback(_answering.discard)
     try:
         reply = render(await _in_time(interaction, work, private=private))
     except UntrainedError as error:
         reply, private = guidance.untrained(str(error), may_train=is_moderator(interaction)), True
     except (UserError, EngineError) as error:
         reply, private = guidance.problem(str(error)), True
+    except asyncio.CancelledError:
+        with suppress(*NETWORK_ERRORS):
+            await send(interaction, guidance.STOPPING, private=True)
+        raise
     await send(interaction, reply, private=private)
 
 
 async def send(interaction: discord.Interaction, reply: Reply, *, private: bool = False) -> None:
     """Answer, or replace the earlier answer. A private reply never replaces a public one."""
+    fields = {name: value for name, value in vars(reply).items() if value is not None}
     if private and interaction.extras.pop(_PUBLIC_PLACEHOLDER, False):
+        # A follow-up would take over a placeholder that is still "thinking", and so be public.
+        await interaction.edit_original_response(content="…")
+        await interaction.followup.send(**fields, ephemeral=True)
         await interaction.delete_original_response()
-        await interaction.followup.send(**_fields(reply), ephemeral=True)
     elif not interaction.response.is_done():
-        await interaction.response.send_message(**_fields(reply), ephemeral=private)
+        await interaction.response.send_message(**fields, ephemeral=private)
     else:
-        await interaction.edit_original_response(
-            content=reply.content, embed=reply.embed, view=reply.view
-        )
+        await interaction.edit_original_response(**vars(reply))
+
+
+async def drain(seconds: float) -> None:
+    """Give running commands this long to finish, and as long again to say that they could not."""
+    for _ in range(2):
+        if _answering:
+            await asyncio.wait(_answering, timeout=seconds)
+        for command in _answering:
+            command.cancel()
 
 
 async def _in_time(
@@ -55,15 +77,16 @@ async def _in_time(
     """Await the work, showing "thinking" if it is slow."""
     task = asyncio.create_task(work)
     try:
-        await asyncio.wait([task], timeout=PATIENCE)
-        if not (task.done() or interaction.response.is_done()):
-            await interaction.response.defer(ephemeral=private, thinking=True)
-            interaction.extras[_PUBLIC_PLACEHOLDER] = not private
+        if not (interaction.response.is_done() or await _finishes_soon(task)):
+            # If this fails the work goes on: the next command may need what it loads.
+            with suppress(*NETWORK_ERRORS):
+                await interaction.response.defer(ephemeral=private, thinking=True)
+                interaction.extras[_PUBLIC_PLACEHOLDER] = not private
+        return await task
     finally:
-        # Even with nobody left to tell: cancelling a load would throw away its work.
-        result = await task
-    return result
+        task.cancel()
 
 
-def _fields(reply: Reply) -> dict[str, Any]:
-    return {name: value for name, value in vars(reply).items() if value is not None}
+async def _finishes_soon(task: asyncio.Task[Any]) -> bool:
+    await asyncio.wait([task], timeout=_PATIENCE)
+    return task.done()

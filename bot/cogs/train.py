@@ -6,14 +6,13 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-import aiohttp
 import discord
 from discord import app_commands
 from discord.ext import commands
 
 from bot.cogs.context import MODERATORS, choices, is_moderator, scope_of
 from bot.cogs.errors import report
-from bot.cogs.responding import respond, send
+from bot.cogs.responding import NETWORK_ERRORS, respond, send
 from bot.errors import UserError
 from bot.services.training import Lesson, Observer, Progress, Training
 from bot.storage.sources import Scope
@@ -24,7 +23,6 @@ from corpus_engine.readers.reading import MAX_NAME_LENGTH
 
 _Author = app_commands.Range[str, 1, MAX_NAME_LENGTH]
 _SECONDS_BETWEEN_UPDATES = 1.5
-_NETWORK_ERRORS = (discord.HTTPException, aiohttp.ClientError, OSError)
 
 
 class _PrivateProgress:
@@ -37,7 +35,7 @@ class _PrivateProgress:
     async def __call__(self, progress: Progress) -> None:
         if time.monotonic() >= self._next_update:
             # A lost update must not cost the training.
-            with suppress(*_NETWORK_ERRORS):
+            with suppress(*NETWORK_ERRORS):
                 await send(self._interaction, views.progress(progress), private=True)
             self._next_update = time.monotonic() + _SECONDS_BETWEEN_UPDATES
 
@@ -64,7 +62,7 @@ class Train(commands.GroupCog, name="train", description="Teach this channel's m
             self._training.check_size(file.filename, file.size)
             try:
                 data = await file.read()
-            except _NETWORK_ERRORS:
+            except NETWORK_ERRORS:
                 raise UserError(f"I could not download {file.filename}. Upload it again.") from None
             return await self._training.file(scope, observer, file.filename, data, author)
 

@@ -8,6 +8,7 @@ from bot.views.text import CONTENT_LIMIT, clip, plain
 STARTER_BUTTON = "smarg:starter"
 
 MODERATORS_ONLY = Reply("Training takes the Manage Messages permission. Ask a moderator.")
+STOPPING = Reply("I had to shut down before I could finish. Try again when I am back.")
 BLOCKED = Reply("This server's AutoMod blocked my reply. Try again.")
 FAULT = Reply("Something went wrong on my side. Try again, and tell whoever hosts me if it lasts.")
 

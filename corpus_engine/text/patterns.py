@@ -31,7 +31,7 @@ _CHAT = rf"""
 
 PATTERNS: dict[TokenKind, regex.Pattern[str]] = {
     "chat": regex.compile(_CHAT, regex.VERBOSE | regex.VERSION1),
-    "whitespace": regex.compile(r"\S+|\s"),
+    "whitespace": regex.compile(r"[^\s\x1c-\x1f]+|\n|."),  # as str.split does
     "chars": regex.compile(r"\X"),
 }
 UNSPACED = regex.compile(rf"[{_UNSPACED}{_FULL_WIDTH}]")

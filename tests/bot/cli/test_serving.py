@@ -1,0 +1,63 @@
+"""The real process, against the loopback fake."""
+
+import discord as discord_py
+import pytest
+
+from tests.bot.helpers import PETS, on_disk
+from tests.fake_discord.process import started
+from tests.fake_discord.server import TOKEN, FakeDiscord
+
+LARGE = "\n".join(f"line {n} of a long, long file" for n in range(400_000)).encode()
+
+
+@pytest.fixture
+async def discord():
+    async with FakeDiscord() as fake:
+        yield fake
+
+
+async def test_logs_in_syncs_answers_stops_and_remembers(discord, tmp_path):
+    async with started(discord, tmp_path) as bot:
+        synced = {command["name"] for command in discord.commands}
+        assert synced == {"babble", "forget", "help", "perplexity", "soda", "train", "whowrote"}
+        assert discord.intents == discord_py.Intents(guilds=True).value
+        # Like Discord, the fake takes no reply to a command that missed its deadline.
+        await discord.ask("train file", "Learned", file=("pets.jsonl", PETS))
+        babble = await discord.ask("babble", "seed 5", seed=5)
+        assert "Bob" in await discord.ask("whowrote", text="lol")
+        assert await bot.stop() == 0
+        assert "oauth2/authorize?client_id=1000" in bot.output
+        assert "Traceback" not in bot.output
+        assert TOKEN not in bot.output
+    assert not (tmp_path / "smarg.db-wal").exists()
+    async with started(discord, tmp_path):
+        assert await discord.ask("babble", seed=5) == babble
+
+
+@pytest.mark.parametrize("signal", ["kill", "terminate"])
+async def test_stopping_in_mid_training_loses_and_half_learns_nothing(discord, tmp_path, signal):
+    async with started(discord, tmp_path) as bot:
+        await discord.ask("train file", "Learned", file=("pets.jsonl", PETS))
+        await discord.slash("train file", file=("large.txt", LARGE))
+        while "Storing" not in (status := await discord.ask("train status")):
+            assert "400,008" not in status
+        getattr(bot.process, signal)()
+        await bot.wait()
+        assert "Traceback" not in bot.output
+    async with started(discord, tmp_path, SMARG_DATABASE_KEY="wrong") as bot:
+        assert await bot.wait() == 1
+    async with started(discord, tmp_path):
+        totals = (await discord.ask("train status")).splitlines()[-1]
+        assert totals.startswith(("8 documents", "400,008 documents"))
+
+
+async def test_a_refused_token_or_wrong_key_exits_with_the_cure(discord, tmp_path):
+    async with started(discord, tmp_path, DISCORD_TOKEN="stale") as bot:
+        assert await bot.wait() == 1
+        assert "smarg: Discord refused DISCORD_TOKEN" in bot.output
+    before = on_disk()
+    async with started(discord, tmp_path, SMARG_DATABASE_KEY="wrong") as bot:
+        assert await bot.wait() == 1
+        assert bot.output.splitlines()[-1].startswith("smarg: SMARG_DATABASE_KEY does not open")
+    assert on_disk() == before
+    assert discord.logins == 1

@@ -1,0 +1,89 @@
+import pytest
+
+from tests.bot.helpers import jsonl, text_of
+
+QUESTIONS = [
+    ("babble", {"seed": 7, "words": 12}),
+    ("perplexity", {"text": "I love my dog"}),
+    ("perplexity", {"order": 2}),
+    ("whowrote", {"text": "the cat barks lol"}),
+    ("soda", {"said": "pop"}),
+]
+
+
+async def test_every_command_answers_publicly_and_the_same_after_a_restart(server):
+    await server.train()
+    before = [await server.ask(name, **options) for name, options in QUESTIONS]
+    assert not any(result.ephemeral for result in before)
+    babble, scored, held_out, ranking, soda = map(text_of, before)
+    assert len(babble.rpartition("\n")[0].split()) == 12
+    assert "modified Kneser-Ney · order 3" in scored
+    assert "Tokens scored: 5" in scored
+    assert "last 20%" in held_out
+    assert "order 2" in held_out
+    assert ranking.index("Bob") < ranking.index("Ann")
+    assert "Illinois (59.0%)" in soda
+
+    await server.restart()
+    after = [await server.ask(name, **options) for name, options in QUESTIONS]
+    assert list(map(text_of, after)) == list(map(text_of, before))
+    assert "9 documents" in text_of(await server.moderate("train text", text="one more"))
+
+
+async def test_babble_continues_a_prompt_as_an_author(server):
+    await server.train()
+    text = text_of(await server.ask("babble", prompt="my old", like="ann", order=2, seed=3))
+    assert text == "my old cat so much.\n-# imitating Ann · order 2 · chat tokens · seed 3"
+
+
+async def test_like_completes_at_most_25_authors_of_this_channel(server):
+    await server.train(jsonl(*((f"Émile {n}", "hi") for n in range(40)), ("Zoe", "hi")))
+    assert len(await server.member.autocomplete(server.channel, "babble", "like", "é")) == 25
+    [zoe] = await server.member.autocomplete(server.channel, "babble", "like", "zo")
+    assert zoe["value"] == "Zoe"
+    other = server.guild.create_text_channel("other")
+    assert await server.member.autocomplete(other, "babble", "like", "") == []
+
+
+@pytest.mark.parametrize(
+    ("command", "options", "cause"),
+    [
+        ("whowrote", {"text": "hi"}, "only one, Ann"),
+        ("babble", {"like": "Bob"}, "Try one of: Ann"),
+        ("perplexity", {}, "too little text"),
+        ("perplexity", {"text": "\u200b"}, "nothing to score"),
+        ("soda", {"said": "pop", "didnt_say": "pop"}, "probability 0"),
+    ],
+)
+async def test_bad_input_is_explained_privately(server, command, options, cause):
+    await server.moderate("train text", text="hello there", author="Ann")
+    result = await server.ask(command, **options)
+    assert result.ephemeral
+    assert cause in text_of(result)
+
+
+async def test_nothing_pings(server):
+    mentions = f"{server.member.mention} {server.moderator.mention} <@&{server.role.id}> @everyone"
+    await server.moderate("train text", text=mentions)
+    result = await server.ask("babble")
+    assert mentions in result.response.content
+    sent = server.env.backend.get_message(server.channel.id, result.response.id)
+    assert not any((sent.ping_user_ids, sent.ping_role_ids, sent.mention_everyone))
+
+
+async def test_huge_and_marked_up_text_fits_discords_limits(server):
+    names = [f"{n}" + "_😀" * 60 for n in range(30)]
+    await server.train(jsonl(*((name, " ".join(["*|" * 90] * 30)) for name in names)), "_" * 200)
+    results = [
+        await server.ask("babble", words=250, like=names[0][:100], prompt="`" * 500),
+        await server.ask("perplexity", text="*" * 6000),
+        await server.ask("whowrote", text="😀_" * 2000),
+        await server.ask("babble", like="*" * 6000),
+        await server.moderate("train status"),
+    ]
+    for result in results:
+        assert "went wrong" not in text_of(result)
+        assert len(result.response.content.encode("utf-16-le")) <= 2 * 2000
+        for embed in result.response.embeds:
+            assert len(embed) <= 6000
+            assert all(len(field.value.encode("utf-16-le")) <= 2 * 1024 for field in embed.fields)

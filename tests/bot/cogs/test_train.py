@@ -1,0 +1,90 @@
+import pytest
+import simcord
+
+from tests.bot.helpers import PETS, jsonl, text_of
+
+
+async def test_a_file_is_reported_privately_after_progress(server):
+    result = await server.train(PETS + b'\n{"author": "Cy"}')
+    assert result.ephemeral
+    report = text_of(result)
+    assert "**pets.jsonl**: 8 messages" in report
+    assert "Ann (4), Bob (4)" in report
+    assert "1 with no text" in report
+    edits = [request.json for request in server.env.http_requests if request.method == "PATCH"]
+    assert edits[0]["content"] == "Reading **pets.jsonl**…"
+
+
+async def test_the_same_file_is_learned_once_whatever_its_name_or_encoding(server):
+    await server.train()
+    again = await server.train(PETS.decode().replace("\n", "\r\n").encode("utf-16"), "copy.jsonl")
+    assert "already learned that here, as “pets.jsonl”" in text_of(again)
+    assert "The model holds: 8 documents" in text_of(await server.moderate("train status"))
+
+
+async def test_two_people_can_paste_the_same_text(server):
+    for author in ("Ann", "Bob"):
+        await server.moderate("train text", text="lol", author=author)
+    status = await server.moderate("train status")
+    assert status.ephemeral
+    assert "**pasted text (2)**" in text_of(status)
+    assert "Ann (1), Bob (1)" in text_of(status)
+
+
+async def test_author_credits_only_unsigned_text(server):
+    result = await server.train(jsonl(("Ann", "a"), (None, "b"), (None, "c")), author="Cy")
+    assert "Cy (2), Ann (1)" in text_of(result)
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"", "is empty"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(99), "is not text"),
+        (PETS + b"\n{oops", "line 9"),
+        (b"a " * 600_000, "more than 1 MB"),
+    ],
+    ids=["empty", "binary", "broken", "large"],
+)
+async def test_a_bad_file_is_explained_privately_and_teaches_nothing(server, data, cause):
+    result = await server.train(data)
+    assert result.ephemeral
+    assert cause in text_of(result)
+    assert "haven't learned anything" in text_of(await server.ask("babble"))
+
+
+async def test_the_library_completes_and_loads(server):
+    [choice] = await server.moderator.autocomplete(server.channel, "train library", "name", "prose")
+    assert "narrator" in text_of(await server.moderate("train library", name=choice["value"]))
+    assert "lighthouse" in text_of(await server.moderate("train library", name="nonesuch"))
+
+
+@pytest.mark.parametrize("command", ["train status", "forget everything"])
+async def test_members_cannot_train_or_forget(server, command):
+    assert command in server.moderator.available_commands(server.channel)
+    with pytest.raises(simcord.SetupError):
+        await server.ask(command)
+
+
+async def test_an_untrained_channel_tells_a_member_whom_to_ask(server):
+    result = await server.ask("whowrote", text="hi")
+    assert result.ephemeral
+    assert "Ask a moderator" in text_of(result)
+    assert not result.response.components
+
+
+async def test_one_click_loads_the_starter_even_after_a_restart(server):
+    offer = await server.moderate("babble")
+    await server.restart()
+    result = await server.moderator.click(offer.response, label="Load the starter chat")
+    assert result.ephemeral
+    assert "Bartholomew" in text_of(result)
+    assert not (await server.ask("babble")).ephemeral
+
+
+async def test_the_button_checks_permission_when_it_is_clicked(server):
+    offer = await server.moderate("babble")
+    server.env.backend.remove_member_role(server.guild.id, server.moderator.id, server.role.id)
+    result = await server.moderator.click(offer.response, label="Load the starter chat")
+    assert "Manage Messages" in text_of(result)
+    assert (await server.ask("babble")).ephemeral

@@ -1,0 +1,69 @@
+import asyncio
+import threading
+
+import pytest
+
+from bot.errors import UntrainedError, UserError
+from bot.storage.sources import Scope
+from corpus_engine import Model
+from tests.bot.helpers import ELSEWHERE, HERE, PETS, answers, on_disk, teach
+
+LARGE = "\n".join(f"xylophone number {n} plays on and on and on" for n in range(15_000)).encode()
+
+
+async def test_a_failure_midway_learns_nothing_and_leaves_nothing(services):
+    async def fail_midway(progress):
+        if progress.done:
+            raise OSError("disk full")
+
+    await teach(services, PETS)
+    before = await answers(services)
+    with pytest.raises(OSError, match="disk full"):
+        await teach(services, LARGE, observer=fail_midway)
+    assert await answers(services) == before
+    assert b"xylophone" in on_disk()
+    await services.tidy()
+    assert b"xylophone" not in on_disk()
+    assert (await teach(services, LARGE)).documents == 15_000
+
+
+async def test_a_half_stored_source_shows_only_as_progress(services):
+    seen = []
+
+    async def look(progress):
+        if progress.stage == "storing":
+            seen.append((await services.training.status(HERE)).job.done)
+            with pytest.raises(UntrainedError):
+                await services.queries.perplexity(HERE, "xylophone", 3)
+
+    await teach(services, LARGE, observer=look)
+    assert seen[:3] == [0, 5000, 10_000]
+
+
+async def test_channels_answer_while_others_fill_every_bulk_thread(services, monkeypatch):
+    await teach(services, PETS, ELSEWHERE)
+    expected = await answers(services, ELSEWHERE)
+    entered, release, learn = threading.Semaphore(0), threading.Event(), Model.learn
+
+    def stalled(*arguments):
+        entered.release()
+        release.wait(30)
+        return learn(*arguments)
+
+    monkeypatch.setattr(Model, "learn", stalled)
+    jobs = asyncio.gather(*(teach(services, LARGE, Scope(10 + n, 9)) for n in range(10)))
+    try:
+        for _ in range(2):
+            assert await asyncio.to_thread(entered.acquire, timeout=20)
+        assert await asyncio.wait_for(answers(services, ELSEWHERE), 20) == expected
+    finally:
+        release.set()
+        await jobs
+
+
+async def test_the_same_file_twice_at_once_is_learned_once(services):
+    first, second = await asyncio.gather(
+        teach(services, PETS), teach(services, PETS), return_exceptions=True
+    )
+    assert first.model.documents == 8
+    assert isinstance(second, UserError)

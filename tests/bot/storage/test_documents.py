@@ -1,0 +1,18 @@
+from bot.storage import documents as storage
+from corpus_engine import Document
+from tests.bot.helpers import HERE
+
+
+async def test_documents_come_back_exactly_and_in_order(services, monkeypatch):
+    monkeypatch.setattr(storage, "BATCH_ROWS", 2)
+    store = services.store
+    documents = [
+        Document("'); DROP TABLE documents; --", "007", 1_700_000_000.125, "0012"),
+        Document('{"looks": ["like", "JSON"]}', "null"),
+        Document('nul\x00 \\ " \n 👨‍👩‍👧', "Émile", -5.0),
+        Document("1e5", time=1_700_000_000.123456),
+        Document("last"),
+    ]
+    source = await store.sources.begin(HERE, "name", b"", len(documents), 0)
+    await store.documents.add(source, documents)
+    assert [item async for page in store.documents.pages(source) for item in page] == documents

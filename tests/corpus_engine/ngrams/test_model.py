@@ -1,0 +1,158 @@
+from concurrent.futures import ThreadPoolExecutor
+from random import Random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from corpus_engine import Document, EngineError, Model, TooLittleTextError
+from corpus_engine.ngrams.snapshot import SnapshotError
+
+TEXTS = st.lists(st.sampled_from([*"abcdefg.,", "好", "😀"]), max_size=9).map(" ".join)
+DOCUMENTS = st.builds(Document, TEXTS, st.sampled_from(["ann", "bob", None]))
+STEPS = st.one_of(
+    st.tuples(st.just("learn"), st.lists(DOCUMENTS, max_size=8), st.sampled_from("xyz")),
+    st.tuples(st.just("forget"), st.sets(st.integers(-1, 40), max_size=6)),
+    st.tuples(st.just("forget source"), st.sampled_from("xyz")),
+    st.tuples(st.sampled_from(["query", "restore"])),
+)
+
+
+def behaviour(model):
+    """Everything that can be observed of a model, refusals included."""
+
+    def attempt(query, *arguments, **options):
+        try:
+            return query(*arguments, **options)
+        except EngineError as error:
+            return str(error)
+
+    return [
+        model.summary(),
+        model.sources(),
+        attempt(model.held_out_perplexity),
+        attempt(model.babble, like="ann", seed=1),
+        attempt(model.babble, "g new", words=12, seed=2),
+        *(attempt(model.babble, order=order, seed=3) for order in (1, 2, 4)),
+        *(attempt(model.perplexity, "a b c . g 好 new", order=order) for order in (1, 2, 3, 4)),
+    ]
+
+
+def trained(*texts, **options):
+    model = Model(**options)
+    model.learn(texts)
+    return model
+
+
+def chatter(lines, seed=0):
+    random = Random(seed)
+    words = [f"w{number}" for number in range(300)]
+    return [" ".join(random.choices(words, k=random.randint(1, 12))) for _ in range(lines)]
+
+
+@given(st.lists(STEPS, min_size=6, max_size=25))
+def test_any_history_of_learning_and_forgetting_equals_a_fresh_build(steps):
+    model, kept = Model(), {}
+    for step in steps:
+        match step:
+            case ("learn", documents, source):
+                ids = model.learn(documents, source)
+                kept |= {i: (item, source) for i, item in zip(ids, documents, strict=True)}
+            case ("forget", ids):
+                assert model.forget(ids) == len(ids & kept.keys())
+                kept = {i: entry for i, entry in kept.items() if i not in ids}
+            case ("forget source", source):
+                model.forget_source(source)
+                kept = {i: entry for i, entry in kept.items() if entry[1] != source}
+            case ("query",):
+                behaviour(model)
+            case ("restore",):
+                model = Model.from_bytes(model.to_bytes())
+    fresh = Model()
+    for document, source in kept.values():
+        fresh.learn(document, source)
+    assert behaviour(model) == behaviour(fresh)
+
+
+def test_forgetting_from_a_large_model_equals_a_fresh_build():
+    lines = chatter(30_000)
+    model = trained(*lines)
+    behaviour(model)
+    model.forget(range(0, len(lines), 3))
+    assert behaviour(model) == behaviour(trained(*(x for i, x in enumerate(lines) if i % 3)))
+
+
+def test_held_out_is_the_last_fifth_of_each_source_under_a_model_of_the_rest():
+    first, second = chatter(50), chatter(21, seed=1)
+    model = Model()
+    model.learn(first, "first")
+    model.learn(second, "second")
+    before = model.perplexity(first)
+    expected = trained(*first[:40], *second[:16]).perplexity(first[40:] + second[16:])
+    result = model.held_out_perplexity()
+    assert result.perplexity == pytest.approx(expected.perplexity)
+    assert (result.tokens, result.unknown) == (expected.tokens, expected.unknown)
+    assert model.perplexity(first) == before
+
+
+def test_holding_out_never_shows_to_another_thread():
+    lines = chatter(3000)
+    model = trained(*lines)
+    expected = model.perplexity(lines[-5:])
+    with ThreadPoolExecutor(2) as pool:
+        holding = pool.submit(lambda: [model.held_out_perplexity() for _ in range(30)])
+        scores = {model.perplexity(lines[-5:]) for _ in range(200)}
+    assert scores == {expected}
+    assert len(set(holding.result())) == 1
+
+
+@pytest.mark.parametrize("order", [1, 2, 4, 5])
+def test_any_order_can_be_asked_of_one_model(order):
+    lines = chatter(200)
+    expected = trained(*lines, order=order).perplexity(lines[:9])
+    assert trained(*lines).perplexity(lines[:9], order=order) == expected
+
+
+def test_a_capped_higher_order_uses_the_newest_text_and_says_so():
+    model = trained("old words here", "new words here", "and these too")
+    model.derived_tokens = 10
+    result = model.perplexity("old new", order=4)
+    assert result.partial
+    newest = trained("new words here", "and these too").perplexity("old new", order=4)
+    assert result.perplexity == newest.perplexity
+    assert not model.perplexity("old new").partial
+
+
+def test_a_snapshot_holds_nothing_that_was_forgotten():
+    model = trained(*chatter(20))
+    ids = model.learn(Document("xylophone", "Zebedee"), "diary")
+    secrets = (b"xylophone", b"Zebedee", b"diary")
+    assert all(secret in model.to_bytes() for secret in secrets)
+    model.forget(ids)
+    assert not any(secret in model.to_bytes() for secret in secrets)
+
+
+def test_a_damaged_snapshot_is_refused():
+    data = trained("a b c").to_bytes()
+    for damaged in (b"", data[:-1], data[:40] + bytes([data[40] ^ 1]) + data[41:]):
+        with pytest.raises(SnapshotError):
+            Model.from_bytes(damaged)
+
+
+@pytest.mark.parametrize(
+    ("query", "error", "cause"),
+    [
+        (lambda: Model().babble(), TooLittleTextError, "Nothing has been learned"),
+        (lambda: Model().perplexity("a"), TooLittleTextError, "Nothing has been learned"),
+        (lambda: trained("a").held_out_perplexity(), TooLittleTextError, "two sentences"),
+        (lambda: trained("a").perplexity(" \u200b"), EngineError, "nothing to score"),
+        (lambda: trained("a").babble(order=6), EngineError, "1 to 5"),
+        (lambda: trained("a").babble(words=0), EngineError, "from 1"),
+        (lambda: trained(Document("a", "ann")).babble(like="bo"), EngineError, "one of: ann"),
+        (lambda: Model(9, "chars"), EngineError, "1 to 8"),
+        (lambda: Model(tokens="words"), EngineError, "chat"),
+    ],
+)
+def test_bad_input_names_its_cause(query, error, cause):
+    with pytest.raises(error, match=cause):
+        query()

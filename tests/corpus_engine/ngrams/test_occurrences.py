@@ -1,0 +1,44 @@
+from collections import Counter
+from random import Random
+
+import numpy as np
+import pytest
+
+from corpus_engine.ngrams.occurrences import Occurrences
+from corpus_engine.ngrams.pairs import ABSENT
+from corpus_engine.text.stream import END, START
+
+A, B, C, D = 3, 4, 5, 6
+SENTENCES = [[A, B, C]] * 3 + [[A, B, D]] + [[A, C, B], [B, A, D]] * 20
+TOKENS = np.array([token for words in SENTENCES for token in (START, *words, END)], np.int32)
+
+
+@pytest.fixture
+def index():
+    occurrences = Occurrences()
+    occurrences.extend(TOKENS, 0)
+    return occurrences
+
+
+@pytest.mark.parametrize("context", [[], [START], [A], [A, B], [START, A, B]])
+def test_draws_follow_the_maximum_likelihood_distribution(index, context):
+    size, draws, random = len(context), 4000, Random(0)
+    seen = Counter(
+        token
+        for place, token in enumerate(TOKENS.tolist())
+        if token != START and TOKENS[max(0, place - size) : place].tolist() == context
+    )
+    drawn = Counter(TOKENS[index.after(context, random)] for _ in range(draws))
+    assert drawn.keys() == seen.keys()
+    expected = {token: draws * count / seen.total() for token, count in seen.items()}
+    # The 99.9th percentile of chi-squared with 4 degrees of freedom, the most here.
+    assert sum((drawn[token] - mean) ** 2 / mean for token, mean in expected.items()) < 18.5
+
+
+def test_an_unseen_context_has_no_position(index):
+    assert index.after([D, A], Random(0)) == index.after([99], Random(0)) == ABSENT
+
+
+@pytest.mark.parametrize(("text", "run"), [([99], 0), ([D, D], 1), ([D, C, B, A, D, C], 3)])
+def test_longest_run(index, text, run):
+    assert index.longest_run(text) == run

@@ -1,0 +1,101 @@
+import gzip
+import json
+import textwrap
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from corpus_engine import Document, UnreadableFileError, read, read_paths
+from corpus_engine.library import read_library
+
+TALE = [document.text for document in read_library("cartographer").documents]
+FRENCH = "Le café était déjà fermé, et nous sommes allés à la plage.\nC’est “très” près d’ici.\n"
+
+
+def texts(data, *arguments, **options):
+    return [document.text for document in read(data, *arguments, **options).documents]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r", " \n\n"])
+def test_a_file_reads_the_same_however_it_was_saved(encoding, newline):
+    clean, saved = read(FRENCH.encode()), read(FRENCH.replace("\n", newline).encode(encoding))
+    assert [document.text for document in saved.documents] == FRENCH.splitlines()
+    assert saved.digest() == clean.digest()
+
+
+@pytest.mark.parametrize("text", ["😀😀 ¯\\_(ツ)_/¯", "# coding: latin-1 é", "[Alice] {hi}", "x"])
+def test_odd_text_is_still_text(text):
+    assert texts(text.encode()) == texts(gzip.compress(text.encode())) == [text]
+
+
+def test_hard_wrapped_prose_is_read_by_the_paragraph():
+    wrapped = "\n\n".join(textwrap.fill(text, 72, break_on_hyphens=False) for text in TALE).encode()
+    assert texts(wrapped) == TALE
+    assert len(texts(wrapped, lines=True)) > 3 * len(TALE)
+
+
+def test_chat_is_read_by_the_line_even_when_lines_are_alike():
+    chat = [document.text for document in read_library("lighthouse").documents]
+    alike = [f"this is message number {n} and it is about as long as the rest" for n in range(50)]
+    for lines in (chat, alike):
+        assert texts("\n".join(lines).encode()) == lines
+
+
+def test_json_lines():
+    rows = [
+        {"author": " Ann\nB ", "text": "hi", "time": "1970-01-01T01:00:00", "id": 7},
+        {"author": 5, "text": 42, "time": "1970-01-01T01:00:00+01:00", "other": []},
+        {"text": "no author", "time": "last Tuesday"},
+        {"text": "in milliseconds", "time": 1_700_000_000_000},
+        {"author": "Ann", "text": " "},
+        {"author": "Ann", "text": None},
+    ]
+    reading = read("\n\n".join(map(json.dumps, rows)).encode("utf-16"), "chat.txt")
+    assert reading.format == "jsonl"
+    assert reading.documents == [
+        Document("hi", "Ann B", 3600, "7"),
+        Document("42", "5", 0),
+        Document("no author"),
+        Document("in milliseconds", time=1_700_000_000),
+    ]
+    assert reading.skipped == {"no text": 2}
+
+
+@given(st.lists(st.text(st.characters(codec="utf-8")), min_size=1), st.booleans())
+def test_any_text_survives_json_lines(messages, escaped):
+    messages = [f"a{message}z" for message in messages]
+    lines = [json.dumps({"text": message}, ensure_ascii=escaped) for message in messages]
+    assert texts("\n".join(lines).encode()) == messages
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "cause"),
+    [
+        ("a.txt", b"", "is empty"),
+        ("a.txt", "\ufeff \r\n\u200b\n".encode(), "is empty"),
+        ("a.txt", bytes(range(256)) * 4, "is not text"),
+        ("a.txt", b"%PDF-1.7\nplain enough", "pdf"),
+        ("a.txt", b'{"text": "a"}\n\n{"text": "b', "line 3"),
+        ("a.jsonl", b'{"message": "a"}', 'no line with a "text"'),
+        ("a.json", b'[\n {"text": "a"}\n]', "one object a line"),
+        ("a.csv", b"author,text\nann,hi", "is CSV"),
+        ("a.gz", gzip.compress(b"hello")[:-6], "damaged gzip"),
+        ("a.gz", gzip.compress(b"a" * 2_000_000), "more than 1 MB"),
+    ],
+)
+def test_a_bad_file_is_refused_with_its_cause(name, data, cause):
+    with pytest.raises(UnreadableFileError, match=f"^{name} .*{cause}"):
+        read(data, name, max_bytes=1_000_000)
+
+
+def test_files_and_subfolders_name_their_authors_and_repeats_are_read_once(tmp_path):
+    (tmp_path / "bob").mkdir()
+    files = {"ann.txt": "one", "bob/1.txt": "two", "bob/2.txt": "one", ".hidden": "three"}
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    readings = read_paths([tmp_path])
+    found = [document for reading in readings for document in reading.documents]
+    assert found == [Document("one", "ann"), Document("two", "bob")]
+    assert readings[-1].skipped == {"repeated file": 1}

@@ -1,0 +1,31 @@
+import subprocess
+import sys
+
+# In a process of its own, because other tests have compiled everything in this one.
+SCRIPT = """
+import gc
+from numba.core.dispatcher import Dispatcher
+from corpus_engine import AuthorModel, Model
+from corpus_engine.library import read_library
+from corpus_engine.warmup import warm_up
+
+def compiled():
+    return sum(len(item.signatures) for item in gc.get_objects() if isinstance(item, Dispatcher))
+
+warm_up()
+before = compiled()
+documents = read_library("lighthouse").documents * 8
+model = Model()
+model.learn(documents)
+model = Model.from_bytes(model.to_bytes())
+model.derived_tokens = 1000
+model.babble("zzz", words=30), model.babble(like="Pip", order=1), model.perplexity("a", order=5)
+model.held_out_perplexity(), model.forget(model.learn("one more")), model.forget([3, 9])
+AuthorModel(documents).rank("x")
+assert compiled() == before > 0, (compiled(), before)
+"""
+
+
+def test_nothing_is_left_to_compile_during_a_command():
+    result = subprocess.run([sys.executable, "-c", SCRIPT], capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr

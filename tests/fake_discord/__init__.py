@@ -1,0 +1,1 @@
+"""A Discord on loopback, for running the real `smarg run` process against a real clock."""
