@@ -1,6 +1,6 @@
 """Top-1 attribution accuracy beside a TF-IDF SVM.
 
-Usage: python benchmarks/attribution.py CORPORA [CANDIDATES]
+Usage: python -m benchmarks.attribution CORPORA [CANDIDATES]
 
 CORPORA holds chat/*.jsonl.gz, oldest message first. The first 80% of each room trains.
 """

@@ -1,13 +1,15 @@
 """Array types, growth, and the decorators that compile loops over arrays."""
 
+import mmap
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 from llvmlite import ir
 from numba.extending import intrinsic
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 Bytes = NDArray[np.uint8]
 Flags = NDArray[np.bool_]
@@ -15,6 +17,8 @@ Floats = NDArray[np.float64]
 Ids = NDArray[np.int32]
 Longs = NDArray[np.int64]
 Records = NDArray[Any]
+
+_OWN_PAGES_FROM = 1 << 18
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _Scalar = TypeVar("_Scalar", bound=np.generic)
@@ -49,11 +53,25 @@ def prefetch(_context: Any, array: Any, index: Any) -> Any:
     return numba.types.void(array, numba.types.int64), emit
 
 
+def zeros(size: int, dtype: DTypeLike) -> NDArray[Any]:
+    """Like np.zeros, but a large array goes back to the system as soon as it is dropped.
+
+    malloc would keep the outgrown copies of growing arrays, a third of a model's memory.
+    """
+    nbytes = size * np.dtype(dtype).itemsize
+    if nbytes < _OWN_PAGES_FROM:
+        return np.zeros(size, dtype)
+    pages = mmap.mmap(-1, nbytes, access=mmap.ACCESS_COPY)
+    with suppress(AttributeError, OSError):  # only Linux has huge pages to offer
+        pages.madvise(mmap.MADV_HUGEPAGE)
+    return np.frombuffer(pages, dtype)
+
+
 def grown(array: NDArray[_Scalar], size: int) -> NDArray[_Scalar]:
     """Return the array, or a zero-padded copy, with room for `size` items and more to come."""
     if size <= len(array):
         return array
-    larger = np.zeros(size + size // 2, array.dtype)
+    larger = zeros(size + size // 2, array.dtype)
     # As bytes, because NumPy copies records one field at a time.
     larger.view(np.uint8)[: array.nbytes] = array.view(np.uint8)
     return larger
@@ -70,3 +88,12 @@ def spans(starts: Longs, lengths: Longs) -> Longs:
 def offsets(lengths: Longs) -> Longs:
     """Return where each of these consecutive runs starts, and where the last one ends."""
     return np.concatenate(([0], np.cumsum(lengths)))
+
+
+@kernel
+def histogram(values: Ids, size: int) -> Longs:
+    """Like np.bincount with a minimum size, but with no 64-bit copy of the values."""
+    totals = np.zeros(max(size, values.max() + 1 if len(values) else 0), np.int64)
+    for value in values:
+        totals[value] += 1
+    return totals

@@ -6,7 +6,7 @@ from itertools import accumulate
 
 import msgspec
 
-_BATCH_CHARACTERS = 16_000_000
+_BATCH_CHARACTERS = 4_000_000
 
 
 # A Struct that the garbage collector ignores: a million dataclasses would stall every thread.

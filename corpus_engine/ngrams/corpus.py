@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from corpus_engine.arrays import Flags, Ids, Longs, Records, grown, spans
+from corpus_engine.arrays import Flags, Ids, Longs, Records, grown, histogram, spans
 from corpus_engine.document import Document
 from corpus_engine.results import Summary
 from corpus_engine.text.stream import END, MARKERS, START, TokenStream
@@ -124,7 +124,7 @@ class Corpus:
         return {name: total for name, total in self.tally("author").items() if name != NOBODY}
 
     def summary(self) -> Summary:
-        uses = np.bincount(self.live_stream().tokens, minlength=MARKERS)
+        uses = histogram(self.live_stream().tokens, MARKERS)
         return Summary(
             documents=len(self.live_rows()),
             sentences=int(uses[END]),

@@ -8,7 +8,7 @@ from random import Random
 
 import numpy as np
 
-from corpus_engine.arrays import Ids, Longs, Records, brief_kernel, grown, kernel
+from corpus_engine.arrays import Ids, Longs, Records, brief_kernel, grown, histogram, kernel
 from corpus_engine.ngrams.pairs import ABSENT
 from corpus_engine.text.stream import END, START
 
@@ -35,7 +35,7 @@ class Occurrences:
     def extend(self, tokens: Ids, start: int) -> None:
         """Index tokens[start:]. The earlier tokens are the ones already seen."""
         self._tokens, self._running_lengths = tokens, None
-        added = np.bincount(tokens[start:], minlength=END + 1)
+        added = histogram(tokens[start:], END + 1)
         distinct = np.flatnonzero(added > 0)
         self._lists = grown(self._lists, len(added))
         sizes = self._lists["size"][distinct] + added[distinct]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from corpus_engine.arrays import Ids, Longs, grown, kernel, prefetch
+from corpus_engine.arrays import Ids, Longs, grown, kernel, prefetch, zeros
 
 ABSENT = -1
 
@@ -36,8 +36,9 @@ class PairIndex:
             if done == len(lefts):
                 return numbers
             self._keys = grown(self._keys, self._size + 1024)
-            if 2 * len(self._keys) > len(self._slots):
-                self._slots = _rehash(self._keys[: self._size], 3 * len(self._keys) + 1024)
+            if 3 * len(self._keys) > 2 * len(self._slots):
+                self._slots = zeros(5 * len(self._keys) // 2, np.int32)
+                _rehash(self._slots, self._keys[: self._size])
 
 
 @kernel
@@ -52,15 +53,14 @@ def _first_slot(key: int, slots: int) -> int:
 
 
 @kernel
-def _rehash(keys: Longs, size: int) -> Ids:
-    slots = np.full(size, ABSENT, np.int32)
+def _rehash(slots: Ids, keys: Longs) -> None:
+    slots[:], size = ABSENT, len(slots)
     for number in range(len(keys)):
         prefetch(slots, _first_slot(keys[min(number + _LOOKAHEAD, len(keys) - 1)], size))
         slot = _first_slot(keys[number], size)
         while slots[slot] != ABSENT:
             slot = slot + 1 if slot + 1 < size else 0
         slots[slot] = number
-    return slots
 
 
 @kernel

@@ -13,6 +13,8 @@ from corpus_engine.errors import UnreadableFileError
 from corpus_engine.readers.reading import Reading, author_name, is_visible
 
 _EXAMPLE = 'Write one object a line, like {"author": "Ann", "text": "hello"}.'
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_NAIVE_EPOCH = _EPOCH.replace(tzinfo=None)
 # As seconds this is the year 5138, so a larger time is in milliseconds.
 _MILLISECONDS_FROM = 1e11
 
@@ -53,7 +55,7 @@ def _seconds(time: object) -> float | None:
     try:
         if isinstance(time, str):
             moment = datetime.fromisoformat(time)
-            return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
+            return (moment - (_EPOCH if moment.tzinfo else _NAIVE_EPOCH)).total_seconds()
         if isinstance(time, int | float) and math.isfinite(time):
             return time / 1000 if time > _MILLISECONDS_FROM else float(time)
     except (ValueError, OverflowError):

@@ -1,0 +1,1 @@
+"""Measurements on real corpora. Run each as `python -m benchmarks.NAME CORPORA`."""
