@@ -14,7 +14,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from corpus_engine import AuthorModel, Model, read_paths
+from corpus_engine import AuthorModel, Model, lab, read_paths
 from corpus_engine.warmup import warm_up
 from tests.fake_discord.process import started
 from tests.fake_discord.server import FakeDiscord
@@ -25,8 +25,14 @@ COMMANDS = {
     "perplexity of a text": ("perplexity", {"text": TEXT}),
     "held-out perplexity": ("perplexity", {}),
     "whowrote": ("whowrote", {"text": TEXT}),
+    "lab tune": ("lab tune", {}),
+    "lab compare": ("lab compare", {}),
+    "lab entropy": ("lab entropy", {}),
+    "lab reverse": ("lab reverse", {"text": TEXT}),
+    "lab next": ("lab next", {"text": "how do"}),
 }
-WARM_RUNS = 21
+BUILD_ON_FIRST_USE = ("perplexity of a text", "whowrote")
+WARM_RUNS = 9
 
 
 def milliseconds(work, *arguments):
@@ -68,7 +74,9 @@ async def through_discord(paths):
                             await reply_time(discord, name, channel=channel, **options)
                             for _ in range(1 + WARM_RUNS)
                         ]
-                        row[f"{label}, first"], row[label] = times[0], median(times[1:])
+                        row[label] = median(times[1:])
+                        if label in BUILD_ON_FIRST_USE:
+                            row[f"{label}, first time"] = times[0]
                 await bot.stop()
             async with started(discord, folder):
                 for channel, row in zip(count(2), rows.values()):
@@ -82,7 +90,7 @@ def through_the_cli(path):
     def run(name, options):
         flags = [f"--{key}={value}" for key, value in options.items()]
         smarg = Path(sys.executable).with_name("smarg")
-        subprocess.run([smarg, name, path, *flags], check=True, capture_output=True)
+        subprocess.run([smarg, *name.split(), path, *flags], check=True, capture_output=True)
 
     return {
         label: median(milliseconds(run, *command) for _ in range(3))
@@ -96,9 +104,14 @@ def through_python(path):
     model.learn(reading.documents)
     queries = (
         model.babble,
-        lambda: model.perplexity(TEXT),
+        lambda: lab.explain(model, TEXT),
         model.held_out_perplexity,
         lambda: authors.rank(TEXT),
+        lambda: lab.tune(model),
+        lambda: lab.compare(model),
+        lambda: lab.entropy(model),
+        lambda: lab.reverse(model, TEXT),
+        lambda: lab.predict(model, "how do"),
     )
     calls = dict(zip(COMMANDS, queries, strict=True))
     calls["learn and forget one message"] = lambda: model.forget(model.learn(TEXT))

@@ -8,8 +8,10 @@ from bot.cogs.errors import report
 from bot.cogs.forget import Forget
 from bot.cogs.help import Help
 from bot.cogs.housekeeping import Housekeeping
+from bot.cogs.lab import Lab
 from bot.cogs.play import Play
 from bot.cogs.responding import drain
+from bot.cogs.scoring import Scoring
 from bot.cogs.soda import Soda
 from bot.cogs.train import Train
 from bot.services.hub import Services
@@ -41,9 +43,13 @@ class Smarg(commands.Bot):
 
     async def setup_hook(self) -> None:
         services = self.services
+        scoring = Scoring(services.queries)
+        self.tree.add_command(scoring.menu)
         for cog in (
             Play(services.queries),
-            Soda(),
+            scoring,
+            Lab(services.queries),
+            Soda(services.queries),
             Train(services.training),
             Forget(services.forgetting),
             Help(),

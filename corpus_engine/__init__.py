@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from corpus_engine.errors import EngineError, TooLittleTextError, UnreadableFileError
+from corpus_engine.options import Estimator, Tokenization
 from corpus_engine.results import Attribution, Babble, Perplexity
 
 if TYPE_CHECKING:
@@ -11,7 +12,7 @@ if TYPE_CHECKING:
     from corpus_engine.document import Document
     from corpus_engine.ngrams.model import Model
     from corpus_engine.readers.files import read, read_paths
-    from corpus_engine.soda import infer_dialect
+    from corpus_engine.soda.inference import infer_dialect
     from corpus_engine.text.spacing import detokenize
     from corpus_engine.text.tokenizer import tokenize
 else:
@@ -21,7 +22,7 @@ else:
         "Document": "document",
         "Model": "ngrams.model",
         "detokenize": "text.spacing",
-        "infer_dialect": "soda",
+        "infer_dialect": "soda.inference",
         "read": "readers.files",
         "read_paths": "readers.files",
         "tokenize": "text.tokenizer",
@@ -39,8 +40,10 @@ __all__ = [
     "Babble",
     "Document",
     "EngineError",
+    "Estimator",
     "Model",
     "Perplexity",
+    "Tokenization",
     "TooLittleTextError",
     "UnreadableFileError",
     "detokenize",

@@ -97,3 +97,10 @@ def histogram(values: Ids, size: int) -> Longs:
     for value in values:
         totals[value] += 1
     return totals
+
+
+def looked_up(table: NDArray[_Scalar], indices: Ids, default: int = 0) -> NDArray[_Scalar]:
+    """Return table[indices], with the default wherever an index is negative."""
+    values = (table if len(table) else np.zeros(1, table.dtype))[np.maximum(indices, 0)]
+    values[indices < 0] = default
+    return values

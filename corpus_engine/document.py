@@ -1,6 +1,6 @@
 """The unit of learning and forgetting."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
@@ -37,3 +37,15 @@ def batches(
         end = bisect_left(sizes, sizes[start] + characters)
         yield documents[start:end]
         start = end
+
+
+def newest(documents: list[Document], characters: int) -> list[Document]:
+    """Return the last documents that fit in this many characters, or the end of the very last."""
+    sizes = list(accumulate(len(document.text) for document in reversed(documents)))
+    if count := bisect_right(sizes, characters):
+        return documents[-count:]
+    return [msgspec.structs.replace(last, text=last.text[-characters:]) for last in documents[-1:]]
+
+
+def size_of(documents: list[Document]) -> int:
+    return sum(len(document.text) for document in documents)

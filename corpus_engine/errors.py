@@ -31,3 +31,8 @@ class TooFewAuthorsError(TooLittleTextError):
 class FileTooLargeError(UnreadableFileError):
     def __init__(self, name: str, max_bytes: int) -> None:
         super().__init__(name, f"holds more than {max_bytes / 1e6:g} MB. Split it into parts.")
+
+
+class EmptyFileError(UnreadableFileError):
+    def __init__(self, name: str) -> None:
+        super().__init__(name, "is empty. Choose a file with some text in it.")

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-from corpus_engine.options import Smoothing, TokenKind
-
 
 @dataclass(frozen=True)
 class Babble:
@@ -11,10 +9,9 @@ class Babble:
 
     text: str
     copied_run: int
-    order: int
-    token_kind: TokenKind
     like: str | None
     seed: int
+    method: str
 
 
 @dataclass(frozen=True)
@@ -25,12 +22,10 @@ class Perplexity:
     cross_entropy: float
     tokens: int
     unknown: int
-    smoothing: Smoothing
-    order: int
-    token_kind: TokenKind
+    #: The n-gram that made an unsmoothed model's perplexity infinite.
+    first_unseen: str | None
     held_out: bool
-    #: The model was too large to count at this order, so only its newest text was used.
-    partial: bool
+    method: str
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Compiling every kernel ahead of the first real query."""
 
+from corpus_engine import lab
 from corpus_engine.authors.model import AuthorModel
 from corpus_engine.document import Document
 from corpus_engine.ngrams.model import Model
@@ -12,4 +13,5 @@ def warm_up() -> None:
     model.learn(documents)
     model.babble()
     model.held_out_perplexity()
+    lab.reverse(model, "One fish")
     AuthorModel(documents).rank("Old fish")

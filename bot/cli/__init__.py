@@ -1,41 +1,52 @@
 """The `smarg` command. Each subcommand imports what it needs, so `--help` stays quick."""
 
+import os
 import sys
 
-import typer
+from cyclopts import App, CycloptsError, Parameter
 
-from bot.cli import analysis, hosting
+from bot.cli import analysis, hosting, lab
 from bot.cli.output import printable
-from bot.errors import SetupError
+from bot.errors import SetupError, UserError
 from corpus_engine.errors import EngineError
 
-app = typer.Typer(
+app = App(
+    name="smarg",
     help="N-gram language models, for Discord and for files.",
-    add_completion=False,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
+    help_formatter="plain",
+    default_parameter=Parameter(negative=(), allow_leading_hyphen=True),
+    result_action="return_value",
 )
+experiments = App(name="lab", help="Experiments on the model of some files.")
+app.command(experiments)
+for experiment in (lab.tune, lab.compare, lab.entropy, lab.reverse):
+    experiments.command(experiment)
+experiments.command(lab.predict, name="next")
 for command in (
     analysis.inspect,
     analysis.babble,
     analysis.perplexity,
     analysis.whowrote,
     analysis.soda,
+    analysis.export,
     hosting.run,
     hosting.demo,
     hosting.setup,
 ):
-    app.command()(command)
+    app.command(command)
 
 
 def main(arguments: list[str] | None = None) -> int:
     """Run a command. Bad input gets one line on stderr."""
-    arguments = sys.argv[1:] if arguments is None else arguments
     try:
-        return app(arguments or ["--help"], prog_name="smarg", standalone_mode=False) or 0
-    except typer.TyperException as error:
-        problem, status = error.format_message(), error.exit_code
-    except (EngineError, SetupError) as error:
-        problem, status = str(error), 1
-    print("smarg:", printable(" ".join(problem.split())), file=sys.stderr)
-    return status
+        app(
+            sys.argv[1:] if arguments is None else arguments, exit_on_error=False, print_error=False
+        )
+        sys.stdout.flush()
+    except (CycloptsError, EngineError, SetupError, UserError) as error:
+        print("smarg:", printable(" ".join(str(error).split())), file=sys.stderr)
+        return 1
+    except BrokenPipeError:
+        # The reader, such as `head`, has seen enough. Python would complain again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0

@@ -1,144 +1,178 @@
 """Commands that work on files, with no token and no database."""
 
-from collections import Counter
-from dataclasses import asdict
-from itertools import islice
+import io
+import sys
 from pathlib import Path
-from typing import Annotated
-
-import typer
-from typer import Argument, Option
 
 import corpus_engine
-from bot.cli.output import ranking, show, table
-from corpus_engine.options import DEFAULT_ORDER, Smoothing, TokenKind, check_order
-from corpus_engine.wording import method, percent
+from bot.cli import reports
+from bot.cli.options import Estimating, Paths, Reader, Stemming
+from bot.cli.output import ChartOutput, Output, Report, printable, progress, rows_of, writing
+from bot.errors import UserError
+from corpus_engine.options import Style
 
-Paths = Annotated[list[Path], Argument(help="Plain text or JSON Lines files, or folders of them.")]
-Order = Annotated[int, Option(help="N-gram order: 1 to 5, or up to 8 for characters.")]
-Tokens = Annotated[TokenKind, Option(help="How to split text.")]
-Lines = Annotated[bool, Option("--lines", help="Read each line as one document and one sentence.")]
-Json = Annotated[bool, Option("--json", help="Print one JSON value.")]
-
-_AUTHORS_SHOWN = 10
+_AUTHOR_STEP = 500_000
 
 
 def inspect(
-    paths: Paths,
-    texts: Annotated[bool, Option("--texts", help="Print every document too.")] = False,
-    tokens: Tokens = "chat",
-    lines: Lines = False,
-    as_json: Json = False,
+    *paths: Paths, texts: bool = False, corpus: Stemming = Stemming(), output: Output = Output()
 ) -> None:
-    """Show what would be learned from files."""
-    from bot.cli.loading import language_model
+    """Show what would be learned from files.
 
-    readings = corpus_engine.read_paths(paths, lines=lines)
-    summary = language_model(readings, DEFAULT_ORDER, tokens, lines=lines).summary()
-    formats = ", ".join(dict.fromkeys(reading.format for reading in readings))
-    skipped = sum((reading.skipped for reading in readings), Counter[str]())
-    value = {"format": formats, **asdict(summary), "skipped": skipped}
-    totals = {name: f"{total:,}" for name, total in value.items() if isinstance(total, int)}
-    report = table({"format": formats, **totals, "authors": f"{len(summary.authors):,}"})
-    report += [f"{n:>9,}  {name}" for name, n in islice(summary.authors.items(), _AUTHORS_SHOWN)]
-    report += [f"skipped {total:,}: {reason}" for reason, total in skipped.items()]
-    if texts:
-        value["texts"] = found = [item.text for reading in readings for item in reading.documents]
-        report += ["", *found]
-    show(as_json, value, report)
+    Args:
+        texts: Print every document too.
+    """
+    readings = corpus.read(*paths)
+    output.show(reports.inspection(readings, corpus.learned(readings).summary(), texts=texts))
 
 
 def babble(
-    paths: Paths,
-    count: Annotated[int, Option(min=1, help="How many samples.")] = 1,
-    words: Annotated[int | None, Option(help="Exactly this many words, not one sentence.")] = None,
-    prompt: Annotated[str, Option(help="Text to continue.")] = "",
-    like: Annotated[str | None, Option(help="An author to imitate.")] = None,
-    seed: Annotated[int | None, Option(help="The same seed gives the same text.")] = None,
-    order: Order = DEFAULT_ORDER,
-    tokens: Tokens = "chat",
-    lines: Lines = False,
-    as_json: Json = False,
+    *paths: Paths,
+    count: int = 1,
+    words: int | None = None,
+    prompt: str = "",
+    like: str | None = None,
+    style: Style | None = None,
+    seed: int | None = None,
+    corpus: Stemming = Stemming(),
+    smoothing: Estimating = Estimating(),
+    output: Output = Output(),
 ) -> None:
-    """Make up nonsense in the style of files."""
-    from bot.cli.loading import language_model
+    """Make up nonsense in the style of files.
 
-    check_order(order, tokens)
-    model = language_model(corpus_engine.read_paths(paths, lines=lines), order, tokens, lines=lines)
-    seeds = [None] * count if seed is None else range(seed, seed + count)
-    samples = [model.babble(prompt, words=words, like=like, seed=each) for each in seeds]
-    gap = "\n" if words is None else "\n\n"
-    value = {"samples": [asdict(sample) for sample in samples]}
-    show(as_json, value, [gap.join(sample.text for sample in samples)])
+    Args:
+        count: How many samples.
+        words: Exactly this many words, instead of one sentence.
+        prompt: Text to continue.
+        like: An author to imitate.
+        style: natural picks a good sentence, textbook is one plain draw, invented makes up words.
+        seed: The same seed gives the same text.
+    """
+    if count < 1:
+        raise UserError("--count must be at least 1.")
+    estimator, model = smoothing.estimator("none"), corpus.model(*paths)
+    with progress("Writing") as meter:
+        meter.start(count)
+        samples = [
+            model.babble(
+                prompt, words=words, like=like, style=style, estimator=estimator, seed=each
+            )
+            for each in meter.track([None] * count if seed is None else range(seed, seed + count))
+        ]
+    text, rows = ("\n\n" if words else "\n").join(s.text for s in samples), rows_of(samples)
+    output.show(Report({"samples": rows}, [text], rows))
 
 
 def perplexity(
-    paths: Paths,
-    text: Annotated[str | None, Option(help="A text to score.")] = None,
-    test: Annotated[Path | None, Option(help="A file or folder to score.")] = None,
-    smoothing: Annotated[Smoothing, Option(help="The estimator.")] = "kneser-ney",
-    order: Order = DEFAULT_ORDER,
-    tokens: Tokens = "chat",
-    lines: Lines = False,
-    as_json: Json = False,
+    *paths: Paths,
+    text: str | None = None,
+    test: Path | None = None,
+    classroom: bool = False,
+    leave_out: bool = False,
+    corpus: Stemming = Stemming(),
+    smoothing: Estimating = Estimating(),
+    output: ChartOutput = ChartOutput(),
 ) -> None:
-    """Score a text or, with none, the held-out 20% of each file."""
-    from bot.cli.loading import documents_in, language_model
+    """Score a text or, with none, the held-out 20% of each file.
 
-    if text is not None and test:
-        raise typer.TyperException("Give --text or --test, but not both.")
-    check_order(order, tokens)
-    model = language_model(corpus_engine.read_paths(paths, lines=lines), order, tokens, lines=lines)
-    scored = documents_in([test], lines=lines) if test else text
-    result = model.held_out_perplexity() if scored is None else model.perplexity(scored)
-    rows = {
-        "perplexity": f"{result.perplexity:,.4f}",
-        "cross-entropy": f"{result.cross_entropy:.4f} bits a token",
-        "tokens": f"{result.tokens:,}" + (" held out" if result.held_out else ""),
-        "unknown": f"{result.unknown:,}",
-        "method": method(result),
-    }
-    show(as_json, asdict(result), table(rows))
+    Args:
+        text: A text to score and explain.
+        test: A file or folder to score.
+        classroom: Follow the assignment's own protocol, which looks at the test text.
+        leave_out: If the text is one of the documents, score it as if it were not.
+    """
+    from corpus_engine import lab
+
+    if (text is not None) + bool(test) + classroom > 1:
+        raise UserError("Give only one of --text, --test and --classroom.")
+    estimator, model = smoothing.estimator(lab.default_smoothing(classroom)), corpus.model(*paths)
+    tested = corpus.documents(test) if test else None
+    with progress("Scoring"):
+        if text is not None:
+            explained = lab.explain(model, text, estimator=estimator, leave_out=leave_out)
+            report = reports.explanation(explained)
+        elif tested is not None:
+            report = reports.perplexity(model.perplexity(tested, estimator=estimator))
+        else:
+            score = lab.classroom_perplexity if classroom else type(model).held_out_perplexity
+            report = reports.perplexity(score(model, estimator=estimator), classroom=classroom)
+    output.show(report)
 
 
 def whowrote(
-    paths: Paths,
-    text: Annotated[str | None, Option(help="A text whose author to guess.")] = None,
-    test: Annotated[Path | None, Option(help="Documents with known authors, to test on.")] = None,
-    lines: Lines = False,
-    as_json: Json = False,
+    *paths: Paths,
+    text: str | None = None,
+    test: Path | None = None,
+    reader: Reader = Reader(),
+    output: Output = Output(),
 ) -> None:
-    """Rank the authors in files by how likely they are to have written a text."""
-    from bot.cli.loading import author_model, documents_in
+    """Rank the authors in files by how likely they are to have written a text.
+
+    Args:
+        text: A text whose author to guess.
+        test: Documents with known authors, to measure accuracy on.
+    """
+    from corpus_engine.document import batches
 
     if (text is None) == (test is None):
-        raise typer.TyperException("Give either --text or --test.")
-    model = author_model(documents_in(paths, lines=lines))
-    if test:
-        scores = model.evaluate(documents_in([test], lines=lines))
-        rows = {
-            "documents": f"{len(scores.predictions):,}",
-            "accuracy": percent(scores.accuracy),
-            "in the top 3": percent(scores.top3),
-            "macro F1": percent(scores.macro_f1),
-            "calibration error": percent(scores.ece),
-        }
-        show(as_json, asdict(scores), table(rows))
-    else:
-        result = model.rank(text or "")
-        best = {item.author: item.probability for item in result.ranking[:_AUTHORS_SHOWN]}
-        show(as_json, asdict(result), ranking(best))
+        raise UserError("Give either --text or --test.")
+    steps = list(batches(reader.documents(*paths), _AUTHOR_STEP))
+    tested = reader.documents(test) if test else None
+    with progress("Learning") as meter:
+        model = corpus_engine.AuthorModel()
+        meter.start(len(steps))
+        for documents in meter.track(steps):
+            model.learn(documents)
+        if tested is None:
+            report = reports.attribution(model.rank(text or ""))
+        else:
+            report = reports.evaluation(model.evaluate(tested))
+    output.show(report)
 
 
 def soda(
-    said: Annotated[str | None, Option(help="The word she used.")] = None,
-    didnt_say: Annotated[list[str] | None, Option(help="A word she did not use.")] = None,
-    state: Annotated[str | None, Option(help="Where she is from.")] = None,
-    as_json: Json = False,
+    *,
+    said: list[str] | None = None,
+    didnt_say: list[str] | None = None,
+    state: str | None = None,
+    table: str = "classroom",
+    output: ChartOutput = ChartOutput(),
 ) -> None:
-    """Soda, pop or coke? Infer a speaker's word and home state by Bayes' rule."""
-    result = corpus_engine.infer_dialect(said, didnt_say or (), state)
-    evidence = [f"Evidence E: she {result.evidence}."] if result.evidence else []
-    sections = (ranking(result.words), ranking(result.states), result.table.grid(), result.working)
-    report = [*evidence, result.answer, *(line for lines in sections for line in ("", *lines))]
-    show(as_json, asdict(result), report)
+    """Soda, pop or coke? Infer a speaker's word and home state by Bayes' rule.
+
+    Args:
+        said: What she said: a word, or "one syllable".
+        didnt_say: What she did not say.
+        state: Where she is from.
+        table: classroom, us, or a CSV file with the columns state, prior, and one for each word.
+    """
+    from corpus_engine.soda.tables import load_table
+
+    result = corpus_engine.infer_dialect(said or (), didnt_say or (), state, load_table(table))
+    output.show(reports.inference(result))
+
+
+def export(
+    *paths: Paths,
+    output: Path | None = None,
+    corpus: Stemming = Stemming(),
+    smoothing: Estimating = Estimating(),
+) -> None:
+    """Write the model of files in ARPA format, for KenLM or SRILM.
+
+    Args:
+        output: The file to write, instead of standard output.
+    """
+    from corpus_engine import lab
+
+    if output and output.resolve() in [path.resolve() for path in paths]:
+        raise UserError(f"{output} is one of the inputs. Choose another --output.")
+    estimator, model, arpa = smoothing.estimator(), corpus.model(*paths), io.StringIO()
+    with progress("Exporting"):
+        lab.write_arpa(model, arpa, estimator=estimator)
+    if output:
+        with writing(output):
+            output.write_bytes(arpa.getvalue().encode())
+    else:
+        text = arpa.getvalue()
+        sys.stdout.buffer.write((printable(text) if sys.stdout.isatty() else text).encode())

@@ -1,9 +1,10 @@
 """Commands for whoever hosts the bot."""
 
+import shlex
 from importlib.util import find_spec
 from typing import Annotated
 
-from typer import Option
+from cyclopts import Parameter
 
 from bot.errors import SetupError
 
@@ -17,14 +18,19 @@ def run() -> None:
 
 
 def demo(
-    port: Annotated[int, Option(min=0, max=65535, help="The local port; 0 picks one.")] = 0,
-    browser: Annotated[bool, Option(help="Open the page in a browser.")] = True,
+    *, port: int = 0, browser: Annotated[bool, Parameter(negative="--no-browser")] = True
 ) -> None:
-    """Try the bot in a simulated Discord, in your browser."""
+    """Try the bot in a simulated Discord, in your browser.
+
+    Args:
+        port: The local port; 0 picks a free one.
+        browser: Open the page in a browser.
+    """
     if not find_spec("simcord"):
-        raise SetupError(
-            'The demo needs its extra. In the Smarg folder, run: pip install ".[demo]"'
-        )
+        from importlib.metadata import requires
+
+        extra = [line.partition(";")[0] for line in requires("smarg") or [] if '== "demo"' in line]
+        raise SetupError(f"The demo needs more packages. Run: pip install {shlex.join(extra)}")
     from bot.cli.preview import show_demo
 
     show_demo(port, browser=browser)

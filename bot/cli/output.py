@@ -1,45 +1,137 @@
-"""Writing to a terminal."""
+"""Writing a result: for people, as JSON, as CSV or as a picture."""
 
+import csv
+import io
 import json
+import math
 import re
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
 
+from cyclopts import Parameter
+
+from bot.errors import UserError
+from corpus_engine.chart import Chart
+from corpus_engine.progress import Meter
 from corpus_engine.wording import percent
-
-_Item = TypeVar("_Item")
 
 # Escape sequences and direction overrides in a corpus must not drive the terminal.
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+@dataclass(frozen=True)
+class Report:
+    """One result in each of its renderings. `rows` are its table."""
+
+    value: Mapping[str, Any]
+    lines: Sequence[str]
+    rows: Sequence[Mapping[str, object]]
+    draw: Callable[[], Chart] | None = None
+
+
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class Output:
+    json: bool = False
+    "Print one JSON value."
+    csv: bool = False
+    "Print the result's table as CSV."
+
+    def show(self, report: Report) -> None:
+        if self.json and self.csv:
+            raise UserError("Give --json or --csv, but not both.")
+        if self.json:
+            text = json.dumps(_finite(report.value), indent=2)
+        else:
+            text = printable(_as_csv(report.rows) if self.csv else "\n".join(report.lines))
+        print(text.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding))
+
+
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class ChartOutput(Output):
+    plot: Path | None = None
+    "Save the chart to this PNG file."
+
+    def show(self, report: Report) -> None:
+        if self.plot:
+            if not report.draw:
+                raise UserError("This result has no chart. Give a --text, or leave out --plot.")
+            if self.plot.suffix.lower() != ".png":
+                raise UserError(f"Charts are PNG files, so {self.plot} should end in .png.")
+            chart = report.draw()
+            with writing(self.plot):
+                self.plot.write_bytes(chart.png)
+            for number, text in chart.key.items():
+                print(printable(f"In the chart, {number} is {text}"), file=sys.stderr)
+        super().show(report)
 
 
 def printable(text: str) -> str:
     return _CONTROLS.sub("\ufffd", text)
 
 
-def show(as_json: bool, value: object, lines: Iterable[str]) -> None:
-    """Print a result as one JSON value, or as lines for people."""
-    text = json.dumps(value, indent=2) if as_json else printable("\n".join(lines))
-    encoding = sys.stdout.encoding
-    print(text.encode(encoding, "backslashreplace").decode(encoding))
-
-
-def table(rows: Mapping[str, object]) -> list[str]:
+def labelled(rows: Mapping[str, object]) -> list[str]:
     width = max(map(len, rows), default=0)
     return [f"{name:<{width}}  {value}" for name, value in rows.items()]
 
 
-def ranking(probabilities: Mapping[str, float]) -> list[str]:
-    return [f"{percent(probability):>7}  {name}" for name, probability in probabilities.items()]
+def ranking(probabilities: Mapping[str, float], most: int = 10) -> list[str]:
+    return [f"{percent(share):>7}  {name}" for name, share in list(probabilities.items())[:most]]
 
 
-def tracked(items: Sequence[_Item], description: str) -> Iterator[_Item]:
-    """Yield items, under a progress bar if someone is watching."""
+def rows_of(items: Sequence[Any]) -> list[dict[str, Any]]:
+    return [asdict(item) for item in items]
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise UserError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+@contextmanager
+def progress(description: str) -> Iterator[Meter]:
+    """Show a meter as a bar while a block runs, if someone is watching."""
+    meter = Meter()
     if not sys.stderr.isatty():
-        yield from items
+        yield meter
         return
+    from rich.columns import Columns
     from rich.console import Console
-    from rich.progress import track
+    from rich.live import Live
+    from rich.progress_bar import ProgressBar
 
-    yield from track(items, description, console=Console(stderr=True), transient=True)
+    def bar() -> Columns:
+        return Columns([description, ProgressBar(meter.total or None, meter.done, width=30)])
+
+    with Live(console=Console(stderr=True), transient=True, get_renderable=bar):
+        yield meter
+
+
+def _finite(value: Any) -> Any:
+    """JSON has no infinity, so that becomes null."""
+    if isinstance(value, Mapping):
+        return {key: _finite(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_finite(item) for item in value]
+    return None if isinstance(value, float) and math.isinf(value) else value
+
+
+def _as_csv(rows: Sequence[Mapping[str, object]]) -> str:
+    def inert(cell: object) -> object:
+        """A spreadsheet would run this text as a formula."""
+        is_formula = isinstance(cell, str) and cell.lstrip().startswith(_FORMULA_STARTS)
+        return f"'{cell}" if is_formula else cell
+
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerows([*rows[:1], *(map(inert, row.values()) for row in rows)])
+    return text.getvalue().removesuffix("\n")

@@ -1,6 +1,8 @@
-"""/babble, /perplexity and /whowrote."""
+"""/babble and /whowrote."""
 
 import asyncio
+from dataclasses import replace
+from functools import partial
 
 import discord
 from discord import app_commands
@@ -8,15 +10,16 @@ from discord.app_commands import Range
 from discord.ext import commands
 
 from bot.cogs.context import choices, scope_of
+from bot.cogs.options import Corpus, File, Order, described, estimator_of, needs_of, subject_of
 from bot.cogs.responding import respond
-from bot.services.queries import Queries
-from bot.views import results
-from corpus_engine.options import DEFAULT_ORDER, MAX_WORD_ORDER
+from bot.services.queries import Answer, Queries
+from bot.views import play as views
+from corpus_engine import Babble, Model
+from corpus_engine.options import DEFAULT_ORDER, Smoothing, Style, TokenKind
 
 # About as many as fit in one message.
 _MAX_WORDS = 250
 _MAX_PROMPT = 500
-_ORDER = "How many tokens make an n-gram: 1 to 5, and 3 by default"
 
 
 class Play(commands.Cog):
@@ -24,12 +27,12 @@ class Play(commands.Cog):
         self._queries = queries
 
     @app_commands.command()
-    @app_commands.describe(
+    @described(
         prompt="Text to continue",
         like="An author to imitate",
         words="Exactly how many words to write; one sentence by default",
-        order=_ORDER,
-        seed="The same seed gives the same text",
+        style="natural picks a good sentence, textbook is one plain draw, invented makes up words",
+        smoothing="Draw from a smoothed model, unseen n-grams included",
     )
     async def babble(
         self,
@@ -37,39 +40,57 @@ class Play(commands.Cog):
         prompt: Range[str, 1, _MAX_PROMPT] = "",
         like: str | None = None,
         words: Range[int, 1, _MAX_WORDS] | None = None,
-        order: Range[int, 1, MAX_WORD_ORDER] = DEFAULT_ORDER,
+        order: Order = DEFAULT_ORDER,
+        style: Style | None = None,
         seed: int | None = None,
+        smoothing: Smoothing | None = None,
+        sigma: float | None = None,
+        lambdas: str | None = None,
+        tokens: TokenKind = "chat",
+        lowercase: bool = False,
+        corpus: Corpus | None = None,
+        file: File | None = None,
     ) -> None:
         """Make up nonsense in this channel's style."""
-        work = self._queries.babble(
-            scope_of(interaction), prompt, words=words, order=order, like=like, seed=seed
-        )
-        await respond(interaction, work, results.babble)
+
+        async def work() -> Answer[Babble]:
+            estimator = estimator_of(interaction, default="none")
+            smoothed = estimator.smoothing != "none"
+            needs = needs_of(interaction, heavy=smoothed or style not in (None, "natural"))
+            # Only a smoothed model is sampled from counts.
+            needs = replace(needs, order=order if smoothed else 1, author=like)
+            question = partial(
+                Model.babble,
+                prompt=prompt,
+                words=words,
+                order=order,
+                like=like,
+                style=style,
+                estimator=estimator,
+                seed=seed,
+            )
+            return await self._queries.ask(subject_of(interaction), needs, question)
+
+        await respond(interaction, work(), views.babble)
 
     @babble.autocomplete("like")
     async def _authors(
         self, interaction: discord.Interaction, typed: str
     ) -> list[app_commands.Choice[str]]:
+        if interaction.namespace.corpus or interaction.namespace.file:
+            return []
         authors = await self._queries.authors(scope_of(interaction))
         return await asyncio.to_thread(choices, authors, typed)
 
     @app_commands.command()
-    @app_commands.describe(
-        text="The text to score; with none, the model is tested on its held-out 20%", order=_ORDER
-    )
-    async def perplexity(
+    @described(text="The text whose author to guess")
+    async def whowrote(
         self,
         interaction: discord.Interaction,
-        text: str | None = None,
-        order: Range[int, 1, MAX_WORD_ORDER] = DEFAULT_ORDER,
+        text: str,
+        corpus: Corpus | None = None,
+        file: File | None = None,
     ) -> None:
-        """Measure how surprising a text is to this channel's model."""
-        work = self._queries.perplexity(scope_of(interaction), text, order)
-        await respond(interaction, work, lambda result: results.perplexity(result, text))
-
-    @app_commands.command()
-    @app_commands.describe(text="The text whose author to guess")
-    async def whowrote(self, interaction: discord.Interaction, text: str) -> None:
         """Guess which of this channel's authors wrote a text."""
-        work = self._queries.whowrote(scope_of(interaction), text)
-        await respond(interaction, work, lambda result: results.attribution(result, text))
+        work = self._queries.whowrote(subject_of(interaction), text)
+        await respond(interaction, work, partial(views.attribution, text=text))

@@ -13,6 +13,7 @@ from bot.errors import UntrainedError, UserError
 from bot.views import guidance
 from bot.views.reply import Reply
 from corpus_engine.errors import EngineError
+from corpus_engine.progress import Meter
 
 _Result = TypeVar("_Result")
 
@@ -29,6 +30,7 @@ async def respond(
     render: Callable[[_Result], Reply],
     *,
     private: bool = False,
+    meter: Meter | None = None,
 ) -> None:
     """Send the work's result, or privately the reason it was refused."""
     command = asyncio.current_task()
@@ -36,7 +38,7 @@ async def respond(
     _answering.add(command)
     command.add_done_callback(_answering.discard)
     try:
-        reply = render(await _in_time(interaction, work, private=private))
+        reply = render(await _in_time(interaction, work, meter, private=private))
     except UntrainedError as error:
         reply, private = guidance.untrained(str(error), may_train=is_moderator(interaction)), True
     except (UserError, EngineError) as error:
@@ -59,7 +61,12 @@ async def send(interaction: discord.Interaction, reply: Reply, *, private: bool 
     elif not interaction.response.is_done():
         await interaction.response.send_message(**fields, ephemeral=private)
     else:
-        await interaction.edit_original_response(**vars(reply))
+        await interaction.edit_original_response(
+            content=reply.content,
+            embed=reply.embed,
+            view=reply.view,
+            attachments=[reply.file] if reply.file else [],
+        )
 
 
 async def drain(seconds: float) -> None:
@@ -72,9 +79,13 @@ async def drain(seconds: float) -> None:
 
 
 async def _in_time(
-    interaction: discord.Interaction, work: Coroutine[Any, Any, _Result], *, private: bool
+    interaction: discord.Interaction,
+    work: Coroutine[Any, Any, _Result],
+    meter: Meter | None,
+    *,
+    private: bool,
 ) -> _Result:
-    """Await the work, showing "thinking" if it is slow."""
+    """Await the work, showing "thinking" if it is slow, and then its meter if it has one."""
     task = asyncio.create_task(work)
     try:
         if not (interaction.response.is_done() or await _finishes_soon(task)):
@@ -82,6 +93,9 @@ async def _in_time(
             with suppress(*NETWORK_ERRORS):
                 await interaction.response.defer(ephemeral=private, thinking=True)
                 interaction.extras[_PUBLIC_PLACEHOLDER] = not private
+                while meter and not task.done():
+                    await send(interaction, guidance.working(meter), private=private)
+                    await _finishes_soon(task)
         return await task
     finally:
         task.cancel()

@@ -1,50 +1,76 @@
 """/soda."""
 
-import asyncio
 from itertools import combinations
+from typing import Literal
 
 import discord
 from discord import app_commands
 from discord.ext import commands
 
 from bot.cogs.context import choices
+from bot.cogs.options import File, described, upload
 from bot.cogs.responding import respond
-from bot.views import results
-from corpus_engine.soda import classroom_table, infer_dialect
+from bot.errors import UserError
+from bot.services.queries import Answer, Queries
+from bot.views import soda as views
+from corpus_engine.charts.dialect import dialect_chart
+from corpus_engine.soda.inference import Inference, infer_dialect
+from corpus_engine.soda.tables import MAX_TABLE_BYTES, TABLES, DialectTable, built_in, read_table
 
-_Name = app_commands.Range[str, 1, 100]
+_Evidence = app_commands.Range[str, 1, 100]
+_PHRASES = ("one syllable", "two syllables")
 
 
 class Soda(commands.Cog):
-    def __init__(self) -> None:
-        self._table = classroom_table()
+    def __init__(self, queries: Queries) -> None:
+        self._queries = queries
+        self._tables = {name: built_in(name) for name in TABLES}
 
     @app_commands.command()
-    @app_commands.describe(
-        said="The word she used",
-        didnt_say="A word she did not use, or several parted by commas",
+    @described(
+        said="What she said: a word, or “one syllable”",
+        didnt_say="What she did not say; part several words with commas",
         state="Where she is from, if you know",
+        table="classroom has three states, and us has a survey of all of them",
+        file="Your own table: a CSV with the columns state, prior, and one for each word",
     )
     async def soda(
         self,
         interaction: discord.Interaction,
-        said: _Name | None = None,
-        didnt_say: _Name = "",
-        state: _Name | None = None,
+        said: _Evidence = "",
+        didnt_say: _Evidence = "",
+        state: _Evidence | None = None,
+        table: Literal["classroom", "us"] | None = None,
+        file: File | None = None,
     ) -> None:
         """Soda, pop or coke? Infer a speaker's word and home state by Bayes' rule."""
-        work = asyncio.to_thread(infer_dialect, said, didnt_say, state)
-        await respond(interaction, work, results.inference)
+
+        async def work() -> Answer[Inference]:
+            if table and file:
+                raise UserError("Choose a built-in table or a file, but not both.")
+            data = await upload(file).fetch(MAX_TABLE_BYTES) if file else b""
+
+            def infer() -> Inference:
+                chosen = read_table(data, file.filename) if file else self._table(table)
+                return infer_dialect(said, didnt_say, state, chosen)
+
+            return await self._queries.illustrate(await self._queries.compute(infer), dialect_chart)
+
+        await respond(interaction, work(), views.inference)
 
     @soda.autocomplete("said")
-    async def _words(self, _: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
-        return choices(self._table.words, typed)
-
     @soda.autocomplete("didnt_say")
-    async def _pairs(self, _: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
-        words = self._table.words
-        return choices([*words, *map(", ".join, combinations(words, 2))], typed)
+    async def _words(
+        self, interaction: discord.Interaction, typed: str
+    ) -> list[app_commands.Choice[str]]:
+        words = self._table(interaction.namespace.table).words
+        return choices([*words, *_PHRASES, *map(", ".join, combinations(words, 2))], typed)
 
     @soda.autocomplete("state")
-    async def _states(self, _: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
-        return choices(self._table.prior, typed)
+    async def _states(
+        self, interaction: discord.Interaction, typed: str
+    ) -> list[app_commands.Choice[str]]:
+        return choices(self._table(interaction.namespace.table).prior, typed)
+
+    def _table(self, name: str | None) -> DialectTable:
+        return self._tables.get(name or "", self._tables["classroom"])

@@ -10,16 +10,16 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cogs.context import MODERATORS, choices, is_moderator, scope_of
+from bot.cogs.context import MODERATORS, is_moderator, scope_of
 from bot.cogs.errors import report
+from bot.cogs.options import Corpus, upload
 from bot.cogs.responding import NETWORK_ERRORS, respond, send
-from bot.errors import UserError
 from bot.services.training import Lesson, Observer, Progress, Training
 from bot.storage.sources import Scope
 from bot.views import training as views
 from bot.views.guidance import MODERATORS_ONLY, STARTER_BUTTON
-from corpus_engine.library import STARTER, catalogue
-from corpus_engine.readers.reading import MAX_NAME_LENGTH
+from corpus_engine.library import STARTER
+from corpus_engine.names import MAX_NAME_LENGTH
 
 _Author = app_commands.Range[str, 1, MAX_NAME_LENGTH]
 _SECONDS_BETWEEN_UPDATES = 1.5
@@ -57,16 +57,7 @@ class Train(commands.GroupCog, name="train", description="Teach this channel's m
         author: _Author | None = None,
     ) -> None:
         """Learn a file."""
-
-        async def learn(scope: Scope, observer: Observer) -> Lesson:
-            self._training.check_size(file.filename, file.size)
-            try:
-                data = await file.read()
-            except NETWORK_ERRORS:
-                raise UserError(f"I could not download {file.filename}. Upload it again.") from None
-            return await self._training.file(scope, observer, file.filename, data, author)
-
-        await _teach(interaction, learn)
+        await _teach(interaction, partial(self._training.file, upload=upload(file), author=author))
 
     @app_commands.command()
     @app_commands.describe(text="The text to learn", author="Who wrote it")
@@ -78,15 +69,9 @@ class Train(commands.GroupCog, name="train", description="Teach this channel's m
 
     @app_commands.command()
     @app_commands.describe(name="The corpus to learn")
-    async def library(self, interaction: discord.Interaction, name: str) -> None:
+    async def library(self, interaction: discord.Interaction, name: Corpus) -> None:
         """Learn a starter corpus."""
         await _teach(interaction, partial(self._training.library, name=name))
-
-    @library.autocomplete("name")
-    async def _corpora(self, _: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
-        names = {f"{name}: {entry.description}": name for name, entry in catalogue().items()}
-        offered = choices(names, typed)
-        return [app_commands.Choice(name=item.name, value=names[item.value]) for item in offered]
 
     @app_commands.command()
     async def status(self, interaction: discord.Interaction) -> None:

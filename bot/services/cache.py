@@ -3,9 +3,9 @@
 import asyncio
 import logging
 from collections import OrderedDict
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Hashable
 from contextlib import asynccontextmanager
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from bot.services.resident import Resident
 from bot.services.workers import Workers
@@ -14,8 +14,8 @@ from corpus_engine.errors import EngineError
 
 log = logging.getLogger(__name__)
 
-_Kind = TypeVar("_Kind", bound=Resident)
-_Key = tuple[type[Resident], int]
+_Kind = TypeVar("_Kind", bound=Resident[Any])
+_Key = tuple[Hashable, ...]
 
 
 class ModelCache:
@@ -23,7 +23,7 @@ class ModelCache:
         self._store = store
         self._workers = workers
         self._budget = budget
-        self._residents: OrderedDict[_Key, Resident] = OrderedDict()
+        self._residents: OrderedDict[_Key, Resident[Any]] = OrderedDict()
         self._sizes: dict[_Key, int] = {}
         self._recently_used: set[_Key] = set()
         self._eviction: asyncio.Task[None] | None = None
@@ -33,10 +33,14 @@ class ModelCache:
         return sum(self._sizes.values())
 
     @asynccontextmanager
-    async def use(self, kind: type[_Kind], channel_id: int) -> AsyncIterator[_Kind]:
+    async def use(
+        self, kind: type[_Kind], channel_id: int, *settings: Hashable
+    ) -> AsyncIterator[_Kind]:
         """Lend a current model to one task at a time, so concurrent requests share one load."""
-        key = (kind, channel_id)
-        resident = self._residents.pop(key, None) or kind(channel_id, self._store, self._workers)
+        key = (kind, channel_id, *settings)
+        resident = self._residents.pop(key, None) or kind(
+            channel_id, self._store, self._workers, *settings
+        )
         assert isinstance(resident, kind)
         self._residents[key] = resident
         self._recently_used.add(key)
@@ -55,7 +59,7 @@ class ModelCache:
             if resident.channel_id == channel_id:
                 async with _locked(resident):
                     resident.reset()
-                self._sizes.pop(key, None)
+                self._let_go(key)
 
     async def save_idle(self) -> None:
         """Save the models that nobody has used since the last call."""
@@ -79,13 +83,16 @@ class ModelCache:
                 return
             key, resident = idle[0]
             await _save(resident)
-            if not resident.users:
-                del self._residents[key]
-                self._sizes.pop(key, None)
+            self._let_go(key)
+
+    def _let_go(self, key: _Key) -> None:
+        if key in self._residents and not self._residents[key].users:
+            del self._residents[key]
+            self._sizes.pop(key, None)
 
 
 @asynccontextmanager
-async def _locked(resident: Resident) -> AsyncIterator[None]:
+async def _locked(resident: Resident[Any]) -> AsyncIterator[None]:
     resident.users += 1
     try:
         async with resident.lock:
@@ -102,7 +109,7 @@ async def _locked(resident: Resident) -> AsyncIterator[None]:
         resident.users -= 1
 
 
-async def _save(resident: Resident) -> None:
+async def _save(resident: Resident[Any]) -> None:
     try:
         async with _locked(resident):
             await resident.save()

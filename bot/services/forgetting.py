@@ -1,10 +1,18 @@
 """Unlearning sources, in memory and on disk."""
 
+from typing import NamedTuple
+
 from bot.errors import UserError
 from bot.services.cache import ModelCache
 from bot.storage.sources import Scope, Source
 from bot.storage.store import Store
 from corpus_engine.names import find_name
+
+
+class Forgotten(NamedTuple):
+    documents: int
+    #: Whether none of their text is left on disk. If some is, housekeeping keeps trying.
+    erased: bool
 
 
 class Forgetting:
@@ -24,9 +32,7 @@ class Forgetting:
             return list(sources.values())
         return [sources[find_name(name, sources, "source")]]
 
-    async def forget(self, scope: Scope, sources: list[Source]) -> int:
-        """Return how many documents went, once none of their text is left on disk."""
+    async def forget(self, scope: Scope, sources: list[Source]) -> Forgotten:
         forgotten = await self._store.sources.forget(scope.channel_id, [s.id for s in sources])
         await self._cache.drop(scope.channel_id)
-        await self._store.eraser.erase(scope.channel_id)
-        return forgotten
+        return Forgotten(forgotten, await self._store.eraser.erase(scope.channel_id))

@@ -1,12 +1,15 @@
 """The services, wired together, from start to stop."""
 
 from bot.services.cache import ModelCache
+from bot.services.files import Files
 from bot.services.forgetting import Forgetting
 from bot.services.queries import Queries
 from bot.services.training import Training
 from bot.services.workers import Workers
 from bot.settings import Settings
 from bot.storage.store import Store
+from corpus_engine.charts.dialect import dialect_chart
+from corpus_engine.soda.inference import infer_dialect
 from corpus_engine.warmup import warm_up
 
 _MB = 1_000_000
@@ -18,8 +21,9 @@ class Services:
         self._workers = Workers()
         self._is_open = False
         self.cache = ModelCache(self.store, self._workers, settings.memory_mb * _MB)
-        self.queries = Queries(self.store, self.cache, self._workers)
-        self.training = Training(self.store, self.cache, self._workers, settings.max_file_mb * _MB)
+        files = Files(self._workers, settings.max_file_mb * _MB)
+        self.queries = Queries(self.store, self.cache, self._workers, files)
+        self.training = Training(self.store, self.cache, self._workers, files)
         self.forgetting = Forgetting(self.store, self.cache)
 
     async def open(self) -> None:
@@ -27,6 +31,7 @@ class Services:
         self._is_open = True
         await self.store.eraser.abandon_unfinished()
         await self._workers.run(warm_up)
+        await self._workers.draw(lambda: dialect_chart(infer_dialect()))
 
     async def tidy(self) -> None:
         """Save idle models, and erase whatever is stale."""

@@ -9,27 +9,15 @@ from corpus_engine.document import Document
 from corpus_engine.ngrams.model import Model
 from corpus_engine.ngrams.snapshot import SnapshotError
 
-# Caps what any member can make the bot hold by asking for a high order: about 400 MB at order 5.
-_DERIVED_TOKENS = 3_500_000
 _DOCUMENTS_AT_ONCE = 100_000
 
 
-class Language(Resident):
-    _model: Model | None = None
+class Language(Resident[Model]):
     _saved_revision: int | None = None
-
-    @property
-    def model(self) -> Model:
-        assert self._model is not None
-        return self._model
-
-    @property
-    def nbytes(self) -> int:
-        return self._model.nbytes if self._model else 0
 
     def reset(self) -> None:
         super().reset()
-        self._model = self._saved_revision = None
+        self._saved_revision = None
 
     async def save(self) -> None:
         if self.size and self._revision not in (None, self._saved_revision):
@@ -41,7 +29,6 @@ class Language(Resident):
     async def _follow(self, sources: list[Source]) -> None:
         if self._model is None:
             self._model = await self._restore() or Model()
-            self._model.derived_tokens = _DERIVED_TOKENS
         held = await self._workers.run(self.model.sources)
         for gone in held.keys() - {str(source.id) for source in sources}:
             await self._workers.run(partial(self.model.forget_source, gone), self.size)

@@ -2,13 +2,22 @@
 
 import asyncio
 from abc import ABC, abstractmethod
+from typing import Generic, Protocol, TypeVar
 
 from bot.services.workers import Workers
 from bot.storage.sources import Source
 from bot.storage.store import Store
 
 
-class Resident(ABC):
+class _Sized(Protocol):
+    @property
+    def nbytes(self) -> int: ...
+
+
+_Model = TypeVar("_Model", bound=_Sized)
+
+
+class Resident(ABC, Generic[_Model]):
     """Use it only under its lock, and only after `refresh`."""
 
     def __init__(self, channel_id: int, store: Store, workers: Workers) -> None:
@@ -21,10 +30,18 @@ class Resident(ABC):
         self._store = store
         self._workers = workers
         self._revision: int | None = None
+        self._model: _Model | None = None
+        #: Whether the model had to leave some of the text out.
+        self.partial = False
 
     @property
-    @abstractmethod
-    def nbytes(self) -> int: ...
+    def model(self) -> _Model:
+        assert self._model is not None
+        return self._model
+
+    @property
+    def nbytes(self) -> int:
+        return self._model.nbytes if self._model else 0
 
     async def refresh(self) -> None:
         """Catch up with the database, again if it changed meanwhile."""
@@ -36,9 +53,9 @@ class Resident(ABC):
 
     def reset(self) -> None:
         """Drop the model, so that the next refresh starts again."""
-        self._revision = None
+        self._model = self._revision = None
 
-    async def save(self) -> None:  # noqa: B027 - not every kind is worth saving
+    async def save(self) -> None:
         """Store whatever would make the next load quicker."""
 
     @abstractmethod

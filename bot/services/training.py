@@ -11,16 +11,15 @@ from weakref import WeakValueDictionary
 
 from bot.errors import UntrainedError, UserError
 from bot.services.cache import ModelCache
+from bot.services.files import Files, Upload
 from bot.services.language import Language
 from bot.services.workers import Workers
 from bot.storage.documents import BATCH_ROWS
 from bot.storage.sources import Scope, Source
 from bot.storage.store import Store
 from corpus_engine.document import Document, batches
-from corpus_engine.errors import FileTooLargeError
-from corpus_engine.library import read_library
-from corpus_engine.readers.files import read
-from corpus_engine.readers.reading import Reading, is_visible
+from corpus_engine.names import is_visible
+from corpus_engine.readers.reading import Reading
 from corpus_engine.results import Summary
 
 _PASTED = "pasted text"
@@ -56,37 +55,46 @@ class Status:
     job: Progress | None
 
 
+@dataclass(frozen=True)
+class _Plan:
+    """A source that is ready to store, with its documents cut up for one transaction each."""
+
+    name: str
+    digest: bytes
+    size: int
+    authors: Counter[str]
+    parts: list[list[Document]]
+
+
 Observer = Callable[[Progress], Awaitable[None]]
 
 
 class Training:
-    def __init__(self, store: Store, cache: ModelCache, workers: Workers, max_bytes: int) -> None:
+    def __init__(self, store: Store, cache: ModelCache, workers: Workers, files: Files) -> None:
         self._store = store
         self._cache = cache
         self._workers = workers
-        self._max_bytes = max_bytes
+        self._files = files
         self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._jobs: dict[int, Progress] = {}
 
-    def check_size(self, name: str, size: int) -> None:
-        if size > self._max_bytes:
-            raise FileTooLargeError(name, self._max_bytes)
-
     async def file(
-        self, scope: Scope, observer: Observer, name: str, data: bytes, author: str | None
+        self, scope: Scope, observer: Observer, upload: Upload, author: str | None
     ) -> Lesson:
-        parse = partial(read, data, name, max_bytes=self._max_bytes)
-        return await self._train(scope, name, parse, len(data), author, observer)
+        load = partial(self._files.upload, upload)
+        return await self._train(scope, observer, upload.name, load, author)
 
     async def text(self, scope: Scope, observer: Observer, text: str, author: str | None) -> Lesson:
-        if not is_visible(text.strip()):
-            raise UserError("That text is empty. Paste some words for me to learn.")
-        # Credited before its digest is taken: two people can say the same thing.
-        reading = Reading(_PASTED, "text", [Document(text.strip())]).by(author)
-        return await self._train(scope, _PASTED, lambda: reading, len(text), None, observer)
+        async def load() -> Reading:
+            if not is_visible(pasted := text.strip().encode(errors="ignore").decode()):
+                raise UserError("That text is empty. Paste some words for me to learn.")
+            # Credited before its digest is taken: two people can say the same thing.
+            return Reading(_PASTED, "text", [Document(pasted)]).by(author)
+
+        return await self._train(scope, observer, _PASTED, load, None)
 
     async def library(self, scope: Scope, observer: Observer, name: str) -> Lesson:
-        return await self._train(scope, name, partial(read_library, name), 0, None, observer)
+        return await self._train(scope, observer, name, partial(self._files.library, name), None)
 
     async def status(self, scope: Scope) -> Status:
         sources = await self._store.sources.ready(scope.channel_id)
@@ -99,11 +107,10 @@ class Training:
     async def _train(
         self,
         scope: Scope,
-        name: str,
-        parse: Callable[[], Reading],
-        size: int,
-        author: str | None,
         observer: Observer,
+        name: str,
+        load: Callable[[], Awaitable[Reading]],
+        author: str | None,
     ) -> Lesson:
         async def report(progress: Progress) -> None:
             self._jobs[scope.channel_id] = progress
@@ -113,45 +120,38 @@ class Training:
         async with self._turns.setdefault(scope.channel_id, asyncio.Lock()):
             try:
                 await report(Progress(name, "reading"))
-                reading = await self._workers.run(parse, size)
-                digest = await self._workers.run(reading.digest, size)
+                reading = await load()
                 sources = await self._store.sources.ready(scope.channel_id)
-                name = _name_for(reading.name, digest, sources)
-                reading = await self._workers.run(partial(reading.by, author), size)
-                authors = await self._workers.run(reading.authors, size)
-                await self._keep(scope, name, digest, reading.documents, authors, report)
+                plan = await self._workers.run(
+                    partial(_plan, reading, author, sources), reading.size
+                )
+                summary = await self._carry_out(scope, plan, report)
                 total = len(reading.documents)
-                await report(Progress(name, "learning", total, total))
-                summary = await self._summary(scope)
-                return Lesson(name, reading.format, total, authors, reading.skipped, summary)
+                return Lesson(
+                    plan.name, reading.format, total, plan.authors, reading.skipped, summary
+                )
             finally:
                 del self._jobs[scope.channel_id]
 
-    async def _keep(
-        self,
-        scope: Scope,
-        name: str,
-        digest: bytes,
-        documents: list[Document],
-        authors: Counter[str],
-        report: Observer,
-    ) -> None:
+    async def _carry_out(self, scope: Scope, plan: _Plan, report: Observer) -> Summary:
         """Store documents in many short transactions, and make them count in one last one."""
-        size, parts = await self._workers.run(partial(_measured_parts, documents))
-        source_id = await self._store.sources.begin(scope, name, digest, len(documents), size)
+        store, total, done = self._store, sum(map(len, plan.parts)), 0
+        source_id = await store.sources.begin(scope, plan.name, plan.digest, total, plan.size)
         try:
-            done = 0
-            for part in parts:
-                await report(Progress(name, "storing", done, len(documents)))
-                await self._store.documents.add(source_id, part)
+            for part in plan.parts:
+                await report(Progress(plan.name, "storing", done, total))
+                await store.documents.add(source_id, part)
                 done += len(part)
-            totals = list(authors.items())
-            for start in range(0, len(totals), BATCH_ROWS):
-                await self._store.documents.add_authors(source_id, totals[start:][:BATCH_ROWS])
-            if not await self._store.sources.finish(source_id):
+            authors = list(plan.authors.items())
+            for start in range(0, len(authors), BATCH_ROWS):
+                await store.documents.add_authors(source_id, authors[start : start + BATCH_ROWS])
+            if not await store.sources.finish(source_id):
                 raise UserError("Training was interrupted, so nothing was learned. Try it again.")
+            await report(Progress(plan.name, "learning", total, total))
+            return await self._summary(scope)
         except BaseException:
-            await self._store.sources.abandon(source_id)
+            # Even once it is stored: a source that the model cannot take would break the channel.
+            await store.sources.forget(scope.channel_id, [source_id])
             raise
 
     async def _summary(self, scope: Scope) -> Summary:
@@ -159,14 +159,16 @@ class Training:
             return await self._workers.run(language.model.summary)
 
 
-def _measured_parts(documents: list[Document]) -> tuple[int, list[list[Document]]]:
-    """Return the text's size in bytes, and the documents cut up for one transaction each."""
-    size = sum(len(document.text.encode()) for document in documents)
-    return size, [
+def _plan(reading: Reading, author: str | None, sources: list[Source]) -> _Plan:
+    digest = reading.digest()
+    name, reading = _name_for(reading.name, digest, sources), reading.by(author)
+    size = sum(len(document.text.encode()) for document in reading.documents)
+    parts = [
         some[start : start + BATCH_ROWS]
-        for some in batches(documents, _BATCH_CHARACTERS)
+        for some in batches(reading.documents, _BATCH_CHARACTERS)
         for start in range(0, len(some), BATCH_ROWS)
     ]
+    return _Plan(name, digest, size, reading.authors(), parts)
 
 
 def _name_for(wanted: str, digest: bytes, sources: list[Source]) -> str:

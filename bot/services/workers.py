@@ -18,12 +18,17 @@ class Workers:
     def __init__(self) -> None:
         self._quick = ThreadPoolExecutor(_QUICK_THREADS, "quick")
         self._bulk = ThreadPoolExecutor(_BULK_THREADS, "bulk")
+        # Matplotlib draws one chart at a time, and keeps its fonts for each thread.
+        self._artist = ThreadPoolExecutor(1, "charts")
 
     async def run(self, work: Callable[[], _Result], size: int = 0) -> _Result:
         """Run work that goes through about `size` bytes of text."""
         pool = self._bulk if size > BULK_BYTES else self._quick
         return await asyncio.get_running_loop().run_in_executor(pool, work)
 
+    async def draw(self, work: Callable[[], _Result]) -> _Result:
+        return await asyncio.get_running_loop().run_in_executor(self._artist, work)
+
     def close(self) -> None:
-        for pool in (self._quick, self._bulk):
+        for pool in (self._quick, self._bulk, self._artist):
             pool.shutdown(wait=False, cancel_futures=True)

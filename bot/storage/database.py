@@ -12,7 +12,7 @@ import aiosqlite
 from bot.storage.connection import connect
 
 _ROWS_PER_FETCH = 64
-_CHECKPOINT_ATTEMPTS = 5
+_CHECKPOINT_ATTEMPTS = 20
 
 
 class Database:
@@ -57,14 +57,24 @@ class Database:
         async with self._writing:
             return await Transaction(self._writer).run(sql, *parameters)
 
-    async def empty_log(self) -> None:
-        """Move the write-ahead log into the file, so that no older copy of a page survives."""
+    async def empty_log(self) -> bool:
+        """Move the write-ahead log into the file, so that no older copy of a page survives.
+
+        Returns False if a reader, such as a backup, stayed in the way.
+        """
         for _ in range(_CHECKPOINT_ATTEMPTS):
-            # A reader in the way is reported in the result, not raised.
-            [(busy, *_)] = await self.write("PRAGMA wal_checkpoint(TRUNCATE)")
-            if not busy:
-                return
-        raise TimeoutError("Another connection kept the write-ahead log in use.")
+            # Waiting for that reader would hold up every write, so each attempt is brief.
+            async with self._writing:
+                try:
+                    await self._writer.execute_fetchall("PRAGMA busy_timeout = 50")
+                    [result] = await self._writer.execute_fetchall(
+                        "PRAGMA wal_checkpoint(TRUNCATE)"
+                    )
+                finally:
+                    await self._writer.execute_fetchall("PRAGMA busy_timeout = 5000")
+            if not result[0]:
+                return True
+        return False
 
 
 class Transaction:

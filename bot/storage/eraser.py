@@ -30,7 +30,7 @@ class Eraser:
     def __init__(self, database: Database) -> None:
         self._database = database
         # The last run may have stopped between blanking and emptying the log.
-        self._log_holds_erased = True
+        self._blanked, self._flushed = 1, 0
 
     async def abandon_unfinished(self) -> None:
         """Give up on whatever the last run was still writing."""
@@ -39,8 +39,8 @@ class Eraser:
                 f"UPDATE {table} SET state = 'stale' WHERE state = 'loading'"
             )
 
-    async def erase(self, channel_id: int | None = None) -> None:
-        """Remove stale rows' contents from the disk, for one channel or for all."""
+    async def erase(self, channel_id: int | None = None) -> bool:
+        """Blank one channel's stale rows, or all. Return whether the log is clear of them too."""
         owned = "channel_id IS NOT NULL" if channel_id is None else f"channel_id = {channel_id:d}"
         for table, children in _CHILDREN.items():
             stale = f"SELECT id FROM {table} WHERE {owned} AND state = 'stale'"
@@ -51,14 +51,13 @@ class Eraser:
                     f"UPDATE {table} SET {_blanked(*_PARENT_COLUMNS[table])} WHERE id = ?",
                     parent_id,
                 )
-                self._log_holds_erased = True
-        if self._log_holds_erased or channel_id is not None:
-            self._log_holds_erased = False
-            try:
-                await self._database.empty_log()
-            except BaseException:
-                self._log_holds_erased = True
-                raise
+                self._blanked += 1
+        if channel_id is None and self._blanked == self._flushed:
+            return True
+        blanked = self._blanked
+        if emptied := await self._database.empty_log():
+            self._flushed = blanked
+        return emptied
 
     async def _blank_children(self, child: _Child, parent_id: int) -> None:
         remaining = f"SELECT id FROM {child.table} WHERE {child.parent_column} = ? LIMIT ?"

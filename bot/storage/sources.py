@@ -92,17 +92,12 @@ class Sources:
                 await transaction.run(_NEXT_REVISION, channel_id)
         return bool(finished)
 
-    async def abandon(self, source_id: int) -> None:
-        await self._database.write(
-            "UPDATE sources SET state = 'stale' WHERE id = ? AND state = 'loading'", source_id
-        )
-
     async def forget(self, channel_id: int, source_ids: list[int]) -> int:
         """Retire sources, and every snapshot that may hold them. Return how many documents went."""
         async with self._database.transaction() as transaction:
             retired = await transaction.run(
                 """UPDATE sources SET state = 'stale'
-                   WHERE channel_id = ? AND state = 'ready'
+                   WHERE channel_id = ? AND state IN ('loading', 'ready')
                      AND id IN (SELECT value FROM json_each(?)) RETURNING documents""",
                 channel_id,
                 msgspec.json.encode(source_ids).decode(),

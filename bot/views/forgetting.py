@@ -2,6 +2,7 @@
 
 import discord
 
+from bot.services.forgetting import Forgotten
 from bot.storage.sources import Source
 from bot.views import training
 from bot.views.reply import Reply, card
@@ -18,10 +19,15 @@ def question(sources: list[Source], parent_id: int | None, buttons: discord.ui.V
     )
 
 
-def forgotten(documents: int) -> Reply:
-    if not documents:
+def forgotten(result: Forgotten) -> Reply:
+    if not result.documents:
         return Reply("That had already been forgotten.")
-    return Reply(f"Forgot {counted(documents, 'document')} and erased the stored text.")
+    gone = f"Forgot {counted(result.documents, 'document')}"
+    if result.erased:
+        return Reply(f"{gone} and erased the stored text.")
+    return Reply(
+        f"{gone}. The stored text will be erased once my database is no longer being read."
+    )
 
 
 WORKING = Reply("Forgetting…")

@@ -3,7 +3,8 @@
 import discord
 
 from bot.views.reply import Reply, card
-from bot.views.text import CONTENT_LIMIT, clip, plain
+from bot.views.text import CONTENT_LIMIT, bar, clip, plain
+from corpus_engine.progress import Meter
 
 STARTER_BUTTON = "smarg:starter"
 
@@ -16,7 +17,10 @@ _PLAY = """\
 - `/babble` makes up a sentence. Give it a `prompt`, or an author to sound `like`.
 - `/whowrote` guesses which author wrote a text.
 - `/perplexity` measures how surprising a text is here.
-- `/soda` works out by Bayes' rule where a speaker is from."""
+- `/soda` works out by Bayes' rule where a speaker is from.
+- `/lab` tunes, compares and dissects the model, with charts.
+- On a message, **Apps › How surprising?** scores it.
+- Add a `file` or a `corpus` to ask about other text, with no training."""
 _TEACH = """\
 - `/train library` learns a starter corpus.
 - `/train file` learns plain text or JSON Lines.
@@ -38,7 +42,9 @@ def tour() -> Reply:
 
 def untrained(message: str, *, may_train: bool) -> Reply:
     if not may_train:
-        return Reply(f"{message} Ask a moderator to run `/train library` or `/train file`.")
+        return Reply(
+            f"{message} Ask a moderator to run `/train`, or add `corpus:lighthouse` to yours."
+        )
     buttons = discord.ui.View()
     buttons.add_item(
         discord.ui.Button(
@@ -56,3 +62,9 @@ def untrained(message: str, *, may_train: bool) -> Reply:
 
 def problem(message: str) -> Reply:
     return Reply(clip(plain(message), CONTENT_LIMIT))
+
+
+def working(meter: Meter) -> Reply:
+    if not meter.total:
+        return Reply("Building the model…")
+    return Reply(f"Working… `{bar(meter.done / meter.total)}` step {meter.done} of {meter.total}")

@@ -1,13 +1,19 @@
 """A message that is ready to send."""
 
+import io
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import discord
 
-from bot.views.text import FIELD_LIMIT, bar, listing, plain
+from bot.services.queries import Answer
+from bot.views.text import FIELD_LIMIT, bar, clip, listing, plain, short
 from corpus_engine.wording import percent
 
 _COLOUR = discord.Colour(0x2FB5A0)
+_PICTURE = "chart.png"
+_MOST_ITEMS = 60
 
 
 @dataclass(frozen=True)
@@ -15,6 +21,7 @@ class Reply:
     content: str | None = None
     embed: discord.Embed | None = None
     view: discord.ui.View | None = None
+    file: discord.File | None = None
 
 
 def card(title: str, description: str | None = None, footer: str | None = None) -> discord.Embed:
@@ -29,3 +36,35 @@ def bars(probabilities: dict[str, float], most: int = 5) -> str:
         for name, probability in list(probabilities.items())[:most]
     ]
     return listing(lines, len(probabilities), "\n", FIELD_LIMIT)
+
+
+def illustrated(embed: discord.Embed, answer: Answer[Any]) -> Reply:
+    """Finish an answer's card: where its text came from, and its chart."""
+    if remark := provenance(answer):
+        embed.description = f"{embed.description or ''}\n-# {remark}".strip()
+    if not (chart := answer.chart):
+        return Reply(embed=embed)
+    if chart.key:
+        key = [f"{plain(number)} {short(text)}" for number, text in chart.key.items()]
+        embed.add_field(name="In the picture", value=field(key, " · "), inline=False)
+    embed.set_image(url=f"attachment://{_PICTURE}")
+    picture = discord.File(
+        io.BytesIO(chart.png), _PICTURE, description=clip(chart.alt, FIELD_LIMIT)
+    )
+    return Reply(embed=embed, file=picture)
+
+
+def provenance(answer: Answer[Any]) -> str:
+    remarks = [f"from {short(answer.origin, 100)}"] if answer.origin else []
+    return " · ".join(remarks + ["only the newest text was used"] * answer.partial)
+
+
+def field(items: Sequence[str], separator: str = "\n") -> str:
+    """Join as many items as fit in an embed's field."""
+    return listing(items[:_MOST_ITEMS], len(items), separator, FIELD_LIMIT)
+
+
+def code(lines: Sequence[str], limit: int = FIELD_LIMIT) -> str:
+    """Show aligned lines. A backtick in them could end the block, so it becomes a look-alike."""
+    safe = [line.replace("`", "ˋ") for line in lines[:_MOST_ITEMS]]
+    return "\n".join(["```", listing(safe, len(lines), "\n", limit - 8), "```"])

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 CONTENT_LIMIT, DESCRIPTION_LIMIT, FIELD_LIMIT = 2000, 4096, 1024
 
 _MARKDOWN = re.compile(
-    r"""(?P<link> https?://(?:[^\s<>()"`*|\\] | \(\w*\))+ (?<![.,:;!?'\]]) )
+    r"""(?P<link> https?://(?:[^\s<>()"] | \(\w*\))+ (?<![.,:;!?'*|~`\\]) )
       | (?P<kept> <(?:@[!&]?|\#|a?:\w+:)\d+> | <t:-?\d+(?::\w)?> )
       | (?P<indent> ^[ ]*(?:\d+(?=[.)]\s))? ) (?P<opener> [-+\#>] | (?<=\d)[.)] )
       | [\\*_~`|\[<]""",
@@ -37,6 +37,11 @@ def clip(text: str, limit: int) -> str:
     kept = text.encode("utf-16-le", "replace")[: 2 * (limit - 1)].decode("utf-16-le", "ignore")
     whole_words = kept.rpartition(" ")[0]
     return (whole_words if len(whole_words) > 0.8 * len(kept) else kept).rstrip("\\") + "…"
+
+
+def short(text: str, limit: int = 40) -> str:
+    """Show a token or a name inside a line."""
+    return plain(clip(" ".join(text.split()), limit))
 
 
 def quote(text: str, limit: int = 500) -> str:

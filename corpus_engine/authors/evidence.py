@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from corpus_engine.arrays import Floats, Ids, Longs, grown
+from corpus_engine.arrays import Floats, Ids, Longs, grown, looked_up
 from corpus_engine.authors.features import Sequences
-from corpus_engine.ngrams.pairs import ABSENT, PairIndex
+from corpus_engine.ngrams.pairs import PairIndex
 
 _PSEUDOCOUNT = 3
 
@@ -39,7 +39,7 @@ class FeatureFamily:
         pairs = self._pairs.numbers(
             np.tile(values, len(authors)), np.repeat(authors, len(values)), add=False
         )
-        counts = np.where(pairs == ABSENT, 0, self._by_pair[pairs]).reshape(len(authors), -1)
+        counts = looked_up(self._by_pair, pairs).reshape(len(authors), -1)
         shares = np.maximum(self._by_author[authors], 1) / max(self._by_author.sum(), 1)
         scaled = counts / shares[:, None]
         ratios: Floats = (scaled + _PSEUDOCOUNT) / (self._by_feature[values] + _PSEUDOCOUNT)
@@ -47,8 +47,8 @@ class FeatureFamily:
 
 
 def distinct(nodes: Ids, texts: Ids) -> Sequences:
-    """Return each text's features once each, leaving out any that are ABSENT."""
-    known = nodes != ABSENT
+    """Return each text's features once each, leaving out any that have no number."""
+    known = nodes >= 0
     keys = np.sort(texts[known].astype(np.int64) << 32 | nodes[known])
     keys = keys[np.diff(keys, prepend=-1) != 0]
     return Sequences(keys.astype(np.int32), (keys >> 32).astype(np.int32))

@@ -17,7 +17,7 @@ from corpus_engine.errors import EngineError, TooFewAuthorsError
 from corpus_engine.ngrams.pairs import PairIndex
 from corpus_engine.ngrams.trie import Trie
 from corpus_engine.results import Attribution, Candidate, Evaluation
-from corpus_engine.text.tokenizer import encode
+from corpus_engine.text.tokenizer import encode, normalized
 from corpus_engine.text.vocabulary import Vocabulary
 
 MAX_CANDIDATES = 1000
@@ -106,14 +106,14 @@ class AuthorModel:
             self._documents += {name: sign * total for name, total in Counter(names).items()}
 
     def _features(self, raw: Sequence[str], *, add: bool) -> tuple[Sequences, dict[str, Sequences]]:
-        texts = [text.strip() for text in raw]
+        texts = [normalized(text.strip()) for text in raw]
         stream = encode(texts, "chat")
         tokens = self._vocabulary.translate(stream, add=add)
         word_texts = features.owners(np.diff(stream.bounds))
-        words, word_pairs = self._words.walk(tokens, 2, None, add=add)
+        words, word_pairs = self._words.walk(tokens, 2, add=add)
         characters = features.characters(texts)
         shapes = features.shapes(characters)
-        shape_grams = self._shapes.walk(shapes.values, _SHAPE_ORDER, None, add=add)[-1]
+        shape_grams = self._shapes.walk(shapes.values, _SHAPE_ORDER, add=add)[-1]
         kinds, habits = features.habits(texts, shapes)
         return characters, {
             "words": distinct(words.nodes, word_texts),

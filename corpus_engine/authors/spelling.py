@@ -38,5 +38,5 @@ class CharacterModels:
         return np.log(_OWN_WEIGHT * ratios + (1 - _OWN_WEIGHT))
 
     def _predict(self, counts: Counts, values: Ids, authors: Ids | None) -> Floats:
-        path = counts.trie.walk(values, _ORDER, authors, add=False)
+        path = counts.trie.walk(values, _ORDER, authors)
         return kneser_ney(counts, path, self._pooled.vocabulary_size, _DISCOUNTS)

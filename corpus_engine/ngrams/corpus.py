@@ -133,8 +133,22 @@ class Corpus:
             authors=self.authors(),
         )
 
-    def held_out(self) -> Flags:
-        """Mark the last 20% of each source's sentences in the live stream, but never its first."""
+    def words_in_use(self) -> list[str]:
+        return self.live_stream().without_unused_words().words
+
+    def as_one_sentence(self, *, spaced: bool) -> TokenStream:
+        """Return all the live text between one pair of markers, with a space token at each join."""
+        stream = self.live_stream()
+        tokens, glued, kept = stream.tokens.copy(), stream.glued.copy(), stream.tokens >= MARKERS
+        if spaced:
+            joins = np.flatnonzero(tokens == END)[:-1]
+            tokens[joins] = self.vocabulary.numbers([" "], add=True)
+            kept[joins] = glued[:] = True
+        kept[0] = kept[-1] = True
+        return TokenStream(stream.words, tokens, glued, stream.bounds).where(kept)
+
+    def tail(self, percent: int) -> Flags:
+        """Mark what follows this share of each source's sentences, and at least its first one."""
         stream = self.live_stream()
         starts = np.flatnonzero(stream.tokens == START)
         per_document = np.diff(np.searchsorted(starts, stream.bounds))
@@ -143,15 +157,14 @@ class Corpus:
         totals = np.bincount(sources)
         ranks = np.empty(len(starts), np.int64)
         ranks[np.argsort(sources, kind="stable")] = spans(np.zeros_like(totals), totals)
-        held = ranks >= np.maximum(totals * 4 // 5, 1)[sources]
+        held = ranks >= np.maximum(totals * percent // 100, 1)[sources]
         return np.repeat(held, np.diff(starts, append=len(stream.tokens)))
 
-    def compacted(self) -> Batch:
-        """Return a copy of the live documents, with no word or name that only dead ones used."""
-        live = self.live_rows()
-        rows = self._rows[live]
+    def compacted(self, chosen: Longs) -> Batch:
+        """Return a copy of these rows, with no word or name that only others used."""
+        rows = self._rows[chosen]
         used = np.union1d(rows["author"], rows["source"])
         for field in ("author", "source"):
             rows[field] = np.searchsorted(used, rows[field]) + MARKERS
         names = [self.names.words[number - MARKERS] for number in used]
-        return Batch(self.stream.select(live).without_unused_words(), names, rows)
+        return Batch(self.stream.select(chosen).without_unused_words(), names, rows)

@@ -25,6 +25,7 @@ class Counts:
     def __init__(self, order: int) -> None:
         self.order = order
         self.groups = 1
+        self.revision = 0
         self.trie = Trie(order)
         self.raw = [Tally() for _ in range(order)]
         self.adjusted = [Tally() for _ in range(order - 1)]
@@ -38,8 +39,14 @@ class Counts:
         """The tokens that can be predicted: words in use, the end marker and the unknown word."""
         return int(np.count_nonzero(self.raw[0].counts)) + 1
 
+    def live_tokens(self) -> Ids:
+        """Return the words in use, and the end marker."""
+        tokens = self.trie.levels[0].pairs()[1]
+        return np.sort(tokens[self.raw[0].counts[: len(tokens)] > 0])
+
     def update(self, tokens: Ids, sign: int, groups: Ids | None = None) -> None:
         """Learn (+1) or forget (-1) whole sentences, each token under its group if given."""
+        self.revision += 1
         if groups is not None:
             self.groups = max(self.groups, int(groups.max(initial=0)) + 1)
 
@@ -76,13 +83,13 @@ def sentence_slices(tokens: Ids) -> Iterator[slice]:
     """Cut a stream into runs of whole sentences."""
     start = 0
     while start < len(tokens):
-        end = next_sentence(tokens, start + _SLICE)
+        end = _next_sentence(tokens, start + _SLICE)
         yield slice(start, end)
         start = end
 
 
 @kernel
-def next_sentence(tokens: Ids, position: int) -> int:
+def _next_sentence(tokens: Ids, position: int) -> int:
     """Return where the first sentence at or after this position starts, or the stream's end."""
     while position < len(tokens) and tokens[position] != START:
         position += 1

@@ -1,109 +1,91 @@
-"""Nonsense, by maximum-likelihood sampling that backs off from contexts it has never seen."""
+"""The styles of babble."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
+from functools import partial
 from random import Random
 
+from corpus_engine.errors import TooLittleTextError
+from corpus_engine.ngrams import samplers
+from corpus_engine.ngrams.drafting import Draft, Drafter
+from corpus_engine.ngrams.memory import Memory
 from corpus_engine.ngrams.occurrences import Occurrences
-from corpus_engine.ngrams.pairs import ABSENT
-from corpus_engine.options import TokenKind
-from corpus_engine.text.patterns import UNSPACED_LETTER
-from corpus_engine.text.sentences import WIDE_STOPS
-from corpus_engine.text.spacing import Joiner
-from corpus_engine.text.stream import END, MARKERS, START, UNKNOWN, TokenStream
+from corpus_engine.options import Estimator
+from corpus_engine.text.stream import END, MARKERS, START
+from corpus_engine.text.tokenizer import encode
 
 _ATTEMPTS = 20
 _SHORTEST, _LONGEST = 6, 40
-_WORDS_IN_A_SENTENCE = 100
-# Bounds a text whose tokens keep gluing to each other and so never finish a word.
-_TOKENS_IN_A_WORD = 50
-
-
-@dataclass(frozen=True)
-class Prompt:
-    """The text to continue: as typed, as words, and its last sentence as tokens."""
-
-    text: str
-    words: list[str]
-    history: list[int]
-
-
-@dataclass
-class Draft:
-    """Generated text. UNKNOWN parts the sentences in `tokens`, so no copied run spans two."""
-
-    text: str = ""
-    tokens: list[int] = field(default_factory=list)
-    words: int = 0
-    copied_run: int = 0
-
-    def merit(self) -> tuple[bool, bool]:
-        """Whether it is more than a quotation, and whether it is a good length."""
-        return self.copied_run < 0.75 * len(self.tokens), _SHORTEST <= self.words <= _LONGEST
+_MOSTLY = 0.75
+_INVENTED_WORDS, _ATTEMPTS_AT_A_WORD = 8, 100
+_WORD_LENGTHS = range(4, 15)
 
 
 @dataclass(frozen=True)
 class Generator:
-    stream: TokenStream
-    occurrences: Occurrences
-    kind: TokenKind
+    """Each style returns its text, and the longest run of its tokens that is in the corpus."""
+
+    memory: Memory
+    drafter: Drafter
     order: int
     random: Random
 
-    def write(self, prompt: Prompt, words: int | None) -> Draft:
-        """Return exactly this many words, or else the best of a few sentences."""
-        best = self._draft(prompt, words)
-        for _ in range(_ATTEMPTS if words is None else 0):
-            if all(best.merit()):
+    def natural(self) -> tuple[str, int]:
+        """Draw a few sentences, and keep the first that is new and of a good length."""
+        attempts = []
+        for _ in range(1 if self.drafter.words else _ATTEMPTS):
+            draft = self.drafter.write(self._observed())
+            result = self._measured(draft)
+            merit = result[1] < _MOSTLY * len(draft.tokens), _SHORTEST <= draft.words <= _LONGEST
+            attempts.append((merit, result))
+            if all(merit):
                 break
-            best = max(best, self._draft(prompt, words), key=Draft.merit)
-        return best
+        return max(attempts, key=lambda attempt: attempt[0])[1]
 
-    def steps(self, history: list[int]) -> Iterator[tuple[int, bool | None]]:
-        """Yield tokens without end, each with whether it was glued on, if the corpus shows it."""
-        history = history.copy()
-        while True:
-            context = history[max(0, len(history) - self.order + 1) :]
-            while (position := self.occurrences.after(context, self.random)) == ABSENT:
-                del context[0]
-            token = int(self.stream.tokens[position])
-            same_neighbour = self.stream.tokens[position - 1] == history[-1]
-            yield token, bool(self.stream.glued[position]) if same_neighbour else None
-            history = [START] if token == END else [*history[-self.order :], token]
+    def textbook(self, estimator: Estimator) -> tuple[str, int]:
+        """One honest draw from the model."""
+        drafter = replace(self.drafter, stops_at_terminator=True)
+        state = (self.order, self.random, drafter.prompt.history)
+        if estimator.smoothing != "none":
+            steps = samplers.smoothed(self.memory.counts(self.order), estimator, *state)
+        elif drafter.words:
+            text = self.memory.corpus.as_one_sentence(spaced=drafter.kind == "chars")
+            steps = samplers.unpadded(text, Occurrences.of(text.tokens), *state)
+        else:
+            steps = self._observed()
+        return self._measured(drafter.write(steps))
 
-    def _draft(self, prompt: Prompt, words: int | None) -> Draft:
-        draft, joiner = Draft(), Joiner()
-        for word in prompt.words:
-            joiner.add(word, glued=True)
-        echoed = len(str(joiner))
-        last = prompt.words[-1] if prompt.words else ""
-        limit, ended = words or _WORDS_IN_A_SENTENCE, False
-        for token, glued in self.steps(prompt.history):
-            if token == END:
-                if draft.words >= (words or 1):
-                    break
-                ended = True
-                continue
-            word = self.stream.words[token - MARKERS]
-            if ended:
-                glued = bool(last) and last in WIDE_STOPS
-                draft.tokens += [UNKNOWN] * bool(draft.tokens)
-            elif glued is None:
-                glued = self._glues(joiner, word) if last else False
-            starts_word = not word.isspace() and (
-                not glued or last.isspace() or bool(UNSPACED_LETTER.match(word))
-            )
-            full = draft.words == limit and (starts_word or word.isspace())
-            if full or len(draft.tokens) >= limit * _TOKENS_IN_A_WORD:
-                break
-            # With no punctuation to part two sentences, a line break does.
-            joiner.add(word, glued, "\n" if ended and draft.words and last[-1].isalnum() else " ")
-            draft.tokens.append(token)
-            draft.words += starts_word
-            last, ended = word, False
-        draft.text = (prompt.text + str(joiner)[echoed:]).strip()
-        draft.copied_run = self.occurrences.longest_run(draft.tokens)
-        return draft
+    def invented(self) -> tuple[str, int]:
+        """Words that the corpus lacks, from the character n-grams of those that it has."""
+        known = {word.lower() for word in self.memory.corpus.words_in_use()}
+        letters = encode(sorted(filter(str.isalpha, known)), "chars")
+        occurrences = Occurrences.of(letters.tokens)
+        sampler = partial(samplers.observed, letters, occurrences, self.order, self.random)
+        numbers = {letter: number for number, letter in enumerate(letters.words, MARKERS)}
+        start = self.drafter.prompt.text.lower()
+        history = [START, *(numbers.get(letter, len(numbers) + MARKERS) for letter in start)]
+        wanted = self.drafter.words or _INVENTED_WORDS
+        words: dict[str, None] = {}
+        for _ in range(wanted * _ATTEMPTS_AT_A_WORD if len(letters.tokens) else 0):
+            word = start + _spelled(sampler(history), letters.words)
+            if word not in known and len(word) in _WORD_LENGTHS:
+                words[word] = None
+            if len(words) == wanted:
+                return " ".join(words), 0
+        raise TooLittleTextError(
+            f"These spellings gave only {len(words)} of {wanted} new words at order {self.order}. "
+            "Try a lower order, fewer words or more text."
+        )
 
-    def _glues(self, joiner: Joiner, word: str) -> bool:
-        return joiner.glues(word) if self.kind == "chat" else self.kind == "chars"
+    def _observed(self) -> samplers.Steps:
+        stream, history = self.memory.corpus.stream, self.drafter.prompt.history
+        return samplers.observed(
+            stream, self.memory.occurrences(), self.order, self.random, history
+        )
+
+    def _measured(self, draft: Draft) -> tuple[str, int]:
+        return draft.text, self.memory.occurrences().longest_run(draft.tokens)
+
+
+def _spelled(steps: samplers.Steps, letters: list[str]) -> str:
+    tokens = iter(lambda: next(steps)[0], END)
+    return "".join(letters[token - MARKERS] for token in tokens)

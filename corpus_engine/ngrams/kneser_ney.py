@@ -6,7 +6,6 @@ import numpy as np
 
 from corpus_engine.arrays import Floats, Ids, Records, kernel
 from corpus_engine.ngrams.counts import Counts
-from corpus_engine.ngrams.pairs import ABSENT
 from corpus_engine.ngrams.tally import Tally
 from corpus_engine.ngrams.trie import Grams
 
@@ -60,12 +59,12 @@ def _interpolate(
     """Raise probabilities by one order. After an unseen context they stay as they are."""
     taken = (0.0, once, twice, more)
     for index in range(len(nodes)):
-        if contexts[index] == ABSENT:
+        if contexts[index] < 0:
             continue
         context = followers[contexts[index]]
         if context["total"] == 0:
             continue
-        count = 0 if nodes[index] == ABSENT else counts[nodes[index]]
+        count = 0 if nodes[index] < 0 else counts[nodes[index]]
         spare = once * context["once"] + twice * context["twice"] + more * context["more"]
         kept = count - taken[min(count, 3)]
         lower = probabilities[index]

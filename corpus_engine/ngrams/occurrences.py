@@ -28,6 +28,12 @@ class Occurrences:
         self._tokens: Ids = np.zeros(0, np.int32)
         self._running_lengths: Longs | None = None
 
+    @classmethod
+    def of(cls, tokens: Ids) -> "Occurrences":
+        occurrences = cls()
+        occurrences.extend(tokens, 0)
+        return occurrences
+
     @property
     def nbytes(self) -> int:
         return self._lists.nbytes + self._pool.nbytes
@@ -61,6 +67,13 @@ class Occurrences:
         run = np.array(context, np.int32)
         found = _draw(self._lists, self._pool, self._tokens, run, random.getrandbits(63))
         return found if found == ABSENT else found + len(context)
+
+    def find(self, run: Ids) -> Ids:
+        """Return where each occurrence of the run starts."""
+        return _find(self._lists, self._pool, self._tokens, run)
+
+    def count(self, run: list[int]) -> int:
+        return len(self.find(np.array(run, np.int32)))
 
     def longest_run(self, tokens: list[int]) -> int:
         """Return the length of the longest stretch of these tokens that occurs."""
@@ -181,3 +194,13 @@ def _longest_run(lists: Records, pool: Ids, tokens: Ids, text: Ids) -> int:
         else:
             start += 1
     return longest
+
+
+@kernel
+def _find(lists: Records, pool: Ids, tokens: Ids, run: Ids) -> Ids:
+    candidates, place = _candidates(lists, pool, run)
+    starts, size = np.empty_like(candidates), 0
+    for position in candidates:
+        starts[size] = position - place
+        size += _occurs_at(tokens, position - place, run)
+    return starts[:size]

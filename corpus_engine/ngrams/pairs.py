@@ -11,7 +11,7 @@ _LOOKAHEAD = 12
 
 
 class PairIndex:
-    """Numbers distinct pairs from 0. A pair with ABSENT on the left gets no number."""
+    """Numbers distinct pairs from 0. A negative left side is passed on as the number."""
 
     def __init__(self) -> None:
         self._size = 0
@@ -24,6 +24,11 @@ class PairIndex:
     @property
     def nbytes(self) -> int:
         return self._keys.nbytes + self._slots.nbytes
+
+    def pairs(self) -> tuple[Ids, Ids]:
+        """Return the left and right sides, by number."""
+        keys = self._keys[: self._size]
+        return (keys >> 32).astype(np.int32), keys.astype(np.int32)
 
     def numbers(self, lefts: Ids, rights: Ids, *, add: bool) -> Ids:
         """Number these pairs. A new one is added, or else is ABSENT."""
@@ -73,8 +78,8 @@ def _probe(
         if far < len(lefts):
             prefetch(slots, _first_slot(_key(lefts[far], rights[far]), len(slots)))
             prefetch(keys, slots[_first_slot(_key(lefts[near], rights[near]), len(slots))])
-        number = ABSENT
-        if lefts[index] != ABSENT:
+        number = lefts[index]
+        if number >= 0:
             key = _key(lefts[index], rights[index])
             slot = _first_slot(key, len(slots))
             while slots[slot] != ABSENT and keys[slots[slot]] != key:

@@ -10,7 +10,7 @@ import numpy as np
 
 from corpus_engine.errors import EngineError
 from corpus_engine.ngrams.corpus import ROW, Batch
-from corpus_engine.options import TokenKind
+from corpus_engine.options import Tokenization
 from corpus_engine.text.stream import TokenStream
 
 #: Raise this when the layout changes, or when any text would be tokenized differently.
@@ -25,8 +25,7 @@ class SnapshotError(EngineError):
 
 class Header(msgspec.Struct):
     order: int
-    token_kind: TokenKind
-    sentences: bool
+    tokenization: Tokenization
     next_id: int
 
 

@@ -3,7 +3,6 @@
 import numpy as np
 
 from corpus_engine.arrays import Ids, Longs, Records, grown, kernel, prefetch
-from corpus_engine.ngrams.pairs import ABSENT
 from corpus_engine.ngrams.trie import Grams
 
 #: A context's total count, and how many tokens followed it once, twice and more often.
@@ -57,7 +56,7 @@ def _shift(
         prefetch(counts, nodes[ahead])
         prefetch(followers, contexts[ahead])
         node, before, after = nodes[position], 0, 0
-        if node != ABSENT:
+        if node >= 0:
             before = counts[node]
             after = counts[node] = before + sign
             context = followers[contexts[position]]

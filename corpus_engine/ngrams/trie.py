@@ -1,18 +1,21 @@
 """Numbers every n-gram of a token stream, one order at a time."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from corpus_engine.arrays import Ids, kernel
-from corpus_engine.ngrams.pairs import ABSENT, PairIndex
+from corpus_engine.ngrams.pairs import PairIndex
 from corpus_engine.text.stream import START
+
+TOO_EARLY = -2
 
 
 class Grams(NamedTuple):
     """For one order and each position: the n-gram that ends there, and its context.
 
-    Either is ABSENT if it was never added, or would reach back past the start of the sentence.
+    Either is ABSENT if it was never added, or TOO_EARLY if it would start before its sentence.
     """
 
     contexts: Ids
@@ -29,7 +32,9 @@ class Trie:
     def nbytes(self) -> int:
         return sum(level.nbytes for level in self.levels)
 
-    def walk(self, tokens: Ids, order: int, roots: Ids | None, *, add: bool) -> list[Grams]:
+    def walk(
+        self, tokens: Ids, order: int, roots: Ids | None = None, *, add: bool = False
+    ) -> list[Grams]:
         """Return the n-grams from order 1 up. Different `roots` keep separate n-grams."""
         contexts = np.zeros_like(tokens) if roots is None else roots
         path: list[Grams] = []
@@ -39,10 +44,21 @@ class Trie:
             path.append(Grams(contexts, level.numbers(contexts, tokens, add=add)))
         return path
 
+    def nodes(self, order: int) -> Iterator[tuple[Ids, Ids, Ids]]:
+        """Yield each order's n-grams, by number: their contexts, last tokens and suffixes."""
+        suffixes = None
+        for below, level in zip([None, *self.levels], self.levels[:order], strict=False):
+            contexts, tokens = level.pairs()
+            if below is None or suffixes is None:
+                suffixes = np.zeros_like(tokens)
+            else:
+                suffixes = below.numbers(suffixes[contexts], tokens, add=False)
+            yield contexts, tokens, suffixes
+
 
 @kernel
 def _as_contexts(nodes: Ids, tokens: Ids) -> Ids:
-    contexts = np.full(len(nodes), ABSENT, np.int32)
+    contexts = np.full(len(nodes), TOO_EARLY, np.int32)
     for index in range(1, len(nodes)):
-        contexts[index] = ABSENT if tokens[index] == START else nodes[index - 1]
+        contexts[index] = TOO_EARLY if tokens[index] == START else nodes[index - 1]
     return contexts

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path, PurePath
 
-from corpus_engine.errors import UnreadableFileError
-from corpus_engine.readers.decoding import open_text
+from corpus_engine.errors import EmptyFileError, UnreadableFileError
+from corpus_engine.readers.decoding import open_text, read_file
 from corpus_engine.readers.json_lines import read_json_lines
 from corpus_engine.readers.plain import read_plain
 from corpus_engine.readers.reading import Reading
@@ -32,8 +32,8 @@ def read(
         problem = f"is {suffix[1:].upper()}, which Smarg cannot read. Use plain text or JSON Lines."
         raise UnreadableFileError(name, problem)
     reading = read_json_lines(text, name) if is_json else read_plain(text, name, lines=lines)
-    if not reading.documents:
-        raise UnreadableFileError(name, "is empty. Choose a file with some text in it.")
+    if not reading.size:
+        raise EmptyFileError(name)
     return reading
 
 
@@ -47,11 +47,12 @@ def read_paths(paths: Iterable[str | Path], *, lines: bool = False) -> list[Read
     seen: set[bytes] = set()
     for path, author in files:
         try:
-            with path.open("rb") as file:
-                reading = read(file.read(MAX_FILE_BYTES + 1), str(path), lines=lines)
-        except OSError as error:
-            raise UnreadableFileError(str(path), f"cannot be opened: {error.strerror}.") from None
-        if len(files) > 1:
+            reading = read(read_file(path, MAX_FILE_BYTES), str(path), lines=lines)
+        except EmptyFileError:
+            if len(files) == 1:
+                raise
+            reading = Reading(str(path), "lines", [], Counter({"empty file": 1}))
+        if len(files) > 1 and reading.documents:
             if (digest := reading.digest()) in seen:
                 repeats = Counter({"repeated file": len(reading.documents)})
                 reading = replace(reading, documents=[], skipped=repeats)

@@ -1,18 +1,22 @@
 """JSON Lines: one object a line, with `text` and optionally `author`, `time` and `id`."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterable
 from datetime import UTC, datetime
-from functools import cache
 
 import msgspec
 
 from corpus_engine.document import Document
 from corpus_engine.errors import UnreadableFileError
-from corpus_engine.readers.reading import Reading, author_name, is_visible
+from corpus_engine.names import is_visible
+from corpus_engine.readers.reading import Authors, Reading
 
 _EXAMPLE = 'Write one object a line, like {"author": "Ann", "text": "hello"}.'
+_LONE_SURROGATE = re.compile(
+    r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f][0-9a-f]{2}", re.IGNORECASE
+)
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _NAIVE_EPOCH = _EPOCH.replace(tzinfo=None)
 # As seconds this is the year 5138, so a larger time is in milliseconds.
@@ -27,20 +31,21 @@ class _Line(msgspec.Struct, gc=False):
 
 
 def read_json_lines(lines: Iterable[str], name: str) -> Reading:
-    decode, tidy = msgspec.json.Decoder(_Line).decode, cache(author_name)
+    decode, authors = msgspec.json.Decoder(_Line).decode, Authors()
     documents: list[Document] = []
     skipped: Counter[str] = Counter()
     for number, line in enumerate(lines, 1):
-        if not (line := line.strip()):
+        # Files that were joined end to end keep their byte order marks.
+        if not (line := line.strip().removeprefix("\ufeff")):
             continue
         try:
-            row = decode(line)
+            row = decode(_without_half_emoji(line) if "\\u" in line else line)
         except (msgspec.DecodeError, RecursionError) as error:
             problem = f"cannot be read at line {number:,}: {error}. {_EXAMPLE}"
             raise UnreadableFileError(name, problem) from None
         text = "" if row.text is None else str(row.text).strip()
         if is_visible(text):
-            author = None if row.author is None else tidy(str(row.author))
+            author = None if row.author is None else authors[str(row.author)]
             message_id = None if row.id is None else str(row.id)
             documents.append(Document(text, author, _seconds(row.time), message_id))
         else:
@@ -48,6 +53,11 @@ def read_json_lines(lines: Iterable[str], name: str) -> Reading:
     if skipped and not documents:
         raise UnreadableFileError(name, f'has no line with a "text". {_EXAMPLE}')
     return Reading(name, "jsonl", documents, skipped)
+
+
+def _without_half_emoji(line: str) -> str:
+    """Drop an escaped surrogate that lost its partner when an exporter cut a message short."""
+    return _LONE_SURROGATE.sub(r"\1", line)
 
 
 def _seconds(time: object) -> float | None:

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from itertools import groupby, pairwise
 
 from corpus_engine.document import Document
-from corpus_engine.readers.reading import Reading, is_visible
+from corpus_engine.names import is_visible
+from corpus_engine.readers.reading import Reading
 
 _SAMPLE_LINES = 2000
 _WRAP_WIDTHS = range(40, 161)

@@ -3,12 +3,12 @@
 import hashlib
 from collections import Counter
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import msgspec
 
-from corpus_engine.document import Document, batches
-
-MAX_NAME_LENGTH = 100
+from corpus_engine.document import Document, batches, size_of
+from corpus_engine.names import folded, tidy_name
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,11 @@ class Reading:
     format: str
     documents: list[Document]
     skipped: Counter[str] = field(default_factory=Counter)
+
+    @cached_property
+    def size(self) -> int:
+        """The number of characters."""
+        return size_of(self.documents)
 
     def authors(self) -> Counter[str]:
         return Counter(document.author for document in self.documents if document.author)
@@ -32,7 +37,7 @@ class Reading:
 
     def by(self, author: str | None) -> "Reading":
         """Credit the documents that name no author to this one."""
-        if not (author := author_name(author or "")):
+        if not (author := tidy_name(author or "")):
             return self
         credited = [
             item if item.author else msgspec.structs.replace(item, author=author)
@@ -41,10 +46,13 @@ class Reading:
         return replace(self, documents=credited)
 
 
-def author_name(typed: str) -> str | None:
-    return " ".join(typed.split())[:MAX_NAME_LENGTH] or None
+class Authors(dict[str, str | None]):
+    """Maps names as they are typed in one file to the first spelling of each."""
 
+    def __init__(self) -> None:
+        self._spellings: dict[str, str] = {}
 
-def is_visible(stripped: str) -> bool:
-    """Whether a text holds more than control and zero-width characters."""
-    return any(map(str.isprintable, stripped))
+    def __missing__(self, typed: str) -> str | None:
+        name = tidy_name(typed)
+        self[typed] = self._spellings.setdefault(folded(name), name) or None
+        return self[typed]

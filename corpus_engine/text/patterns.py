@@ -7,15 +7,16 @@ from corpus_engine.options import TokenKind
 # Scripts written without spaces. SA is Unicode's class for Thai, Lao, Khmer and Myanmar.
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Line_Break=SA}ー\uff70\uff9e\uff9f"
 _FULL_WIDTH = r"\u3000-\u303f\uff01-\uff0f\uff1a-\uff20\uff5b-\uff65"
-_LETTER = rf"[\w--[{_UNSPACED}]]"
+_LETTER = rf"[\w--[{_UNSPACED}\p{{Extended_Pictographic}}]]"
 _URL_BODY = rf"""[^\s\p{{Cc}}<>"()\[\]{_FULL_WIDTH}]"""
 
 _CHAT = rf"""
     \n | [a-zA-Z0-9_]++(?=[,:!?)]?\n) | [.,:!?)](?=\n)   # the usual cases, before the slow rules
   | (?i:https?://|www\.)                        # a URL, less the punctuation that follows it
-    (?:{_URL_BODY}|\({_URL_BODY}*+\))+(?<![.,;:!?'’”*|~])
+    (?:{_URL_BODY}|\({_URL_BODY}*+\)|\[{_URL_BODY}*+\])+(?<![.,;:!?'’”*|~])
   | <(?:@[!&]?|\#|a?:\w{{1,32}}:|/[\w-]{{1,32}}:|t:-?)\d{{1,20}}(?::[a-zA-Z])?>   # Discord markup
-  | [0-9\#*]\ufe0f?\u20e3                       # a keycap emoji
+  | (?<=>)['’]s(?!\w)                           # and its possessive
+  | [0-9\#*]\ufe0f?\u20e3 | \p{{RI}}{{2}}       # a keycap or a flag
   | (?:Mrs?|Ms|Dr|Prof|St|Jr|Sr|vs|etc)\.(?![\w.])
   | (?:(?:\p{{LC}}\.){{2,8}}|[A-HJ-Z]\.)(?![\w.])   # e.g., U.S. and initials
   | (?:(?<!\S)--?|(?<![\w<])[@\#/])?{_LETTER}++ # a word, with its inner punctuation
@@ -32,7 +33,7 @@ _CHAT = rf"""
 PATTERNS: dict[TokenKind, regex.Pattern[str]] = {
     "chat": regex.compile(_CHAT, regex.VERBOSE | regex.VERSION1),
     "whitespace": regex.compile(r"[^\s\x1c-\x1f]+|\n|."),  # as str.split does
-    "chars": regex.compile(r"\X"),
+    "chars": regex.compile(r"\p{RI}{2}|\X"),
 }
 UNSPACED = regex.compile(rf"[{_UNSPACED}{_FULL_WIDTH}]")
 UNSPACED_LETTER = regex.compile(rf"[{_UNSPACED}]")

@@ -23,8 +23,9 @@ class Role(IntEnum):
 
 CLOSERS = "\"')]}’”»」』）》】"
 WIDE_STOPS = "。！？｡"
+STOPS = ".!?؟۔।॥։።" + WIDE_STOPS
 _PUNCTUATION = {
-    **dict.fromkeys(".!?؟۔।॥։።", Role.STOP),
+    **dict.fromkeys(STOPS, Role.STOP),
     **dict.fromkeys(WIDE_STOPS, Role.WIDE_STOP),
     **dict.fromkeys(CLOSERS + "*~`|", Role.CLOSER),
 }

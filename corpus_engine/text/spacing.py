@@ -6,7 +6,7 @@ import regex
 
 from corpus_engine.text.patterns import UNSPACED
 
-_HUGS_LEFT = regex.compile(r"[.,;:!?…%)\]}’”»،؛؟۔।॥]|[.!?]+|-{2,}|[—\s]")
+_HUGS_LEFT = regex.compile(r"[.,;:!?…%)\]}’”»،؛؟۔।॥]|[.!?]+|['’]s|-{2,}|[—\s]")
 _HUGS_RIGHT = regex.compile(r"[(\[{‘“«¿¡\p{Sc}]|-{2,}|[—\s]")
 _PAIRED = regex.compile(r"[\"']|\*+|~~|`+|\|\|")
 

@@ -9,6 +9,12 @@ from corpus_engine.arrays import Flags, Ids, Longs, offsets, spans
 # Markers are numbers that no word is ever given, so no text can be mistaken for one.
 START, END, UNKNOWN = 0, 1, 2
 MARKERS = 3
+_MARKER_LABELS = ("⟨start⟩", "⟨end⟩", "⟨unknown⟩")
+
+
+def label(token: int, words: list[str]) -> str:
+    """Return how a token is shown on its own, where a space or a marker has to be visible."""
+    return _MARKER_LABELS[token] if token < MARKERS else words[token - MARKERS].replace(" ", "␣")
 
 
 @dataclass(frozen=True)
@@ -26,6 +32,21 @@ class TokenStream:
     def spelled(self) -> list[str]:
         """Return the words in order, without the markers."""
         return [self.words[token - MARKERS] for token in self.tokens.tolist() if token >= MARKERS]
+
+    def label(self, position: int) -> str:
+        return label(int(self.tokens[position]), self.words)
+
+    def ngram(self, position: int, order: int) -> str:
+        """Show the n-gram that ends here, back to the start of its sentence at most."""
+        first = position
+        while first > position - order + 1 and self.tokens[first] != START:
+            first -= 1
+        return " ".join(map(self.label, range(first, position + 1)))
+
+    def where(self, kept: Flags) -> "TokenStream":
+        """Return a copy of just these positions, as one document."""
+        tokens = self.tokens[kept]
+        return TokenStream(self.words, tokens, self.glued[kept], np.array([0, len(tokens)]))
 
     def positions(self, documents: Longs) -> Longs:
         return spans(self.bounds[documents], self._lengths(documents))

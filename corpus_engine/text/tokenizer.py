@@ -2,25 +2,39 @@
 
 import unicodedata
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from corpus_engine.arrays import offsets
-from corpus_engine.options import TokenKind
+from corpus_engine.options import Tokenization, TokenKind
 from corpus_engine.text.chunks import split_chunks
 from corpus_engine.text.patterns import PATTERNS
 from corpus_engine.text.sentences import pad_sentences, roles_of
 from corpus_engine.text.stream import MARKERS, TokenStream
 from corpus_engine.text.vocabulary import Vocabulary
 
-# The pattern holds the GIL, so it reads a few milliseconds' worth at a time.
-_SLICE = 30_000
+# Matching and normalising hold the GIL, and are quadratic on runs of flags or of accents. So they
+# read this many characters at a time, and a longer run with no space in it is cut.
+_SLICE = 2000
 _ZERO_WIDTH_SPACE = "\u200b"
 
 
 def tokenize(text: str, tokens: TokenKind = "chat") -> list[str]:
     """Split a text into the tokens that a model sees."""
     return encode([text], tokens).spelled()
+
+
+def encode_as(texts: Sequence[str], tokenization: Tokenization) -> TokenStream:
+    stream = encode(texts, tokenization.kind, sentences=tokenization.sentences)
+    if tokenization.lowercase:
+        stream = replace(stream, words=[word.lower() for word in stream.words])
+    return stemmed(stream, tokenization.stem)
+
+
+def stemmed(stream: TokenStream, stem: int | None) -> TokenStream:
+    """Cut every word short. Those that now match are merged when the stream is translated."""
+    return replace(stream, words=[word[:stem] for word in stream.words]) if stem else stream
 
 
 def encode(texts: Sequence[str], kind: TokenKind, *, sentences: bool = True) -> TokenStream:
@@ -40,12 +54,20 @@ def encode(texts: Sequence[str], kind: TokenKind, *, sentences: bool = True) -> 
     return TokenStream(vocabulary.words, *arrays)
 
 
+def normalized(text: str) -> str:
+    """Return a text in composed form, in linear time."""
+    pieces = (text[start : start + _SLICE] for start in range(0, len(text), _SLICE))
+    return text if text.isascii() else "".join(unicodedata.normalize("NFC", p) for p in pieces)
+
+
 def _split(lines: str, kind: TokenKind) -> Iterator[list[str]]:
     start = 0
     while start < len(lines):
-        end = lines.find("\n", start + _SLICE) + 1 or len(lines)
-        some = lines[start:end]
-        if kind != "whitespace":
-            some = unicodedata.normalize("NFC", some).replace(_ZERO_WIDTH_SPACE, " ")
+        if kind == "whitespace":
+            end = lines.find("\n", start + _SLICE) + 1 or len(lines)
+            some = lines[start:end]
+        else:
+            end = lines.rfind("\n", start, start + _SLICE) + 1 or start + _SLICE
+            some = normalized(lines[start:end]).replace(_ZERO_WIDTH_SPACE, " ")
         yield PATTERNS[kind].findall(some, concurrent=False)
         start = end

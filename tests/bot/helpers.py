@@ -1,6 +1,9 @@
 import json
+from functools import partial
 from pathlib import Path
 
+from bot.services.files import Upload
+from bot.services.queries import Needs, Subject
 from bot.storage.sources import Scope
 
 HERE, ELSEWHERE = Scope(1, 9), Scope(2, 9)
@@ -21,7 +24,10 @@ async def unobserved(_progress):
 
 
 async def teach(services, data, scope=HERE, name="file.txt", observer=unobserved):
-    return await services.training.file(scope, observer, name, data, None)
+    async def download():
+        return data
+
+    return await services.training.file(scope, observer, Upload(name, len(data), download), None)
 
 
 async def forget(services, name=None, scope=HERE):
@@ -30,12 +36,12 @@ async def forget(services, name=None, scope=HERE):
 
 async def answers(services, scope=HERE):
     """One answer to each kind of query."""
-    queries = services.queries
+    ask = partial(services.queries.ask, Subject(scope))
     return [
-        await queries.babble(scope, "", words=20, order=2, like=None, seed=1),
-        await queries.perplexity(scope, "I love the dog", 3),
-        await queries.perplexity(scope, None, 4),
-        await queries.whowrote(scope, "I love the dog"),
+        await ask(Needs(), lambda model: model.babble(words=20, order=2, seed=1)),
+        await ask(Needs(), lambda model: model.perplexity("I love the dog")),
+        await ask(Needs(order=4), lambda model: model.held_out_perplexity(order=4)),
+        await services.queries.whowrote(Subject(scope), "I love the dog"),
     ]
 
 

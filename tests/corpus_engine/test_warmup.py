@@ -5,7 +5,7 @@ import sys
 SCRIPT = """
 import gc
 from numba.core.dispatcher import Dispatcher
-from corpus_engine import AuthorModel, Model
+from corpus_engine import AuthorModel, Estimator, Model, lab
 from corpus_engine.library import read_library
 from corpus_engine.warmup import warm_up
 
@@ -18,7 +18,11 @@ documents = read_library("lighthouse").documents * 8
 model = Model()
 model.learn(documents)
 model = Model.from_bytes(model.to_bytes())
-model.derived_tokens = 1000
+for smoothing in ("none", "good-turing", "interpolated"):
+    lab.explain(model, documents[0].text, estimator=Estimator(smoothing))
+lab.tune(model), lab.tune(model, classroom=True), lab.compare(model), lab.entropy(model, stems=[4])
+lab.predict(model, "the"), lab.reverse(model, "the ladle")
+model.babble(style="invented"), model.babble(style="textbook", words=9)
 model.babble("zzz", words=30), model.babble(like="Pip", order=1), model.perplexity("a", order=5)
 model.held_out_perplexity(), model.forget(model.learn("one more")), model.forget([3, 9])
 AuthorModel(documents).rank("x")

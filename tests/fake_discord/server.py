@@ -14,12 +14,21 @@ TOKEN = "fake-token"
 DEADLINE = 3.0
 DISPATCH, HEARTBEAT, IDENTIFY, HELLO, HEARTBEAT_ACK = 0, 1, 2, 10, 11
 EPHEMERAL = 64
+# How the bot's progress messages begin.
+BUSY = ("Building the model", "Working…")
 
 
 def respond(body, status=200):
     # discord.py only parses a Content-Type of exactly this, with no charset.
     headers = {"Content-Type": "application/json"}
     return web.Response(body=json.dumps(body).encode(), status=status, headers=headers)
+
+
+async def body_of(request):
+    """A message with a file comes as a form."""
+    if request.content_type == "application/json":
+        return await request.json()
+    return json.loads((await request.post())["payload_json"])
 
 
 @dataclass
@@ -34,7 +43,7 @@ class Exchange:
     async def reply(self, containing="", seconds=60):
         """Wait for a message that contains this text, and return all of its text."""
         async with asyncio.timeout(seconds):
-            while containing not in (text := await self.messages.get()):
+            while containing not in (text := await self.messages.get()) or text.startswith(BUSY):
                 pass
         return text
 
@@ -61,7 +70,7 @@ class FakeDiscord:
         self._socket = None
 
     async def __aenter__(self):
-        app = web.Application()
+        app = web.Application(client_max_size=10 << 20)
         webhook = "/api/webhooks/{application}/{token}"
         app.router.add_get("/api/users/@me", self._log_in)
         app.router.add_get("/api/oauth2/applications/@me", self._application)
@@ -129,8 +138,8 @@ class FakeDiscord:
 
     async def _sync(self, request):
         self.commands = await request.json()
-        ids = {"application_id": payloads.APPLICATION_ID, "id": "5000"}
-        return respond([command | ids for command in self.commands])
+        defaults = {"application_id": payloads.APPLICATION_ID, "id": "5000", "description": ""}
+        return respond([defaults | command for command in self.commands])
 
     async def _acknowledge(self, request):
         exchange = self._exchanges[request.match_info["token"]]
@@ -139,14 +148,14 @@ class FakeDiscord:
             return respond({"code": 40060, "message": "Already acknowledged"}, 400)
         if elapsed > DEADLINE:
             return respond({"code": 10062, "message": "Unknown interaction"}, 404)
-        body = (await request.json()).get("data") or {}
+        body = (await body_of(request)).get("data") or {}
         exchange.acknowledged_after = elapsed
         exchange.private = bool(body.get("flags", 0) & EPHEMERAL)
         exchange.record(body)
         return respond({"interaction": {"id": request.match_info["id"], "type": 2}})
 
     async def _write(self, request):
-        exchange, body = self._exchanges[request.match_info["token"]], await request.json()
+        exchange, body = self._exchanges[request.match_info["token"]], await body_of(request)
         if exchange.acknowledged_after is None:
             return respond({"code": 10015, "message": "Unknown webhook"}, 404)
         exchange.record(body)

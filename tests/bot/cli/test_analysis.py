@@ -94,7 +94,7 @@ def test_output_for_people(smarg, line, shown):
         ("whowrote lines.txt --text hi", "two authors"),
         ("whowrote pets.jsonl", "--text or --test"),
         ("whowrote pets.jsonl --test lines.txt", "needs an `author`"),
-        ("perplexity pets.jsonl --text a --test lines.txt", "not both"),
+        ("perplexity pets.jsonl --text a --test lines.txt", "only one of"),
         ("run", "DISCORD_TOKEN is not set"),
     ],
 )

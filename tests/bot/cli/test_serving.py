@@ -19,12 +19,23 @@ async def discord():
 async def test_logs_in_syncs_answers_stops_and_remembers(discord, tmp_path):
     async with started(discord, tmp_path) as bot:
         synced = {command["name"] for command in discord.commands}
-        assert synced == {"babble", "forget", "help", "perplexity", "soda", "train", "whowrote"}
+        assert synced == {
+            "babble",
+            "forget",
+            "help",
+            "lab",
+            "perplexity",
+            "soda",
+            "train",
+            "whowrote",
+            "How surprising?",
+        }
         assert discord.intents == discord_py.Intents(guilds=True).value
         # Like Discord, the fake takes no reply to a command that missed its deadline.
         await discord.ask("train file", "Learned", file=("pets.jsonl", PETS))
         babble = await discord.ask("babble", "seed 5", seed=5)
         assert "Bob" in await discord.ask("whowrote", text="lol")
+        assert "Illinois" in await discord.ask("soda", said="pop")
         assert await bot.stop() == 0
         assert "oauth2/authorize?client_id=1000" in bot.output
         assert "Traceback" not in bot.output
@@ -38,7 +49,7 @@ async def test_logs_in_syncs_answers_stops_and_remembers(discord, tmp_path):
 async def test_stopping_in_mid_training_loses_and_half_learns_nothing(discord, tmp_path, signal):
     async with started(discord, tmp_path) as bot:
         await discord.ask("train file", "Learned", file=("pets.jsonl", PETS))
-        await discord.slash("train file", file=("large.txt", LARGE))
+        training = await discord.slash("train file", file=("large.txt", LARGE))
         while "Storing" not in (status := await discord.ask("train status")):
             assert "400,008" not in status
         getattr(bot.process, signal)()
@@ -48,7 +59,12 @@ async def test_stopping_in_mid_training_loses_and_half_learns_nothing(discord, t
         assert await bot.wait() == 1
     async with started(discord, tmp_path):
         totals = (await discord.ask("train status")).splitlines()[-1]
-        assert totals.startswith(("8 documents", "400,008 documents"))
+    told = [training.messages.get_nowait() for _ in range(training.messages.qsize())][-1]
+    if signal == "terminate":
+        assert told.startswith(("Learned", "I had to shut down"))
+        assert totals.startswith("400,008 " if told.startswith("Learned") else "8 ")
+    else:
+        assert totals.startswith(("8 ", "400,008 "))
 
 
 async def test_a_refused_token_or_wrong_key_exits_with_the_cure(discord, tmp_path):

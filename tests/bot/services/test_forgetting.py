@@ -1,5 +1,8 @@
+from contextlib import closing
+from pathlib import Path
 from random import Random
 
+from bot.storage.connection import connect
 from tests.bot.helpers import ELSEWHERE, HERE, PETS, answers, forget, jsonl, on_disk, teach
 
 
@@ -14,7 +17,7 @@ async def test_forgetting_equals_never_having_learned(services):
     await teach(services, jsonl(("Cy", "I love the dog"), ("Ann", "the cat")), name="extra")
     await teach(services, PETS)
     assert await answers(services) != await answers(services, ELSEWHERE)
-    assert await forget(services, "extra") == 2
+    assert await forget(services, "extra") == (2, True)
     assert await answers(services) == await answers(services, ELSEWHERE)
 
 
@@ -40,4 +43,14 @@ async def test_erasing_resumes_after_a_crash(open_services):
     await services.close()
     assert b"xylophone" in on_disk()
     await (await open_services()).tidy()
+    assert b"xylophone" not in on_disk()
+
+
+async def test_an_outside_reader_delays_the_erasing_but_not_the_forgetting(services):
+    await teach(services, b"xylophone")
+    with closing(connect(Path("smarg.db"), None)) as backup:
+        backup.execute("BEGIN")
+        backup.execute("SELECT count(*) FROM documents").fetchall()
+        assert await forget(services) == (1, False)
+    await services.tidy()
     assert b"xylophone" not in on_disk()

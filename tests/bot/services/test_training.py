@@ -34,7 +34,7 @@ async def test_a_half_stored_source_shows_only_as_progress(services):
         if progress.stage == "storing":
             seen.append((await services.training.status(HERE)).job.done)
             with pytest.raises(UntrainedError):
-                await services.queries.perplexity(HERE, "xylophone", 3)
+                await answers(services)
 
     await teach(services, LARGE, observer=look)
     assert seen[:3] == [0, 5000, 10_000]
@@ -67,3 +67,17 @@ async def test_the_same_file_twice_at_once_is_learned_once(services):
     )
     assert first.model.documents == 8
     assert isinstance(second, UserError)
+
+
+@pytest.mark.parametrize("failure", [MemoryError, asyncio.CancelledError])
+async def test_a_source_that_is_stored_but_not_learned_is_taken_back(services, failure):
+    async def fail_at_the_end(progress):
+        if progress.stage == "learning":
+            raise failure
+
+    await teach(services, PETS)
+    before = await answers(services)
+    with pytest.raises(failure):
+        await teach(services, b"one more line", observer=fail_at_the_end)
+    assert await answers(services) == before
+    assert (await teach(services, b"one more line")).model.documents == 9

@@ -12,7 +12,7 @@ from bot.views.text import clip, length, listing, plain
         ("# a\n> b\n - c\n-# d\n1. e", "\\# a\n\\> b\n \\- c\n\\-# d\n1\\. e"),
         ("[click](https://a.org/x_y)", r"\[click](<https://a.org/x_y>)"),
         ("see https://a.org/a_(b).", "see <https://a.org/a_(b)>."),
-        ("https://a.org/**b**", r"<https://a.org/>\*\*b\*\*"),
+        ("**https://a.org/a*b|c**", r"\*\*<https://a.org/a*b|c>\*\*"),
         ("<:big_cat:1> <@2> a-b #1 > 2. 3", "<:big_cat:1> <@2> a-b #1 > 2. 3"),
     ],
 )

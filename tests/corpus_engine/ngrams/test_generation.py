@@ -1,6 +1,6 @@
 import pytest
 
-from corpus_engine import Document, Model, tokenize
+from corpus_engine import Document, Estimator, Model, Tokenization, TooLittleTextError, tokenize
 from corpus_engine.library import read_library
 
 CHAT = read_library("lighthouse").documents
@@ -77,8 +77,49 @@ def test_like_uses_one_author_whatever_the_case():
     "text", ["Quoi ? 'Tis a=b (sic)!", "人人生而自由，在尊严上平等。", "สวัสดี ครับ", "x"]
 )
 def test_spacing_is_the_corpus_own(text):
-    assert trained(text, sentences=False).babble(order=5).text == text
+    assert trained(text, tokens=Tokenization(sentences=False)).babble(order=5).text == text
 
 
 def test_tokens_that_never_finish_a_word_still_end():
     assert len(trained("😀" * 10_000).babble(words=3, seed=0).text) < 1000
+
+
+def test_textbook_words_follow_the_unpadded_text_and_restart_at_a_dead_end():
+    model = trained(["a b c", "d e"], tokens="whitespace")
+    for seed in range(20):
+        text = model.babble(words=17, style="textbook", seed=seed).text
+        assert len(text.split()) == 17
+        *finished, last = text.split("\n")
+        assert all("a b c d e".endswith(run) and len(run.split()) >= 3 for run in finished)
+        assert last in "a b c d e"
+
+
+def test_a_textbook_sentence_stops_at_a_terminator_or_100_words(chat):
+    for order in (1, 2):
+        for seed in range(30):
+            tokens = tokenize(chat.babble(style="textbook", order=order, seed=seed).text)
+            assert not {".", "!", "?"} & set(tokens[:-1])
+    endless = trained(" ".join(["on"] * 100_000))
+    assert len(endless.babble(style="textbook", order=1, seed=0).text.split()) == 100
+
+
+def test_a_smoothed_model_reaches_unseen_ngrams_and_a_seed_reproduces_it():
+    model, laplace = trained(["a b", "c d"]), Estimator("laplace")
+    samples = [model.babble(order=2, estimator=laplace, seed=seed).text for seed in range(40)]
+    assert any("a d" in sample for sample in samples)
+    assert model.babble(order=2, estimator=laplace, seed=7).text == samples[7]
+
+
+def test_invented_words_are_new_but_spelled_like_the_old(chat):
+    known = {word.lower() for document in CHAT for word in tokenize(document.text)}
+    spellings = set().union(*(runs(f"^{word}$", 3) for word in known))
+    words = chat.babble(style="invented", words=20, seed=0).text.split()
+    assert len(set(words) - known) == 20
+    assert all(runs(f"^{word}$", 3) <= spellings for word in words)
+    assert all(w.startswith("sea") for w in chat.babble("Sea", style="invented").text.split())
+
+
+def test_too_few_spellings_to_invent_from_is_explained():
+    for text in ("hello", "123"):
+        with pytest.raises(TooLittleTextError, match="0 of 8 new words"):
+            trained(text).babble(style="invented")

@@ -1,12 +1,14 @@
 from concurrent.futures import ThreadPoolExecutor
 from random import Random
+from typing import get_args
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corpus_engine import Document, EngineError, Model, TooLittleTextError
+from corpus_engine import Document, EngineError, Estimator, Model, Tokenization, TooLittleTextError
 from corpus_engine.ngrams.snapshot import SnapshotError
+from corpus_engine.options import Smoothing
 
 TEXTS = st.lists(st.sampled_from([*"abcdefg.,", "好", "😀"]), max_size=9).map(" ".join)
 DOCUMENTS = st.builds(Document, TEXTS, st.sampled_from(["ann", "bob", None]))
@@ -23,9 +25,13 @@ def behaviour(model):
 
     def attempt(query, *arguments, **options):
         try:
-            return query(*arguments, **options)
+            result = query(*arguments, **options)
         except EngineError as error:
             return str(error)
+        if options.get("estimator") == Estimator("good-turing"):
+            # Its back-off weights are sums, whose last bit depends on the order of their terms.
+            return round(result.cross_entropy, 10)
+        return result
 
     return [
         model.summary(),
@@ -33,6 +39,11 @@ def behaviour(model):
         attempt(model.held_out_perplexity),
         attempt(model.babble, like="ann", seed=1),
         attempt(model.babble, "g new", words=12, seed=2),
+        *(
+            attempt(model.perplexity, "a b . z", estimator=Estimator(s))
+            for s in get_args(Smoothing)
+        ),
+        attempt(model.babble, words=9, style="textbook", seed=4),
         *(attempt(model.babble, order=order, seed=3) for order in (1, 2, 4)),
         *(attempt(model.perplexity, "a b c . g 好 new", order=order) for order in (1, 2, 3, 4)),
     ]
@@ -113,14 +124,11 @@ def test_any_order_can_be_asked_of_one_model(order):
     assert trained(*lines).perplexity(lines[:9], order=order) == expected
 
 
-def test_a_capped_higher_order_uses_the_newest_text_and_says_so():
-    model = trained("old words here", "new words here", "and these too")
-    model.derived_tokens = 10
-    result = model.perplexity("old new", order=4)
-    assert result.partial
-    newest = trained("new words here", "and these too").perplexity("old new", order=4)
-    assert result.perplexity == newest.perplexity
-    assert not model.perplexity("old new").partial
+def test_lower_casing_and_stemming_apply_to_training_and_queries_alike():
+    stemmed = trained("The Languages", "the lingo", tokens=Tokenization(lowercase=True, stem=4))
+    expected = trained("the lang", "the ling").perplexity("the lang")
+    assert stemmed.perplexity("THE LANGUID").perplexity == expected.perplexity
+    assert Model.from_bytes(stemmed.to_bytes()).tokenization == stemmed.tokenization
 
 
 def test_a_snapshot_holds_nothing_that_was_forgotten():

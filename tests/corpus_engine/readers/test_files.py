@@ -80,6 +80,8 @@ def test_any_text_survives_json_lines(messages, escaped):
         ("a.txt", b'{"text": "a"}\n\n{"text": "b', "line 3"),
         ("a.jsonl", b'{"message": "a"}', 'no line with a "text"'),
         ("a.json", b'[\n {"text": "a"}\n]', "one object a line"),
+        ("a.txt", "привет\nмир\n".encode() * 9 + b"caf\xe9 x", "UTF-8 except at line 19"),
+        ("a.txt", "\u200b \u200b".encode(), "is empty"),
         ("a.csv", b"author,text\nann,hi", "is CSV"),
         ("a.gz", gzip.compress(b"hello")[:-6], "damaged gzip"),
         ("a.gz", gzip.compress(b"a" * 2_000_000), "more than 1 MB"),
@@ -99,3 +101,19 @@ def test_files_and_subfolders_name_their_authors_and_repeats_are_read_once(tmp_p
     found = [document for reading in readings for document in reading.documents]
     assert found == [Document("one", "ann"), Document("two", "bob")]
     assert readings[-1].skipped == {"repeated file": 1}
+
+
+def test_one_author_however_the_name_was_typed():
+    names = ["Zoé", "zoe\u0301", " ZOÉ ", "Ｚｏé", "\u200b"]
+    lines = "\n".join(json.dumps({"author": name, "text": "hi"}) for name in names)
+    assert read(lines.encode()).authors() == {"Zoé": 4}
+
+
+def test_half_an_emoji_or_a_stray_byte_order_mark_costs_no_message():
+    data = rb'{"text": "a \ud83d"}' + "\n\ufeff".encode() + rb'{"text": "\ud83d\ude00 \\ud83d"}'
+    assert texts(data) == ["a", "😀 \\ud83d"]
+
+
+def test_too_many_lines_are_refused_before_they_are_read():
+    with pytest.raises(UnreadableFileError, match="4,000,000 lines"):
+        read(gzip.compress(b"a\n" * 4_000_001))

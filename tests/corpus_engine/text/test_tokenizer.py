@@ -21,6 +21,7 @@ def sentences(text, **options):
     [
         *("don't", "l’été", "rock'n'roll", "well-known", "snake_case", "3.14", "1,000", "12:30"),
         *("https://example.com/a_(b)?c=1&d=2#e", "www.example.com/x", "ann+x@example.com"),
+        *("https://example.com/?a[]=1", "🅰️", "Ⓜ️"),
         *("<@123>", "<@!123>", "<@&123>", "<#123>", "<:big_cat:123>", "<a:wave:123>", "<t:1:R>"),
         *("👨‍👩‍👧‍👦", "👍🏽", "🇫🇮", "❤️", "1️⃣", "🏴󠁧󠁢󠁳󠁣󠁴󠁿", ":)", ":-D", ":wave:", "<3"),
         *("नमस्ते", "क्षत्रिय", "مَرْحَبًا", "می‌خواهم", "שָׁלוֹם", "안녕하세요", "привет"),
@@ -36,6 +37,7 @@ def test_stays_whole(token):
     [
         ("(see https://a.org/x).", "( see https://a.org/x ) ."),
         ("hi<@1>😀😀!?", "hi <@1> 😀 😀 !?"),
+        ("🅰️🅱️🇫🇮🇸🇪 <@1>'s", "🅰️ 🅱️ 🇫🇮 🇸🇪 <@1> 's"),
         ("wait...what", "wait ... what"),
         ("我爱Python。", "我 爱 Python 。"),
         ("私はコーヒーが好きです", "私 は コーヒー が 好 きです"),
@@ -97,3 +99,9 @@ def test_tokens_and_their_spacing_give_back_the_text(text):
 def test_many_distinct_words_survive_the_tables_growing():
     words = [f"w{number}" for number in range(30_000)] * 2
     assert tokenize(" ".join(words)) == words
+
+
+def test_a_very_long_run_is_read_in_bounded_pieces():
+    """The pattern and normalisation are quadratic on these, and hold the GIL."""
+    assert tokenize("🇫🇮" * 25_000) == ["🇫🇮"] * 25_000
+    assert max(map(len, tokenize("a" + "\u0301\u0316" * 40_000))) <= 2000

@@ -1,6 +1,9 @@
+import csv
+
 import pytest
 
 from corpus_engine import EngineError, infer_dialect
+from corpus_engine.soda.tables import built_in
 
 
 def near(**probabilities):
@@ -31,7 +34,7 @@ def test_evidence_combines():
 def test_the_working_shows_bayes_rule():
     assert infer_dialect(said="pop").working[:2] == [
         "P(E) = 0.45×0.25 + 0.3×0.6 + 0.25×0.05 = 0.305",
-        "P(California | E) = 0.45×0.25 / 0.305 = 0.3689",
+        "P(Illinois | E) = 0.3×0.6 / 0.305 = 0.5902",
     ]
 
 
@@ -47,3 +50,24 @@ def test_the_working_shows_bayes_rule():
 def test_bad_evidence_is_explained(evidence, cause):
     with pytest.raises(EngineError, match=cause):
         infer_dialect(**evidence)
+
+
+@pytest.mark.parametrize("evidence", [{"said": "One syllable"}, {"didnt_say": "2-syllables"}])
+def test_syllables_are_evidence(evidence):
+    assert infer_dialect(**evidence).words == near(pop=0.5083, coke=0.4917, soda=0)
+
+
+def test_the_us_table_gives_the_surveys_own_shares(corpora):
+    with (corpora / "popvssoda_by_state.csv").open() as file:
+        pop = {row["state"]: int(row["pop"]) for row in csv.DictReader(file)}
+    expected = {state: answers / sum(pop.values()) for state, answers in pop.items()}
+    assert infer_dialect("pop", table=built_in("us")).states == pytest.approx(expected, abs=1e-5)
+
+
+def test_a_large_table_keeps_its_working_short_and_its_credit():
+    result = infer_dialect("coke", table=built_in("US"))
+    assert result.answer.startswith("Likeliest state: Texas")
+    assert len(result.states) == 51
+    assert len(result.working) == 6
+    assert "48 more" in result.working[0]
+    assert "McConchie" in result.table.credit

@@ -1,0 +1,91 @@
+"""The options that many commands share, and the models that they describe."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import Parameter
+
+import corpus_engine
+from bot.cli.output import progress
+from corpus_engine.options import DEFAULT_ORDER, Estimator, Smoothing, Tokenization, TokenKind
+
+if TYPE_CHECKING:
+    from corpus_engine import Document, Model
+    from corpus_engine.readers.reading import Reading
+
+Paths = Annotated[
+    Path,
+    Parameter(
+        help="Plain text or JSON Lines files, or folders of them.",
+        required=True,
+        allow_leading_hyphen=False,
+    ),
+]
+
+
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class Reader:
+    lines: bool = False
+    "Read each line as one document and one sentence."
+
+    def read(self, *paths: Path) -> "list[Reading]":
+        with progress("Reading"):
+            return corpus_engine.read_paths(paths, lines=self.lines)
+
+    def documents(self, *paths: Path) -> "list[Document]":
+        return [document for reading in self.read(*paths) for document in reading.documents]
+
+
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class Counting(Reader):
+    order: int = DEFAULT_ORDER
+    "How many tokens make an n-gram: 1 to 5, or to 8 for characters."
+    tokens: TokenKind = "chat"
+    "How to split text."
+    lowercase: bool = False
+    "Ignore capitals."
+
+    def tokenization(self) -> Tokenization:
+        return Tokenization(self.tokens, not self.lines, self.lowercase)
+
+    def model(self, *paths: Path) -> "Model":
+        self.tokenization().check_order(self.order)
+        return self.learned(self.read(*paths))
+
+    def learned(self, readings: "list[Reading]") -> "Model":
+        from corpus_engine.document import batches
+
+        steps = [(some, item.name) for item in readings for some in batches(item.documents)]
+        with progress("Learning") as meter:
+            model = corpus_engine.Model(self.order, self.tokenization())
+            meter.start(len(steps))
+            for documents, source in meter.track(steps):
+                model.learn(documents, source)
+        return model
+
+
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class Stemming(Counting):
+    stem: int | None = None
+    "Cut every word to this many characters."
+
+    def tokenization(self) -> Tokenization:
+        return Tokenization(self.tokens, not self.lines, self.lowercase, self.stem)
+
+
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class Estimating:
+    smoothing: Smoothing | None = None
+    "The estimator. Scoring uses kneser-ney by default, and babble uses none."
+    sigma: float | None = None
+    "What add-sigma adds to every count; 0.01 by default."
+    lambdas: str | None = None
+    "The weights for interpolated, highest order first, such as .1,.3,.6"
+
+    def estimator(self, default: Smoothing = "kneser-ney") -> Estimator:
+        return Estimator.choose(self.smoothing, self.sigma, self.lambdas, default)

@@ -1,0 +1,181 @@
+"""/lab."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import TypeVar
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.cogs.options import (
+    Corpus,
+    File,
+    Order,
+    Stem,
+    described,
+    estimator_of,
+    needs_of,
+    subject_of,
+)
+from bot.cogs.responding import respond
+from bot.services.queries import Answer, Needs, Queries
+from bot.views import lab as views
+from bot.views.reply import Reply
+from corpus_engine import Model, Tokenization, lab
+from corpus_engine.chart import Chart
+from corpus_engine.charts import experiments as charts
+from corpus_engine.lab.entropies import Entropy
+from corpus_engine.lab.prediction import Prediction
+from corpus_engine.options import DEFAULT_ORDER, Smoothing, TokenKind
+from corpus_engine.progress import Meter
+
+_Value = TypeVar("_Value")
+_Sentence = app_commands.Range[str, 1, 500]
+_HIGHEST_ORDER = "The highest order to include; 3 by default"
+
+
+class Lab(commands.GroupCog, name="lab", description="Experiments on a language model."):
+    def __init__(self, queries: Queries) -> None:
+        self._queries = queries
+
+    @app_commands.command()
+    @described()
+    async def tune(
+        self,
+        interaction: discord.Interaction,
+        order: Order = DEFAULT_ORDER,
+        classroom: bool = False,
+        tokens: TokenKind = "chat",
+        lowercase: bool = False,
+        stem: Stem | None = None,
+        corpus: Corpus | None = None,
+        file: File | None = None,
+    ) -> None:
+        """Find the best σ for add-sigma, and the best λs for interpolation."""
+        meter = Meter()
+        question = partial(lab.tune, order=order, classroom=classroom, meter=meter)
+        await self._run(interaction, question, charts.tuning_chart, views.tuning, meter)
+
+    @app_commands.command()
+    @described(order=_HIGHEST_ORDER)
+    async def compare(
+        self,
+        interaction: discord.Interaction,
+        order: Order = DEFAULT_ORDER,
+        seed: int = 0,
+        tokens: TokenKind = "chat",
+        lowercase: bool = False,
+        stem: Stem | None = None,
+        corpus: Corpus | None = None,
+        file: File | None = None,
+    ) -> None:
+        """Compare every estimator at every order: held-out perplexity, and a sample of each."""
+        meter = Meter()
+        question = partial(lab.compare, order=order, seed=seed, meter=meter)
+        await self._run(interaction, question, charts.comparison_chart, views.comparison, meter)
+
+    @app_commands.command()
+    @described(
+        order=_HIGHEST_ORDER,
+        stem="Also measure with every word cut to this many characters",
+        other_corpus="A library corpus to set beside it",
+        other_file="An upload to set beside it",
+    )
+    async def entropy(
+        self,
+        interaction: discord.Interaction,
+        order: Order = DEFAULT_ORDER,
+        stem: Stem | None = None,
+        tokens: TokenKind = "chat",
+        lowercase: bool = False,
+        corpus: Corpus | None = None,
+        file: File | None = None,
+        other_corpus: Corpus | None = None,
+        other_file: File | None = None,
+    ) -> None:
+        """Measure a text's joint and conditional entropy, or two texts' side by side."""
+        meter, subjects = Meter(), [subject_of(interaction)]
+        if other_corpus or other_file:
+            subjects.append(subject_of(interaction, "other_"))
+        # Entropy numbers its own n-grams, and so needs no counts.
+        needs = Needs(Tokenization(tokens, lowercase=lowercase), order=1, heavy=True)
+        question = partial(lab.entropy, order=order, stems=[stem] if stem else [], meter=meter)
+
+        async def work() -> Answer[list[Entropy]]:
+            answers = [await self._queries.ask(subject, needs, question) for subject in subjects]
+            names = lab.distinct_names([answer.origin or "this channel" for answer in answers])
+            rows = [
+                replace(row, text=name)
+                for name, answer in zip(names, answers, strict=True)
+                for row in answer.value
+            ]
+            merged = Answer(rows, partial=any(answer.partial for answer in answers))
+            return await self._queries.illustrate(merged, charts.entropy_chart)
+
+        await respond(interaction, work(), views.entropy, meter=meter)
+
+    @app_commands.command()
+    @described(text="A sentence, best one that the model has seen")
+    async def reverse(
+        self,
+        interaction: discord.Interaction,
+        text: _Sentence,
+        order: Order = DEFAULT_ORDER,
+        tokens: TokenKind = "chat",
+        lowercase: bool = False,
+        stem: Stem | None = None,
+        corpus: Corpus | None = None,
+        file: File | None = None,
+    ) -> None:
+        """Multiply out a sentence's probability forwards and backwards."""
+        question = partial(lab.reverse, text=text, order=order)
+        await self._run(interaction, question, charts.reversal_chart, views.reversal)
+
+    @app_commands.command()
+    @described(text="The text so far", unfinished="Its last word is only partly typed")
+    @app_commands.rename(unfinished="partial")
+    async def next(
+        self,
+        interaction: discord.Interaction,
+        text: _Sentence = "",
+        unfinished: bool = False,
+        smoothing: Smoothing | None = None,
+        order: Order = DEFAULT_ORDER,
+        sigma: float | None = None,
+        lambdas: str | None = None,
+        tokens: TokenKind = "chat",
+        lowercase: bool = False,
+        stem: Stem | None = None,
+        corpus: Corpus | None = None,
+        file: File | None = None,
+    ) -> None:
+        """List the likeliest next words, or the likeliest ways to finish a word."""
+
+        def question(model: Model) -> Prediction:
+            estimator = estimator_of(interaction)
+            return lab.predict(model, text, partial=unfinished, order=order, estimator=estimator)
+
+        render = partial(views.prediction, text=text)
+        await self._run(interaction, question, charts.prediction_chart, render)
+
+    async def _run(
+        self,
+        interaction: discord.Interaction,
+        question: Callable[[Model], _Value],
+        draw: Callable[[_Value], Chart],
+        render: Callable[[Answer[_Value]], Reply],
+        meter: Meter | None = None,
+    ) -> None:
+        """Run an experiment on the model that the command's shared options describe.
+
+        One with a meter goes through the whole model.
+        """
+
+        async def work() -> Answer[_Value]:
+            needs = needs_of(interaction, heavy=meter is not None)
+            answer = await self._queries.ask(subject_of(interaction), needs, question)
+            return await self._queries.illustrate(answer, draw)
+
+        await respond(interaction, work(), render, meter=meter or Meter())

@@ -1,0 +1,24 @@
+"""The answers to /babble and /whowrote."""
+
+from bot.services.queries import Answer
+from bot.views.reply import Reply, bars, card, illustrated, provenance
+from bot.views.text import CONTENT_LIMIT, clip, counted, length, plain, quote
+from corpus_engine.results import Attribution, Babble
+
+
+def babble(answer: Answer[Babble]) -> Reply:
+    result = answer.value
+    imitation = f"imitating {plain(result.like)}" if result.like else ""
+    remarks = (imitation, provenance(answer), result.method, f"seed {result.seed}")
+    caption = "\n-# " + " · ".join(filter(None, remarks))
+    return Reply(clip(plain(result.text), CONTENT_LIMIT - length(caption)) + caption)
+
+
+def attribution(answer: Answer[Attribution], text: str) -> Reply:
+    result = answer.value
+    ranking = bars({candidate.author: candidate.probability for candidate in result.ranking})
+    footer = (
+        f"From word, character and shape counts in {counted(result.documents, 'document')}. "
+        "A game, never evidence."
+    )
+    return illustrated(card("Who wrote this?", f"{quote(text)}\n\n{ranking}", footer), answer)

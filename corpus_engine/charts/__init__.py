@@ -1,0 +1,1 @@
+"""Results as pictures. Importing any of these modules loads Matplotlib."""

@@ -1,0 +1,23 @@
+"""Experiments on a model. Each takes the model first, and returns a dataclass."""
+
+from corpus_engine.lab.classroom import classroom_perplexity, default_smoothing
+from corpus_engine.lab.comparison import compare
+from corpus_engine.lab.entropies import distinct_names, entropy
+from corpus_engine.lab.explanation import explain
+from corpus_engine.lab.prediction import predict
+from corpus_engine.lab.reversal import reverse
+from corpus_engine.lab.tuning import tune
+from corpus_engine.ngrams.arpa import write_arpa
+
+__all__ = [
+    "classroom_perplexity",
+    "compare",
+    "default_smoothing",
+    "distinct_names",
+    "entropy",
+    "explain",
+    "predict",
+    "reverse",
+    "tune",
+    "write_arpa",
+]

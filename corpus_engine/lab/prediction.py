@@ -1,0 +1,58 @@
+"""What comes next."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from corpus_engine.errors import EngineError
+from corpus_engine.ngrams.estimators import distribution
+from corpus_engine.ngrams.model import Model, last_sentence
+from corpus_engine.options import KNESER_NEY, Estimator
+from corpus_engine.text.stream import MARKERS, label
+from corpus_engine.wording import method
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """The likeliest tokens first. With `prefix`, shares among the words that start with it."""
+
+    words: dict[str, float]
+    prefix: str | None
+    method: str
+
+
+def predict(
+    model: Model,
+    text: str = "",
+    *,
+    partial: bool = False,
+    count: int = 10,
+    order: int | None = None,
+    estimator: Estimator = KNESER_NEY,
+) -> Prediction:
+    """Rank the tokens that could follow a text or, if `partial`, that could complete its last."""
+    order, stream = model.resolve(order), model.encode(text)
+    if count < 1:
+        raise EngineError("Ask for at least one word.")
+    if partial and (not len(stream.tokens) or model.tokenization.kind == "chars"):
+        raise EngineError("Completing takes word tokens, and a text that ends in part of a word.")
+    prefix = stream.spelled()[-1] if partial else None
+    with model.open() as memory:
+        history = last_sentence(memory.corpus.vocabulary.translate(stream, add=False))
+        tokens, odds = distribution(
+            memory.counts(order), history[: -partial or None], order, estimator
+        )
+        words = memory.corpus.vocabulary.words
+    tokens, odds = tokens[:-1], odds[:-1]
+    if prefix:
+        wanted = prefix.casefold()
+        fits = np.array([False] * MARKERS + [word.casefold().startswith(wanted) for word in words])
+        if not fits[tokens].any():
+            raise EngineError(f"No word that was learned starts with “{prefix}”. Type less of it.")
+        odds = odds * fits[tokens]
+    if not odds.any():
+        raise EngineError("Unsmoothed, nothing has ever followed that. Choose another estimator.")
+    odds /= odds.sum() if prefix else 1
+    best = [index for index in np.argsort(-odds, kind="stable")[:count] if odds[index] > 0]
+    ranking = {label(int(tokens[index]), words): float(odds[index]) for index in best}
+    return Prediction(ranking, prefix, method(order, model.tokenization, estimator))

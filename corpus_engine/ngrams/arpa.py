@@ -1,0 +1,92 @@
+"""Any smoothed model in the ARPA back-off format, which KenLM and SRILM read."""
+
+import re
+from collections.abc import Iterator
+from typing import TextIO
+
+import numpy as np
+
+from corpus_engine.arrays import Flags, Floats, Ids
+from corpus_engine.errors import EngineError
+from corpus_engine.ngrams.counts import Counts
+from corpus_engine.ngrams.estimators import estimate
+from corpus_engine.ngrams.model import Model
+from corpus_engine.ngrams.pairs import ABSENT
+from corpus_engine.ngrams.trie import TOO_EARLY, Grams
+from corpus_engine.options import KNESER_NEY, Estimator
+from corpus_engine.text.stream import START
+
+_RESERVED = re.compile(r"\\*<(?:/?s|unk|space)>")
+_NEVER = -99.0
+
+
+def write_arpa(
+    model: Model, file: TextIO, *, order: int | None = None, estimator: Estimator = KNESER_NEY
+) -> list[int]:
+    """Write the model, and return how many n-grams of each order it has.
+
+    A word spelled like a marker gains a backslash, and the space character is `<space>`.
+    """
+    order = model.resolve(order)
+    if estimator.smoothing == "none":
+        raise EngineError("ARPA cannot hold a probability of 0. Choose a smoothed estimator.")
+    with model.open() as memory:
+        words = ["<s>", "</s>", "<unk>", *map(_spelling, memory.corpus.vocabulary.words)]
+        sections = list(_sections(memory.counts(order), words, order, estimator))
+    # KenLM takes no model below order 2, but takes one with no bigrams.
+    sections += [[]] * (order == 1)
+    file.write("\\data\\\n")
+    file.writelines(f"ngram {n}={len(lines)}\n" for n, lines in enumerate(sections, 1))
+    for n, lines in enumerate(sections, 1):
+        file.write(f"\n\\{n}-grams:\n")
+        file.writelines(lines)
+    file.write("\n\\end\\\n")
+    return [len(lines) for lines in sections[:order]]
+
+
+def _spelling(word: str) -> str:
+    return "<space>" if word == " " else "\\" * bool(_RESERVED.fullmatch(word)) + word
+
+
+def _sections(
+    counts: Counts, words: list[str], order: int, estimator: Estimator
+) -> Iterator[list[str]]:
+    """Yield each order's lines.
+
+    A lower-order entry is what the estimator gives when every longer context is unseen. A context's
+    back-off weight is the factor by which it changes the probability of the unknown word.
+    """
+
+    def log10(path: list[Grams], opens_sentence: Flags) -> Floats:
+        beyond = np.where(opens_sentence, TOO_EARLY, ABSENT).astype(np.int32)
+        padded = path + [Grams(beyond, beyond)] * (order - len(path))
+        return np.log10(estimate(counts, padded, estimator))
+
+    def unknown_after(contexts: list[Ids], opens_sentence: Flags) -> Floats:
+        nowhere = np.full(len(opens_sentence), ABSENT, np.int32)
+        return log10([Grams(each, nowhere) for each in (0 * nowhere, *contexts)], opens_sentence)
+
+    spelled, opens = [""], np.zeros(1, np.bool_)
+    path: list[Grams] = []
+    for level, (contexts, tokens, suffixes) in enumerate(counts.trie.nodes(order)):
+        pairs = zip(contexts.tolist(), tokens.tolist(), strict=True)
+        spelled = [
+            f"{spelled[context]}{' ' * bool(level)}{words[token]}" for context, token in pairs
+        ]
+        first = tokens == START
+        lines = [] if level else [f"{unknown_after([], opens)[0]:.7f}\t<unk>\n"]
+        opens = opens[contexts] | first
+        path = [Grams(grams.contexts[suffixes], grams.nodes[suffixes]) for grams in path]
+        path.append(Grams(contexts, np.arange(len(tokens), dtype=np.int32)))
+        live = np.flatnonzero((counts.raw[level].counts[: len(tokens)] > 0) | first)
+        own = [Grams(grams.contexts[live], grams.nodes[live]) for grams in path]
+        probabilities = np.where(first[live], _NEVER, log10(own, opens[live])).tolist()
+        endings = ["\n"] * len(live)
+        if level + 1 < order:
+            nodes = [grams.nodes for grams in own]
+            shorter = unknown_after(nodes[:-1], np.zeros(len(live), np.bool_))
+            endings = [
+                f"\t{w:.7f}\n" for w in (unknown_after(nodes, opens[live]) - shorter).tolist()
+            ]
+        entries = zip(probabilities, live.tolist(), endings, strict=True)
+        yield lines + [f"{p:.7f}\t{spelled[node]}{ending}" for p, node, ending in entries]

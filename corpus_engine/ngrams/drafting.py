@@ -1,0 +1,85 @@
+"""Writing sampled tokens out as text: spacing them, counting words and knowing when to stop."""
+
+from dataclasses import dataclass, field
+
+from corpus_engine.ngrams.samplers import Steps
+from corpus_engine.options import TokenKind
+from corpus_engine.text.patterns import UNSPACED_LETTER
+from corpus_engine.text.sentences import STOPS, WIDE_STOPS
+from corpus_engine.text.spacing import Joiner
+from corpus_engine.text.stream import END, MARKERS, UNKNOWN
+
+WORDS_IN_A_SENTENCE = 100
+# Bounds a text whose tokens keep gluing to each other and so never finish a word.
+_TOKENS_IN_A_WORD = 50
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """The text to continue: as typed, as words, and its last sentence as tokens."""
+
+    text: str
+    words: list[str]
+    history: list[int]
+
+
+@dataclass
+class Draft:
+    """Generated text. UNKNOWN parts the sentences in `tokens`, so no copied run spans two."""
+
+    text: str = ""
+    tokens: list[int] = field(default_factory=list)
+    words: int = 0
+
+
+@dataclass(frozen=True)
+class Drafter:
+    """Writes exactly `words` words, or else one sentence, which a terminator may also end."""
+
+    spellings: list[str]
+    kind: TokenKind
+    prompt: Prompt
+    words: int | None
+    stops_at_terminator: bool = False
+    sentence_limit: int = WORDS_IN_A_SENTENCE
+
+    def write(self, steps: Steps) -> Draft:
+        draft, joiner = Draft(), Joiner()
+        for word in self.prompt.words:
+            joiner.add(word, glued=True)
+        echoed = len(str(joiner))
+        last = self.prompt.words[-1] if self.prompt.words else ""
+        limit, ended = self.words or self.sentence_limit, False
+        for token, glued in steps:
+            if token == END:
+                if draft.words >= (self.words or 1):
+                    break
+                ended = True
+                continue
+            word = self.spellings[token - MARKERS]
+            if ended or not last:
+                glued = bool(last) and last in WIDE_STOPS
+                draft.tokens += [UNKNOWN] * bool(draft.tokens)
+            elif glued is None:
+                glued = joiner.glues(word) if self.kind == "chat" else self.kind == "chars"
+            starts_word = not word.isspace() and (
+                not glued or last.isspace() or bool(UNSPACED_LETTER.match(word))
+            )
+            full = draft.words == limit and (starts_word or word.isspace())
+            if full or len(draft.tokens) >= limit * _TOKENS_IN_A_WORD:
+                break
+            # With no punctuation to part two sentences, a line break does.
+            joiner.add(word, glued, "\n" if ended and draft.words and last[-1].isalnum() else " ")
+            draft.tokens.append(token)
+            draft.words += starts_word
+            last, ended = word, False
+            if self._terminates(word):
+                break
+        draft.text = (self.prompt.text + str(joiner)[echoed:]).strip()
+        return draft
+
+    def _terminates(self, word: str) -> bool:
+        if self.words or not self.stops_at_terminator:
+            return False
+        # A chat token such as "Dr." holds its own full stop, and ends nothing.
+        return all(mark in STOPS for mark in (word if self.kind == "chat" else word[-1]))

@@ -1,0 +1,94 @@
+"""A corpus, with counts and an index that follow it as it changes."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from corpus_engine.arrays import Longs
+from corpus_engine.errors import TooLittleTextError
+from corpus_engine.names import find_name
+from corpus_engine.ngrams.corpus import Batch, Corpus
+from corpus_engine.ngrams.counts import Counts
+from corpus_engine.ngrams.occurrences import Occurrences
+from corpus_engine.text.stream import TokenStream
+
+TRAINING_PERCENT = 80
+
+
+class Memory:
+    """The counts and the index are each built by the first query that needs them."""
+
+    def __init__(self, order: int) -> None:
+        self.corpus = Corpus()
+        self._order = order
+        self._counts: Counts | None = None
+        self._occurrences: Occurrences | None = None
+
+    @property
+    def nbytes(self) -> int:
+        parts = (self.corpus, self._counts, self._occurrences)
+        return sum(part.nbytes for part in parts if part is not None)
+
+    def add(self, batch: Batch, first_id: int) -> None:
+        start = self.corpus.size
+        self.corpus.append(batch, first_id)
+        tokens = self.corpus.stream.tokens
+        if self._counts:
+            self._counts.update(tokens[start:], +1)
+        if self._occurrences:
+            self._occurrences.extend(tokens, start)
+
+    def remove(self, rows: Longs) -> None:
+        positions = self.corpus.remove(rows)
+        if 2 * self.corpus.live_size < self.corpus.size:
+            # Mostly dead: starting again from what is left is quicker, and frees the memory.
+            survivors = Corpus()
+            survivors.append(self.corpus.compacted(self.corpus.live_rows()), 0)
+            self.corpus, self._counts, self._occurrences = survivors, None, None
+        if self._counts:
+            self._counts.update(self.corpus.stream.tokens[positions], -1)
+        if self._occurrences:
+            self._occurrences.remove(positions)
+
+    def of_author(self, typed: str) -> tuple[str, "Memory"]:
+        """Return the author's name as it is spelled here, and a memory of their text alone."""
+        exact = typed and len(self.corpus.rows_named("author", typed))
+        name = typed if exact else find_name(typed, self.corpus.authors(), "author")
+        own = Memory(1)
+        own.add(self.corpus.compacted(self.corpus.rows_named("author", name)), 0)
+        if not own.corpus.live_size:
+            raise TooLittleTextError(f"{name} has written no words. Try another author.")
+        return name, own
+
+    def occurrences(self) -> Occurrences:
+        if self._occurrences is None:
+            occurrences = Occurrences.of(self.corpus.stream.tokens)
+            occurrences.remove(self.corpus.dead_positions())
+            self._occurrences = occurrences
+        return self._occurrences
+
+    def counts(self, order: int) -> Counts:
+        """Return counts of at least this order."""
+        if self._counts is None or self._counts.order < order:
+            self._counts = None  # first, so that two sets never share the memory
+            counts = Counts(max(order, self._order))
+            counts.update(self.corpus.live_stream().tokens, +1)
+            self._counts = counts
+        return self._counts
+
+    @contextmanager
+    def holding_out(
+        self, order: int, start: int = TRAINING_PERCENT, end: int = 100
+    ) -> Iterator[tuple[Counts, TokenStream]]:
+        """Lend the text between two percentages of each source, and counts that lack it."""
+        held = self.corpus.tail(start)
+        if end < 100:
+            held &= ~self.corpus.tail(end)
+        if not held.any():
+            sentences = "two" if end == 100 else "ten"
+            raise TooLittleTextError(
+                f"There is too little text to hold out {end - start}% of it. "
+                f"That takes a source with at least {sentences} sentences."
+            )
+        counts, text = self.counts(order), self.corpus.live_stream().where(held)
+        with counts.without(text.tokens):
+            yield counts, text

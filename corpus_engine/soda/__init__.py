@@ -1,0 +1,1 @@
+"""Bayes' rule on dialect: what will she call a fizzy drink, and where is she from?"""

@@ -1,0 +1,105 @@
+import pytest
+
+from bot.cogs import responding
+from tests.bot.helpers import PETS, jsonl, text_of
+
+EXPERIMENTS = [
+    ("lab tune", {}, "development"),
+    ("lab tune", {"classroom": True}, "cannot be compared"),
+    ("lab compare", {"order": 5, "lowercase": True}, "Order 5: - **none ∞**"),
+    ("lab entropy", {"stem": 4, "other_corpus": "cartographer"}, "cartographer: 2,"),
+    ("lab reverse", {"text": "No further questions will be asked."}, "P(No \\| ⟨start⟩)"),
+    ("lab next", {"text": "in the lamp"}, "**room** 8"),
+    ("lab next", {"text": "the sea", "partial": True}, "**seagull**"),
+    ("lab next", {"text": "seagul", "tokens": "chars", "order": 7}, "**l**"),
+    ("perplexity", {"text": "a zebra", "smoothing": "good-turing"}, "Never seen: zebra"),
+    ("soda", {"said": "one syllable", "table": "us"}, "McConchie"),
+]
+
+
+@pytest.mark.parametrize(("command", "options", "shown"), EXPERIMENTS)
+async def test_an_experiment_answers_with_a_described_chart(server, command, options, shown):
+    await server.moderate("train library", name="lighthouse")
+    result = await server.ask(command, **options)
+    assert not result.ephemeral
+    assert shown in text_of(result)
+    [picture] = result.response.attachments
+    assert picture.description
+    assert result.response.embeds[0].image.url
+
+
+@pytest.mark.parametrize(
+    ("command", "options"),
+    [
+        ("babble", {"seed": 1, "style": "textbook", "words": 9}),
+        ("perplexity", {"classroom": True, "tokens": "whitespace", "sigma": 1.0}),
+        ("whowrote", {"text": "lol"}),
+        ("lab compare", {}),
+    ],
+)
+async def test_a_member_can_use_their_own_file_which_is_not_kept(server, command, options):
+    own = text_of(await server.ask(command, file=("pets.jsonl", PETS), **options))
+    assert "from pets.jsonl" in own
+    assert (await server.ask(command, **options)).ephemeral
+    await server.train()
+    trained = text_of(await server.ask(command, **options))
+    assert own.replace("from pets.jsonl · ", "").replace("\n-# from pets.jsonl", "") == trained
+
+
+async def test_a_member_can_use_a_library_corpus(server):
+    [choice] = await server.member.autocomplete(server.channel, "lab tune", "corpus", "light")
+    assert "from lighthouse" in text_of(await server.ask("babble", corpus=choice["value"]))
+
+
+async def test_slow_work_shows_progress_and_then_only_its_answer(server, monkeypatch):
+    finishes_soon, asked = responding._finishes_soon, []
+
+    async def not_at_first(task):
+        asked.append(task)
+        return len(asked) > 1 and await finishes_soon(task)
+
+    monkeypatch.setattr(responding, "_finishes_soon", not_at_first)
+    result = await server.ask("lab compare", corpus="cartographer")
+    edits = [request.json for request in server.env.http_requests if request.method == "PATCH"]
+    assert edits[0]["content"].startswith(("Building", "Working"))
+    assert not result.response.content
+    assert len(result.response.attachments) == 1
+
+
+@pytest.mark.parametrize(
+    ("command", "options", "cause"),
+    [
+        ("lab tune", {"order": 6}, "1 to 5"),
+        ("babble", {"order": 6}, "1 to 5"),
+        ("lab next", {"lambdas": "1,1,1"}, "add up to 3"),
+        ("lab entropy", {"tokens": "chars", "stem": 2}, "needs words"),
+        ("lab compare", {"corpus": "lighthouse", "file": ("a.txt", b"a")}, "not both"),
+        ("perplexity", {"classroom": True, "text": "a"}, "Give no text"),
+        ("soda", {"file": ("t.csv", b"state,a,b\nx,.5,.2")}, "add up to 0.7"),
+    ],
+)
+async def test_bad_input_is_explained_privately(server, command, options, cause):
+    await server.train()
+    result = await server.ask(command, **options)
+    assert result.ephemeral
+    assert cause in text_of(result)
+
+
+async def test_long_and_marked_up_text_fits_every_reply(server):
+    words = [f"{n}" + "_😀`" * 30 for n in range(40)]
+    await server.train(jsonl(*(("a", " ".join(words[n:] + words[:n])) for n in range(40))))
+    table = "\n".join(["state," + ",".join(words[:8]), *(f"{w},1,0,0,0,0,0,0,0" for w in words)])
+    results = [
+        await server.ask("lab compare", order=5, tokens="whitespace"),
+        await server.ask("lab compare", order=8, tokens="chars"),
+        await server.ask("lab reverse", text="_* " * 160, order=5),
+        await server.ask("lab next", tokens="whitespace"),
+        await server.ask("lab entropy", order=5, stem=3, other_file=("_" * 200, PETS)),
+        await server.ask(
+            "perplexity", text=" ".join(chr(0xE0100 + n) + f"_{n}" * 9 for n in range(99))
+        ),
+        await server.ask("soda", file=("t.csv", table.encode())),
+    ]
+    for result in results:
+        assert not result.ephemeral, text_of(result)
+        assert len(text_of(result).encode("utf-16-le")) <= 2 * 6000

@@ -1,0 +1,25 @@
+from tests.bot.helpers import text_of
+
+
+async def test_the_menu_scores_a_learned_message_with_it_left_out(server):
+    await server.moderate("train library", name="lighthouse")
+    message = await server.member.send(server.channel, "Which one has been on the floor?")
+    result = await server.member.context_menu(server.channel, "How surprising?", message)
+    assert "as if I had not" in text_of(result)
+    assert "of what is said here" in text_of(result)
+    assert text_of(result) == text_of(await server.ask("perplexity", text=message.content))
+
+
+async def test_the_menu_explains_a_message_with_no_text(server):
+    await server.train()
+    message = await server.member.send(server.channel, attachments=[("a.png", b"x")])
+    result = await server.member.context_menu(server.channel, "How surprising?", message)
+    assert result.ephemeral
+    assert "nothing to score" in text_of(result)
+
+
+async def test_an_unsmoothed_model_names_what_it_never_saw(server):
+    await server.train()
+    text = text_of(await server.ask("perplexity", text="I love dogs", smoothing="none"))
+    assert "Perplexity ∞" in text
+    assert "“I love dogs” has probability 0" in text

@@ -1,0 +1,65 @@
+import io
+
+import pytest
+from PIL import Image
+
+from corpus_engine import Estimator, infer_dialect, lab
+from corpus_engine.charts import experiments, lettering
+from corpus_engine.charts.dialect import dialect_chart
+from corpus_engine.charts.surprise import surprise_chart
+from corpus_engine.soda.tables import read_table
+from tests.corpus_engine.helpers import trained, zipf
+
+# Matplotlib warns whenever it draws a box for a missing glyph, or cannot fit a layout.
+pytestmark = pytest.mark.filterwarnings("error::UserWarning")
+
+AWKWARD = r"$\frac$ _x 你好 नमस्ते مرحبا สวัสดี 🥹 " + "\U000e0fff \x07 " + "w" * 300
+TABLE = "state,a,你好\n$\\frac$,.5,.5\n日本,.1,.9".encode()
+
+
+@pytest.fixture(params=["installed fonts", "only the base font"])
+def fonts(request, monkeypatch):
+    if request.param == "only the base font":
+        base = lettering._fonts()[:1]
+        monkeypatch.setattr(lettering, "_fonts", lambda: base)
+    lettering._family_of.cache_clear()
+    yield request.param
+    lettering._family_of.cache_clear()
+
+
+@pytest.fixture(scope="module")
+def model():
+    return trained([*AWKWARD.split(), *zipf(60)] * 2, tokens="whitespace")
+
+
+CHARTS = {
+    "surprise": lambda m: surprise_chart(lab.explain(m, AWKWARD * 30)),
+    "infinite": lambda m: surprise_chart(lab.explain(m, "w1 zz", estimator=Estimator("none"))),
+    "tuning": lambda m: experiments.tuning_chart(lab.tune(m)),
+    "comparison": lambda m: experiments.comparison_chart(lab.compare(m, order=1)),
+    "entropy": lambda m: experiments.entropy_chart(lab.entropy(m, "_$\\frac$ 你好", stems=[1])),
+    "reversal": lambda m: experiments.reversal_chart(lab.reverse(m, "w1 zz")),
+    "prediction": lambda m: experiments.prediction_chart(lab.predict(m, count=99)),
+    "dialect": lambda _: dialect_chart(infer_dialect("a", table=read_table(TABLE, "t"))),
+}
+
+
+@pytest.mark.parametrize("name", CHARTS)
+def test_every_chart_is_an_opaque_png_with_alt_text_and_no_boxes(model, fonts, name):
+    chart = CHARTS[name](model)
+    picture = Image.open(io.BytesIO(chart.png))
+    assert picture.format == "PNG"
+    assert picture.convert("RGBA").getextrema()[3] == (255, 255)
+    assert len(picture.getcolors(1 << 20)) > 50
+    assert len(chart.alt) > 30
+
+
+def test_a_label_that_no_font_covers_is_numbered_and_keyed(fonts):
+    letter = lettering.Lettering()
+    assert letter("привет") == ("привет", [lettering.BASE_FONT])
+    assert [letter(text)[0] for text in ("\U000e0fff", "\x07", "\U000e0fff")] == [
+        "[1]",
+        "[2]",
+        "[1]",
+    ]
+    assert letter.key == {"[1]": "\U000e0fff", "[2]": "\x07"}

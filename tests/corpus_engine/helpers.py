@@ -1,0 +1,28 @@
+from random import Random
+from typing import get_args
+
+from corpus_engine import Estimator, Model, read_paths
+from corpus_engine.options import Smoothing
+
+ESTIMATORS = [Estimator(name) for name in get_args(Smoothing)]
+SMOOTHED = ESTIMATORS[1:]
+
+
+def trained(texts, order=3, tokens="chat"):
+    model = Model(order, tokens)
+    model.learn(texts)
+    return model
+
+
+def zipf(lines, seed=0, words=300):
+    """Random lines in which the nth commonest word is n times as rare."""
+    random, ranks = Random(seed), range(1, words + 1)
+    vocabulary, weights = [f"w{rank}" for rank in ranks], [1 / rank for rank in ranks]
+    return [
+        " ".join(random.choices(vocabulary, weights, k=random.randint(1, 12))) for _ in range(lines)
+    ]
+
+
+def udhr(corpora, language):
+    [reading] = read_paths([corpora / "udhr" / f"{language}.txt"])
+    return trained(reading.documents, tokens="whitespace")

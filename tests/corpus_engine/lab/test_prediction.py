@@ -1,0 +1,33 @@
+import pytest
+
+from corpus_engine import EngineError, Estimator, lab
+from tests.corpus_engine.helpers import trained
+
+UNSMOOTHED = Estimator("none")
+LINES = ["the cat sat", "the cat ran", "the Car ran", "the dog"]
+
+
+def test_next_words_are_ranked_and_may_end_the_sentence():
+    model = trained(LINES)
+    ranking = lab.predict(model, "No. the", estimator=UNSMOOTHED).words
+    assert list(ranking.items()) == [("cat", 0.5), ("Car", 0.25), ("dog", 0.25)]
+    assert list(lab.predict(model, "the dog", count=1).words) == ["⟨end⟩"]
+    assert next(iter(lab.predict(model).words)) == "the"
+
+
+def test_completions_share_out_the_probability_of_their_prefix():
+    result = lab.predict(trained(LINES), "the ca", partial=True, estimator=UNSMOOTHED)
+    assert result.words == pytest.approx({"cat": 2 / 3, "Car": 1 / 3})
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"text": "zz", "partial": True}, "starts with “zz”"),
+        ({"partial": True}, "part of a word"),
+        ({"text": "zz", "estimator": UNSMOOTHED}, "nothing has ever followed"),
+    ],
+)
+def test_refusals(options, cause):
+    with pytest.raises(EngineError, match=cause):
+        lab.predict(trained(LINES), **options)
