@@ -28,7 +28,7 @@ def explanation(answer: Answer[Explanation], text: str) -> Reply:
         f"{short(word)} ({figure(bits, 1)} bits)" for word, bits in result.most_surprising.items()
     ]
     unknown = [short(word) for word in result.unknown_words]
-    for name, words in (("Most surprising", costly), ("Never seen", unknown)):
+    for name, words in (("Most surprising of the known words", costly), ("Never seen", unknown)):
         if words:
             embed.add_field(name=name, value=field(words, " · "), inline=False)
     return illustrated(embed, answer)
