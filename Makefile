@@ -14,9 +14,9 @@ run: $(VENV)/with-demo
 demo: $(VENV)/with-demo
 	@$(BIN)/smarg demo
 
-## With CORPORA=folder, also checks known answers on real corpora.
+## With CORPORA=folder and FORMATS=folder, also checks known answers on real files.
 test: $(VENV)/with-test
-	$(BIN)/pytest $(if $(CORPORA),--corpora="$(CORPORA)")
+	$(BIN)/pytest $(if $(CORPORA),--corpora="$(CORPORA)") $(if $(FORMATS),--formats="$(FORMATS)")
 
 lint: $(VENV)/with-test
 	$(BIN)/ruff check
@@ -29,6 +29,7 @@ bench: $(VENV)/with-bench
 	$(BIN)/python -m benchmarks.training "$(CORPORA)"
 	$(BIN)/python -m benchmarks.attribution "$(CORPORA)"
 	$(BIN)/python -m benchmarks.commands "$(CORPORA)"
+	$(BIN)/python -m benchmarks.importing "$(CORPORA)"
 
 $(VENV)/with-%: pyproject.toml | $(BIN)/pip
 	@echo "Installing Smarg into $(VENV) ..."

@@ -10,5 +10,13 @@ class UntrainedError(UserError):
         super().__init__("I haven't learned anything in this channel yet.")
 
 
+class AlreadyLearnedError(UserError):
+    def __init__(self, what: str) -> None:
+        super().__init__(
+            f"I have already learned {what}, so nothing has changed. "
+            "To learn it afresh, remove it first with /forget source."
+        )
+
+
 class SetupError(Exception):
     """The operator must change something before the bot can start."""

@@ -6,6 +6,7 @@ from pydantic import Field, PositiveInt, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from bot.errors import SetupError
+from corpus_engine.library.shelves import NLTK_URL, Library
 
 ENV_FILE = Path(".env")
 KEY_VARIABLE = "SMARG_DATABASE_KEY"
@@ -26,6 +27,13 @@ class Settings(BaseSettings):
     database_key: SecretStr | None = None
     memory_mb: PositiveInt = 512
     max_file_mb: PositiveInt = 100
+    max_server_mb: PositiveInt = 1000
+    max_dm_mb: PositiveInt = 100
+    library_url: str = NLTK_URL
+    library_cache: Path = Library().cache
+
+    def library(self) -> Library:
+        return Library(self.library_url, self.library_cache.expanduser())
 
     def encryption_key(self) -> str | None:
         """Return the database's key, or None if the operator chose a plain file."""

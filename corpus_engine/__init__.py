@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from corpus_engine.errors import EngineError, TooLittleTextError, UnreadableFileError
 from corpus_engine.options import Estimator, Tokenization
+from corpus_engine.readers.file import ReadOptions
 from corpus_engine.results import Attribution, Babble, Perplexity
 
 if TYPE_CHECKING:
@@ -43,6 +44,7 @@ __all__ = [
     "Estimator",
     "Model",
     "Perplexity",
+    "ReadOptions",
     "Tokenization",
     "TooLittleTextError",
     "UnreadableFileError",

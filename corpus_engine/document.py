@@ -17,6 +17,9 @@ class Document(msgspec.Struct, frozen=True, gc=False, array_like=True):
     author: str | None = None
     time: float | None = None
     id: str | None = None
+    author_id: str | None = None
+    #: The time as it was written, if that could not be read.
+    stamp: str | None = None
 
 
 Texts = str | Document | Iterable[str | Document]

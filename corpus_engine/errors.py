@@ -1,5 +1,7 @@
 """Errors whose messages are fit to show a user: one line, with the cause and the cure."""
 
+from collections.abc import Mapping
+
 
 class EngineError(ValueError):
     """The input cannot be used as given."""
@@ -33,6 +35,16 @@ class FileTooLargeError(UnreadableFileError):
         super().__init__(name, f"holds more than {max_bytes / 1e6:g} MB. Split it into parts.")
 
 
-class EmptyFileError(UnreadableFileError):
-    def __init__(self, name: str) -> None:
-        super().__init__(name, "is empty. Choose a file with some text in it.")
+class UnsupportedFileError(UnreadableFileError):
+    """A file is not of a kind that holds text. In a zip or a folder, it is skipped."""
+
+    reason = "file with no readable text"
+
+
+class EmptyFileError(UnsupportedFileError):
+    reason = "empty file"
+
+    def __init__(self, name: str, skipped: Mapping[str, int]) -> None:
+        reasons = ", ".join(f"{reason}: {total:,}" for reason, total in skipped.items())
+        problem = f"has nothing to learn ({reasons})" if reasons else "is empty"
+        super().__init__(name, f"{problem}. Choose a file with some text in it.")

@@ -17,6 +17,8 @@ DEFAULT_SIGMA = 0.01
 MAX_WORD_ORDER = 5
 MAX_CHARACTER_ORDER = 8
 MAX_WORDS = 100_000
+#: A random seed is below this, so that it is easy to type again.
+SEEDS = 1_000_000
 SIGMA_RANGE = (1e-12, 1e12)
 #: How far from 1 a sum of typed probabilities may be, as in 0.33 + 0.33 + 0.33.
 ROUNDING = 0.0101

@@ -7,6 +7,7 @@ CLASSROOM_WARNING = (
     "The classroom protocol looks at the test text, so its figures cannot be compared with a "
     "proper model's."
 )
+NO_VERDICT = "No verdict: that takes 50 learned sentences, and with Good-Turing, no unknown word."
 
 
 def percent(probability: float) -> str:

@@ -10,14 +10,23 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--corpora", help="A folder of real corpora, for checking known answers")
+    parser.addoption("--formats", help="A folder of real exports, with their expected.json")
+
+
+def given_folder(request):
+    if not (folder := request.config.getoption(request.fixturename)):
+        pytest.skip(f"needs --{request.fixturename}")
+    return Path(request.config.invocation_params.dir, folder)
 
 
 @pytest.fixture
 def corpora(request):
-    folder = request.config.getoption("corpora")
-    if not folder:
-        pytest.skip("needs --corpora")
-    return Path(request.config.invocation_params.dir, folder)
+    return given_folder(request)
+
+
+@pytest.fixture
+def formats(request):
+    return given_folder(request)
 
 
 @pytest.fixture(autouse=True)
@@ -27,3 +36,6 @@ def away_from_real_settings(tmp_path, monkeypatch):
     for name in list(os.environ):
         if name.startswith(("SMARG_", "DISCORD_")):
             monkeypatch.delenv(name)
+    # Nor download anything: nothing listens on this port.
+    monkeypatch.setenv("SMARG_LIBRARY_URL", "http://127.0.0.1:9")
+    monkeypatch.setenv("SMARG_LIBRARY_CACHE", str(tmp_path / "cache"))

@@ -34,6 +34,7 @@ for command in (
     hosting.setup,
 ):
     app.command(command)
+app.command(hosting.import_files, name="import")
 
 
 def main(arguments: list[str] | None = None) -> int:

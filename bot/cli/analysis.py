@@ -1,6 +1,7 @@
 """Commands that work on files, with no token and no database."""
 
 import io
+import secrets
 import sys
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from bot.cli import reports
 from bot.cli.options import Estimating, Paths, Reader, Stemming
 from bot.cli.output import ChartOutput, Output, Report, printable, progress, rows_of, writing
 from bot.errors import UserError
-from corpus_engine.options import Style
+from corpus_engine.options import SEEDS, Style
 
 _AUTHOR_STEP = 500_000
 
@@ -50,6 +51,7 @@ def babble(
     """
     if count < 1:
         raise UserError("--count must be at least 1.")
+    first = secrets.randbelow(SEEDS) if seed is None else seed
     estimator, model = smoothing.estimator("none"), corpus.model(*paths)
     with progress("Writing") as meter:
         meter.start(count)
@@ -57,10 +59,12 @@ def babble(
             model.babble(
                 prompt, words=words, like=like, style=style, estimator=estimator, seed=each
             )
-            for each in meter.track([None] * count if seed is None else range(seed, seed + count))
+            for each in meter.track(range(first, first + count))
         ]
     text, rows = ("\n\n" if words else "\n").join(s.text for s in samples), rows_of(samples)
     output.show(Report({"samples": rows}, [text], rows))
+    if sys.stderr.isatty():
+        print(f"{samples[0].method} · seed {samples[0].seed}", file=sys.stderr)
 
 
 def perplexity(
@@ -79,12 +83,14 @@ def perplexity(
         text: A text to score and explain.
         test: A file or folder to score.
         classroom: Follow the assignment's own protocol, which looks at the test text.
-        leave_out: If the text is one of the documents, score it as if it were not.
+        leave_out: If the text was learned, score it as if it had not been.
     """
     from corpus_engine import lab
 
     if (text is not None) + bool(test) + classroom > 1:
         raise UserError("Give only one of --text, --test and --classroom.")
+    if leave_out and text is None:
+        raise UserError("--leave-out needs a --text to leave out.")
     estimator, model = smoothing.estimator(lab.default_smoothing(classroom)), corpus.model(*paths)
     tested = corpus.documents(test) if test else None
     with progress("Scoring"):

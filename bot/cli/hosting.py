@@ -6,6 +6,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
+from bot.cli.options import Paths, Reader
 from bot.errors import SetupError
 
 
@@ -41,3 +42,22 @@ def setup() -> None:
     from bot.cli.keys import create_key
 
     print(create_key())
+
+
+def import_files(
+    *paths: Paths,
+    channel: int,
+    server: int | None = None,
+    author: str | None = None,
+    reader: Reader = Reader(),
+) -> None:
+    """Train a channel on files too large to upload. The bot can keep running.
+
+    Args:
+        channel: The channel's ID. For a public thread, use its parent's.
+        server: Its server's ID, unless the channel has been trained before.
+        author: Who wrote the text that names no author.
+    """
+    from bot.cli.importing import import_into
+
+    import_into(channel, server, author, paths, reader)

@@ -9,15 +9,18 @@ from cyclopts import Parameter
 import corpus_engine
 from bot.cli.output import progress
 from corpus_engine.options import DEFAULT_ORDER, Estimator, Smoothing, Tokenization, TokenKind
+from corpus_engine.readers.file import ReadOptions
 
 if TYPE_CHECKING:
     from corpus_engine import Document, Model
     from corpus_engine.readers.reading import Reading
 
+_MB = 1_000_000
+
 Paths = Annotated[
     Path,
     Parameter(
-        help="Plain text or JSON Lines files, or folders of them.",
+        help="Files, folders, or library:NAME.",
         required=True,
         allow_leading_hyphen=False,
     ),
@@ -29,10 +32,17 @@ Paths = Annotated[
 class Reader:
     lines: bool = False
     "Read each line as one document and one sentence."
+    text_column: str | None = None
+    "The column or key that holds the text, if it is not recognised."
+    author_column: str | None = None
+    "The column or key that holds the author."
+    max_mb: int = ReadOptions.max_bytes // _MB
+    "The largest file to read, after unpacking."
 
     def read(self, *paths: Path) -> "list[Reading]":
+        options = ReadOptions(self.lines, self.text_column, self.author_column, self.max_mb * _MB)
         with progress("Reading"):
-            return corpus_engine.read_paths(paths, lines=self.lines)
+            return corpus_engine.read_paths(paths, options, _from_the_library)
 
     def documents(self, *paths: Path) -> "list[Document]":
         return [document for reading in self.read(*paths) for document in reading.documents]
@@ -89,3 +99,9 @@ class Estimating:
 
     def estimator(self, default: Smoothing = "kneser-ney") -> Estimator:
         return Estimator.choose(self.smoothing, self.sigma, self.lambdas, default)
+
+
+def _from_the_library(name: str) -> "Reading":
+    from bot.settings import load_settings
+
+    return load_settings().library().read(name)

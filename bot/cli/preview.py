@@ -14,7 +14,7 @@ from bot.app import Smarg, create_bot
 from bot.cli.lifetime import favour_the_event_loop, run_until_stopped
 from bot.errors import SetupError
 from bot.settings import Settings
-from corpus_engine.library import STARTER
+from corpus_engine.library.catalogue import STARTER
 
 # The simulator gives up on a command after this long, and a large upload can be slow.
 _SECONDS_FOR_A_COMMAND = 120

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from bot.cli.output import Report, labelled, ranking, rows_of
 from corpus_engine.chart import Chart
 from corpus_engine.results import Attribution, Evaluation, Perplexity, Summary
-from corpus_engine.wording import CLASSROOM_WARNING, figure, percent, verdict
+from corpus_engine.wording import CLASSROOM_WARNING, NO_VERDICT, figure, percent, verdict
 
 if TYPE_CHECKING:
     from corpus_engine.lab.explanation import Explanation
@@ -57,6 +57,8 @@ def explanation(result: Explanation) -> Report:
         lines.append(
             "The model has learned this very text. --leave-out scores it as if it had not."
         )
+    elif result.stranger_than is None and not result.first_unseen:
+        lines.append(NO_VERDICT)
     return Report(asdict(result), lines, rows_of(result.surprises), draw)
 
 

@@ -16,7 +16,7 @@ from bot.cogs.responding import NETWORK_ERRORS
 from bot.errors import UserError
 from bot.services.files import Upload
 from bot.services.queries import Needs, Subject
-from corpus_engine.library import catalogue
+from corpus_engine.library.catalogue import catalogue
 from corpus_engine.options import (
     DEFAULT_ORDER,
     MAX_CHARACTER_ORDER,

@@ -10,7 +10,16 @@ from discord.app_commands import Range
 from discord.ext import commands
 
 from bot.cogs.context import choices, scope_of
-from bot.cogs.options import Corpus, File, Order, described, estimator_of, needs_of, subject_of
+from bot.cogs.options import (
+    Corpus,
+    File,
+    Order,
+    Stem,
+    described,
+    estimator_of,
+    needs_of,
+    subject_of,
+)
 from bot.cogs.responding import respond
 from bot.services.queries import Answer, Queries
 from bot.views import play as views
@@ -48,6 +57,7 @@ class Play(commands.Cog):
         lambdas: str | None = None,
         tokens: TokenKind = "chat",
         lowercase: bool = False,
+        stem: Stem | None = None,
         corpus: Corpus | None = None,
         file: File | None = None,
     ) -> None:

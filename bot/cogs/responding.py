@@ -52,7 +52,8 @@ async def respond(
 
 async def send(interaction: discord.Interaction, reply: Reply, *, private: bool = False) -> None:
     """Answer, or replace the earlier answer. A private reply never replaces a public one."""
-    fields = {name: value for name, value in vars(reply).items() if value is not None}
+    fields = {name: value for name, value in vars(reply).items() if value}
+    private |= fields.pop("private", False)
     if private and interaction.extras.pop(_PUBLIC_PLACEHOLDER, False):
         # A follow-up would take over a placeholder that is still "thinking", and so be public.
         await interaction.edit_original_response(content="…")

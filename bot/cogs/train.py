@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -10,18 +11,21 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from bot.cogs.confirmation import Confirmation
 from bot.cogs.context import MODERATORS, is_moderator, scope_of
 from bot.cogs.errors import report
 from bot.cogs.options import Corpus, upload
 from bot.cogs.responding import NETWORK_ERRORS, respond, send
-from bot.services.training import Lesson, Observer, Progress, Training
+from bot.services.importing import Observer, Progress
+from bot.services.training import Lesson, Training, Unconfirmed
 from bot.storage.sources import Scope
 from bot.views import training as views
 from bot.views.guidance import MODERATORS_ONLY, STARTER_BUTTON
-from corpus_engine.library import STARTER
+from bot.views.reply import Reply
+from corpus_engine.library.catalogue import STARTER
 from corpus_engine.names import MAX_NAME_LENGTH
 
-_Author = app_commands.Range[str, 1, MAX_NAME_LENGTH]
+_Name = app_commands.Range[str, 1, MAX_NAME_LENGTH]
 _SECONDS_BETWEEN_UPDATES = 1.5
 
 
@@ -47,22 +51,37 @@ class Train(commands.GroupCog, name="train", description="Teach this channel's m
 
     @app_commands.command()
     @app_commands.describe(
-        file="Plain text, or JSON Lines with a text and an author on each line",
+        file="A chat export, a book, a table, a web page, or a zip of them",
         author="Who wrote the text that names no author",
+        text_column="The column or key that holds the text, if I do not recognise it",
+        author_column="The column or key that holds the author, if I do not recognise it",
     )
     async def file(
         self,
         interaction: discord.Interaction,
         file: discord.Attachment,
-        author: _Author | None = None,
+        author: _Name | None = None,
+        text_column: _Name | None = None,
+        author_column: _Name | None = None,
     ) -> None:
         """Learn a file."""
-        await _teach(interaction, partial(self._training.file, upload=upload(file), author=author))
+
+        def render(result: Lesson | Unconfirmed) -> Reply:
+            if isinstance(result, Lesson):
+                return views.lesson(result)
+            learn = partial(self._training.learn, reading=result.reading, author=author)
+            buttons = Confirmation(interaction, views.BUTTONS, lambda click: _teach(click, learn))
+            return views.question(result.contents, views.audience(scope_of(interaction)), buttons)
+
+        chosen = replace(upload(file), text_column=text_column, author_column=author_column)
+        await _teach(
+            interaction, partial(self._training.file, upload=chosen, author=author), render
+        )
 
     @app_commands.command()
     @app_commands.describe(text="The text to learn", author="Who wrote it")
     async def text(
-        self, interaction: discord.Interaction, text: str, author: _Author | None = None
+        self, interaction: discord.Interaction, text: str, author: _Name | None = None
     ) -> None:
         """Learn pasted text."""
         await _teach(interaction, partial(self._training.text, text=text, author=author))
@@ -70,7 +89,7 @@ class Train(commands.GroupCog, name="train", description="Teach this channel's m
     @app_commands.command()
     @app_commands.describe(name="The corpus to learn")
     async def library(self, interaction: discord.Interaction, name: Corpus) -> None:
-        """Learn a starter corpus."""
+        """Learn a starter or public corpus."""
         await _teach(interaction, partial(self._training.library, name=name))
 
     @app_commands.command()
@@ -94,8 +113,10 @@ class Train(commands.GroupCog, name="train", description="Teach this channel's m
 
 async def _teach(
     interaction: discord.Interaction,
-    learn: Callable[[Scope, Observer], Coroutine[Any, Any, Lesson]],
+    learn: Callable[[Scope, Observer], Coroutine[Any, Any, Any]],
+    render: Callable[[Any], Reply] = views.lesson,
 ) -> None:
-    await interaction.response.defer(ephemeral=True, thinking=True)
+    if not interaction.response.is_done():
+        await interaction.response.defer(ephemeral=True, thinking=True)
     work = learn(scope_of(interaction), _PrivateProgress(interaction))
-    await respond(interaction, work, views.lesson, private=True)
+    await respond(interaction, work, render, private=True)

@@ -3,6 +3,7 @@
 from bot.services.cache import ModelCache
 from bot.services.files import Files
 from bot.services.forgetting import Forgetting
+from bot.services.importing import Importer
 from bot.services.queries import Queries
 from bot.services.training import Training
 from bot.services.workers import Workers
@@ -21,9 +22,10 @@ class Services:
         self._workers = Workers()
         self._is_open = False
         self.cache = ModelCache(self.store, self._workers, settings.memory_mb * _MB)
-        files = Files(self._workers, settings.max_file_mb * _MB)
+        files = Files(self._workers, settings.library(), settings.max_file_mb * _MB)
+        importer = Importer(self.store, self._workers, settings)
         self.queries = Queries(self.store, self.cache, self._workers, files)
-        self.training = Training(self.store, self.cache, self._workers, files)
+        self.training = Training(self.store, self.cache, self._workers, files, importer)
         self.forgetting = Forgetting(self.store, self.cache)
 
     async def open(self) -> None:

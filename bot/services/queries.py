@@ -55,6 +55,8 @@ class Answer(Generic[_Value]):
     origin: str | None = None
     partial: bool = False
     chart: Chart | None = None
+    #: Whether it draws on an exported chat that nobody agreed to share here.
+    private: bool = False
 
 
 class Queries:
@@ -130,11 +132,11 @@ def _ask_once(
 ) -> Answer[_Value]:
     model, limit = Model(tokens=tokenization), character_limit(tokenization)
     model.learn(newest(reading.documents, limit))
-    return Answer(question(model), reading.name, reading.size > limit)
+    return Answer(question(model), reading.name, reading.size > limit, private=reading.is_chat)
 
 
 def _rank_once(reading: Reading, text: str) -> Answer[Attribution]:
     sample = Sample()
     sample.add(reading.documents)
     model, is_partial = sample.model()
-    return Answer(model.rank(text), reading.name, is_partial)
+    return Answer(model.rank(text), reading.name, is_partial, private=reading.is_chat)

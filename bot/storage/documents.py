@@ -22,8 +22,9 @@ class Documents:
 
     async def add(self, source_id: int, documents: list[Document]) -> None:
         await self._insert(
-            """INSERT INTO documents (source_id, text, author, time, message_id)
-               SELECT ?1, value ->> 0, value ->> 1, value ->> 2, value ->> 3""",
+            """INSERT INTO documents (source_id, text, author, time, message_id, author_id, stamp)
+               SELECT ?1, value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4,
+                      value ->> 5""",
             source_id,
             documents,
         )
@@ -40,7 +41,8 @@ class Documents:
         last_id = 0
         while True:
             [(page, last_id)] = await self._database.read(
-                """SELECT json_group_array(json_array(text, author, time, message_id)), max(id)
+                """SELECT json_group_array(
+                       json_array(text, author, time, message_id, author_id, stamp)), max(id)
                    FROM (SELECT * FROM documents WHERE source_id = ? AND id > ? ORDER BY id LIMIT ?)
                 """,
                 source_id,

@@ -19,7 +19,12 @@ _PARENT_COLUMNS = {
 }
 _CHILDREN = {
     "sources": [
-        _Child("documents", "source_id", ("text", "author", "time", "message_id"), BATCH_ROWS),
+        _Child(
+            "documents",
+            "source_id",
+            ("text", "author", "time", "message_id", "author_id", "stamp"),
+            BATCH_ROWS,
+        ),
         _Child("authors", "source_id", ("name", "documents"), BATCH_ROWS),
     ],
     "snapshots": [_Child("snapshot_chunks", "snapshot_id", ("data",), 1)],

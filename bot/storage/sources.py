@@ -61,11 +61,28 @@ class Sources:
         )
         return msgspec.json.decode(names, type=list[str])
 
+    async def bytes_held(self, scope: Scope) -> int:
+        """Return how much text a server or a DM has, counting what is still on its way in."""
+        [(total,)] = await self._database.read(
+            """SELECT total(bytes) FROM channels JOIN sources ON channel_id = channels.id
+               WHERE (guild_id = ? OR channels.id = ?) AND state != 'stale'""",
+            scope.guild_id,
+            scope.channel_id,
+        )
+        return int(total)
+
+    async def scope_of(self, channel_id: int) -> Scope | None:
+        rows = await self._database.read(
+            "SELECT id, guild_id FROM channels WHERE id = ?", channel_id
+        )
+        return Scope(*rows[0]) if rows else None
+
     async def begin(self, scope: Scope, name: str, digest: bytes, documents: int, size: int) -> int:
         """Add a source that nothing reads until it is finished, and return its ID."""
         async with self._database.transaction() as transaction:
             await transaction.run(
-                "INSERT OR IGNORE INTO channels (id, guild_id) VALUES (?, ?)",
+                """INSERT INTO channels (id, guild_id) VALUES (?, ?)
+                   ON CONFLICT DO UPDATE SET guild_id = excluded.guild_id""",
                 scope.channel_id,
                 scope.guild_id,
             )
@@ -81,10 +98,12 @@ class Sources:
         return int(source_id)
 
     async def finish(self, source_id: int) -> bool:
-        """Make a source count, unless it was abandoned meanwhile."""
+        """Make a source count, unless it was abandoned, or another process added its twin."""
         async with self._database.transaction() as transaction:
             finished = await transaction.run(
                 """UPDATE sources SET state = 'ready' WHERE id = ? AND state = 'loading'
+                   AND NOT EXISTS (SELECT 1 FROM sources AS twin WHERE twin.state = 'ready'
+                       AND twin.channel_id = sources.channel_id AND twin.digest = sources.digest)
                    RETURNING channel_id""",
                 source_id,
             )

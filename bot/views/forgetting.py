@@ -5,7 +5,7 @@ import discord
 from bot.services.forgetting import Forgotten
 from bot.storage.sources import Source
 from bot.views import training
-from bot.views.reply import Reply, card
+from bot.views.reply import Reply, Wording, card
 from bot.views.text import counted
 
 
@@ -30,5 +30,4 @@ def forgotten(result: Forgotten) -> Reply:
     )
 
 
-WORKING = Reply("Forgetting…")
-KEPT = Reply("Nothing was forgotten.")
+BUTTONS = Wording("Forget", discord.ButtonStyle.danger, "Forgetting…", "Nothing was forgotten.")

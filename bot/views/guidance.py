@@ -22,8 +22,8 @@ _PLAY = """\
 - On a message, **Apps › How surprising?** scores it.
 - Add a `file` or a `corpus` to ask about other text, with no training."""
 _TEACH = """\
-- `/train library` learns a starter corpus.
-- `/train file` learns plain text or JSON Lines.
+- `/train library` learns a starter or public corpus.
+- `/train file` learns a chat export, a book, a table or a zip of them.
 - `/train text` learns what you paste.
 - `/train status` lists what I have learned here.
 - `/forget` unlearns one source, or everything."""

@@ -59,7 +59,7 @@ def entropy(answer: Answer[list[Entropy]]) -> Reply:
 
 def reversal(answer: Answer[Reversal]) -> Reply:
     result = answer.value
-    embed = card("Forwards and backwards", result.conclusion, result.method)
+    embed = card("Forwards and backwards", plain(result.conclusion), result.method)
     for name, way in (("Left to right", result.forwards), ("Right to left", result.backwards)):
         factors = [plain(clip(str(factor), 120)) for factor in way.factors]
         heading = f"{name}: {power_of_two(way.log2_probability)}"

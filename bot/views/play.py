@@ -1,5 +1,9 @@
 """The answers to /babble and /whowrote."""
 
+import io
+
+import discord
+
 from bot.services.queries import Answer
 from bot.views.reply import Reply, bars, card, illustrated, provenance
 from bot.views.text import CONTENT_LIMIT, clip, counted, length, plain, quote
@@ -11,7 +15,10 @@ def babble(answer: Answer[Babble]) -> Reply:
     imitation = f"imitating {plain(result.like)}" if result.like else ""
     remarks = (imitation, provenance(answer), result.method, f"seed {result.seed}")
     caption = "\n-# " + " · ".join(filter(None, remarks))
-    return Reply(clip(plain(result.text), CONTENT_LIMIT - length(caption)) + caption)
+    text, room = plain(result.text), CONTENT_LIMIT - length(caption)
+    whole = discord.File(io.BytesIO(result.text.encode()), "babble.txt")
+    attached = whole if length(text) > room else None
+    return Reply(clip(text, room) + caption, file=attached, private=answer.private)
 
 
 def attribution(answer: Answer[Attribution], text: str) -> Reply:

@@ -3,7 +3,7 @@
 import io
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import discord
 
@@ -22,6 +22,16 @@ class Reply:
     embed: discord.Embed | None = None
     view: discord.ui.View | None = None
     file: discord.File | None = None
+    private: bool = False
+
+
+class Wording(NamedTuple):
+    """A confirmation's button, and what replaces the question after a yes and after a no."""
+
+    label: str
+    style: discord.ButtonStyle
+    accepted: str
+    declined: str
 
 
 def card(title: str, description: str | None = None, footer: str | None = None) -> discord.Embed:
@@ -43,7 +53,7 @@ def illustrated(embed: discord.Embed, answer: Answer[Any]) -> Reply:
     if remark := provenance(answer):
         embed.description = f"{embed.description or ''}\n-# {remark}".strip()
     if not (chart := answer.chart):
-        return Reply(embed=embed)
+        return Reply(embed=embed, private=answer.private)
     if chart.key:
         key = [f"{plain(number)} {short(text)}" for number, text in chart.key.items()]
         embed.add_field(name="In the picture", value=field(key, " · "), inline=False)
@@ -51,7 +61,7 @@ def illustrated(embed: discord.Embed, answer: Answer[Any]) -> Reply:
     picture = discord.File(
         io.BytesIO(chart.png), _PICTURE, description=clip(chart.alt, FIELD_LIMIT)
     )
-    return Reply(embed=embed, file=picture)
+    return Reply(embed=embed, file=picture, private=answer.private)
 
 
 def provenance(answer: Answer[Any]) -> str:

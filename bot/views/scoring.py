@@ -7,7 +7,7 @@ from bot.views.reply import Reply, card, field, illustrated
 from bot.views.text import quote, short
 from corpus_engine.lab.explanation import Explanation
 from corpus_engine.results import Perplexity
-from corpus_engine.wording import CLASSROOM_WARNING, figure, verdict
+from corpus_engine.wording import CLASSROOM_WARNING, NO_VERDICT, figure, verdict
 
 
 def held_out(answer: Answer[Perplexity], *, classroom: bool) -> Reply:
@@ -21,6 +21,8 @@ def explanation(answer: Answer[Explanation], text: str) -> Reply:
     if result.stranger_than is not None:
         place = "in that text" if answer.origin else "here"
         lines.append(f"**{verdict(result.stranger_than)} of what is said {place}.**")
+    elif not result.first_unseen:
+        lines.append(f"-# {NO_VERDICT}")
     if result.left_out:
         lines.append("I had learned this very text, so I scored it as if I had not.")
     embed = _card(result, lines)

@@ -2,15 +2,37 @@
 
 from itertools import islice
 
-from bot.services.training import Lesson, Progress, Status
-from bot.storage.sources import Source
-from bot.views.reply import Reply, card
-from bot.views.text import FIELD_LIMIT, bar, clip, counted, listing, plain
+import discord
+
+from bot.services.importing import Contents, Progress
+from bot.services.training import Lesson, Status
+from bot.storage.sources import Scope, Source
+from bot.views.reply import Reply, Wording, card
+from bot.views.text import FIELD_LIMIT, bar, clip, counted, listing, plain, short
+from corpus_engine.readers.discord import EXPORTER, PACKAGE
 from corpus_engine.results import Summary
 
-_NOUNS = {"jsonl": "message", "prose": "paragraph", "lines": "line", "text": "text"}
-_FORMATS = {"jsonl": " of JSON Lines", "prose": " of prose", "lines": " of plain text", "text": ""}
-_AUTHORS_SHOWN, _SOURCES_SHOWN = 10, 20
+# What each format is called, and what its documents are.
+_FORMATS = {
+    "text": ("pasted text", "document"),
+    "lines": ("plain text", "line"),
+    "prose": ("prose", "paragraph"),
+    "gutenberg": ("a Project Gutenberg book", "paragraph"),
+    "html": ("HTML", "paragraph"),
+    "tagged": ("a tagged corpus", "document"),
+    "zip": ("a zip", "document"),
+    "jsonl": ("JSON Lines", "message"),
+    "whatsapp": ("a WhatsApp export", "message"),
+    "telegram": ("a Telegram export", "message"),
+    **{kind: (kind.upper(), "message") for kind in ("csv", "tsv", "json")},
+    **{f"{PACKAGE}-{kind}": ("a Discord data package", "message") for kind in ("csv", "json")},
+    **{
+        f"{EXPORTER}-{kind}": (f"DiscordChatExporter {kind.upper()}", "message")
+        for kind in ("csv", "json", "txt")
+    },
+}
+BUTTONS = Wording("Learn it", discord.ButtonStyle.primary, "Learning…", "Nothing was learned.")
+_AUTHORS_SHOWN, _SOURCES_SHOWN = 25, 20
 _SOURCES_LIMIT = 3000
 
 
@@ -18,19 +40,25 @@ def progress(job: Progress) -> Reply:
     return Reply(_job(job))
 
 
+def question(found: Contents, audience: str, buttons: discord.ui.View) -> Reply:
+    warning = (
+        f"These are people's own words. If I learn them, {audience} can make me imitate these "
+        "people and repeat what they wrote. Go on only if they would not mind."
+    )
+    embed = _described("Learn this chat?", found)
+    embed.description = f"{embed.description}\n\n{warning}"
+    return Reply(embed=embed, view=buttons)
+
+
+def audience(scope: Scope) -> str:
+    if scope.guild_id is None:
+        return "only you, in this DM,"
+    return f"everyone who can use <#{scope.channel_id}> or its public threads"
+
+
 def lesson(result: Lesson) -> Reply:
-    amount = counted(result.documents, _NOUNS[result.format]) + _FORMATS[result.format]
-    embed = card(
-        "Learned",
-        f"**{plain(result.name)}**: {amount}.",
-        "Try /babble, /perplexity or /whowrote. /forget source undoes this.",
-    )
-    embed.add_field(
-        name="Authors", value=_authors(dict(result.authors.most_common())), inline=False
-    )
-    if result.skipped:
-        reasons = (f"{total:,} with {reason}" for reason, total in result.skipped.items())
-        embed.add_field(name="Skipped", value=", ".join(reasons), inline=False)
+    embed = _described("Learned", result.contents)
+    embed.set_footer(text="Try /babble, /perplexity or /whowrote. /forget source undoes this.")
     embed.add_field(name="The model now holds", value=_totals(result.model), inline=False)
     return Reply(embed=embed)
 
@@ -53,6 +81,18 @@ def sources(held: list[Source]) -> str:
         for source in islice(reversed(held), _SOURCES_SHOWN)
     ]
     return listing(lines, len(held), "\n", _SOURCES_LIMIT)
+
+
+def _described(title: str, contents: Contents) -> discord.Embed:
+    kind, noun = _FORMATS[contents.format]
+    people = f" by {counted(len(contents.authors), 'author')}" if contents.authors else ""
+    amount = f"{counted(contents.documents, noun)}{people}, from {kind}"
+    embed = card(title, f"**{short(contents.name, 100)}**: {amount}.")
+    embed.add_field(name="Authors", value=_authors(contents.authors), inline=False)
+    if contents.skipped:
+        reasons = (f"{reason}: {total:,}" for reason, total in contents.skipped.items())
+        embed.add_field(name="Skipped", value=" · ".join(reasons), inline=False)
+    return embed
 
 
 def _job(job: Progress) -> str:

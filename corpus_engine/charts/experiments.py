@@ -64,7 +64,12 @@ def comparison_chart(result: Comparison) -> Chart:
 def entropy_chart(results: list[Entropy]) -> Chart:
     """A colour for each text, and a kind of line for each length of stem."""
     colours = dict(zip(dict.fromkeys(item.text for item in results), cycle(COLOURS)))
-    styles = dict(zip(dict.fromkeys(item.stem for item in results), cycle(["-o", "--s", ":^"])))
+    styles = dict(
+        zip(
+            dict.fromkeys(item.stem for item in results),
+            cycle(["-o", "--s", ":^", "-.D", "-x", "--v"]),
+        )
+    )
     lines = [list(run) for _, run in groupby(results, lambda item: (item.text, item.stem))]
     with drawing(4.2 + 0.32 * len(lines)) as canvas:
         joint, conditional = canvas.figure.subplots(1, 2)

@@ -1,6 +1,7 @@
 """A text, coloured by how surprising each token was."""
 
 import unicodedata
+from itertools import groupby
 from typing import NamedTuple
 
 from matplotlib.colors import LinearSegmentedColormap
@@ -20,6 +21,7 @@ _POINTS, _MAX_LINES = 19, 10
 # In pixels.
 _MARGIN, _LINE, _BOX, _PADDING, _SPACE, _LEGEND = 22, 56, 46, 6, 8, 74
 _PAGE = WIDTH * DPI
+_DIRECTIONS = {"L": "rightwards", "R": "leftwards", "AL": "leftwards"}
 
 
 class _Box(NamedTuple):
@@ -40,7 +42,6 @@ def surprise_chart(result: Explanation) -> Chart:
         canvas.figure.set_figheight(height / DPI)
         axes = canvas.figure.add_axes((0, 0, 1, 1), xlim=(0, _PAGE), ylim=(height, 0))
         axes.set_axis_off()
-        mirrored = _reads_right_to_left("".join(box.surprise.token for box in boxes))
 
         def tile(left: float, top: float, width: float, bits: float, unknown: bool) -> str:
             box = Rectangle((left, top), width, _BOX, facecolor=_COLOURS(min(bits / _HOTTEST, 1.0)))
@@ -49,8 +50,8 @@ def surprise_chart(result: Explanation) -> Chart:
             axes.add_artist(box)
             return BACKGROUND if bits >= _DARK_INK_FROM else INK
 
-        for surprise, text, font, left, width, line in boxes:
-            left, top = _PAGE - left - width if mirrored else left, _MARGIN + line * _LINE
+        for surprise, text, font, left, width, line in _in_visual_order(boxes):
+            top = _MARGIN + line * _LINE
             ink = tile(left, top, width, surprise.bits, surprise.unknown)
             axes.text(left + _PADDING, top + 0.72 * _BOX, text, fontproperties=font, color=ink)
 
@@ -89,6 +90,23 @@ def _lay_out(canvas: Canvas, surprises: list[Surprise]) -> list[_Box]:
     return boxes
 
 
-def _reads_right_to_left(text: str) -> bool:
-    directions = (unicodedata.bidirectional(character) for character in text)
-    return next((way for way in directions if way in ("L", "R", "AL")), "L") != "L"
+def _in_visual_order(boxes: list[_Box]) -> list[_Box]:
+    """Flip each run that goes against the text's direction, then the page if that is leftwards."""
+    ways = [_direction("" if box.surprise.ends_sentence else box.surprise.token) for box in boxes]
+    main = next(filter(None, ways), "rightwards")
+    placed: list[_Box] = []
+    pairs = zip(boxes, ways, strict=True)
+    for (_, way), group in groupby(pairs, lambda pair: (pair[0].line, pair[1] or main)):
+        run = [box for box, _ in group]
+        edges = run[0].left + run[-1].left + run[-1].width
+        placed += run if way == main else [_flipped(box, edges) for box in run]
+    return placed if main == "rightwards" else [_flipped(box, _PAGE) for box in placed]
+
+
+def _flipped(box: _Box, edges: float) -> _Box:
+    return box._replace(left=edges - box.left - box.width)
+
+
+def _direction(text: str) -> str | None:
+    kinds = (_DIRECTIONS.get(unicodedata.bidirectional(character)) for character in text)
+    return next(filter(None, kinds), None)

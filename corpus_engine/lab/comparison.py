@@ -39,17 +39,19 @@ class Comparison:
 
     @property
     def conclusion(self) -> str:
-        best, known = self.best, self.best_on_known
-        overall = (
-            f"On {self.tokens:,} held-out tokens, {best.smoothing} at order {best.order} is best, "
-            f"with {figure(best.perplexity)}."
+        overall, known = (
+            f"{cell.smoothing} at order {cell.order}, with {figure(score)}"
+            for cell, score in (
+                (self.best, self.best.perplexity),
+                (self.best_on_known, self.best_on_known.known_perplexity),
+            )
         )
         if not self.unknown:
-            return overall
+            return f"On {self.tokens:,} held-out tokens the best is {overall}."
         return (
-            f"{overall} But {self.unknown:,} of them are unknown words, which estimators price "
-            f"differently. On the rest, the best is {known.smoothing} at order {known.order}, "
-            f"with {figure(known.known_perplexity)}."
+            f"On the {self.tokens - self.unknown:,} held-out tokens that are known words, the best "
+            f"is {known}. With the {self.unknown:,} unknown ones, which each estimator prices in "
+            f"its own way, the lowest is {overall}."
         )
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from corpus_engine.arrays import Ids
+from corpus_engine.arrays import offsets, spans
 from corpus_engine.ngrams.memory import Memory
 from corpus_engine.ngrams.model import Model
 from corpus_engine.ngrams.scoring import summarise, surprisal
@@ -14,7 +14,7 @@ from corpus_engine.results import Perplexity
 from corpus_engine.text.stream import END, START
 from corpus_engine.wording import method
 
-# The yardstick is every fifth document at most, and about this much text.
+# The yardstick is every fifth sentence at most, and about this much text.
 _YARDSTICK_STEP, _YARDSTICK_TOKENS, _FEWEST_SENTENCES = 5, 20_000, 10
 _MOST_SURPRISING = 5
 
@@ -36,7 +36,7 @@ class Explanation(Perplexity):
     unknown_words: list[str]
     #: The share of held-out sentences that are less perplexing, if there are enough to tell.
     stranger_than: float | None
-    #: Whether the model has learned this very text, and whether it was scored without it.
+    #: Whether the model has learned these very sentences, and whether they were scored as unseen.
     learned: bool
     left_out: bool
 
@@ -53,7 +53,7 @@ def explain(
     order, stream = model.resolve(order), model.encode_query(text)
     with model.open() as memory:
         tokens, counts = memory.corpus.vocabulary.translate(stream, add=False), memory.counts(order)
-        learned = _is_a_document(memory, tokens)
+        learned = bool(len(memory.occurrences().find(tokens)))
         left_out = leave_out and learned and len(tokens) < memory.corpus.live_size
         with counts.without(tokens) if left_out else nullcontext():
             bits, unknown = surprisal(counts, tokens, order, estimator)
@@ -61,6 +61,8 @@ def explain(
         total = summarise(stream, bits, unknown, order, how, held_out=False)
         # A text scored by a model that has seen it cannot be set against unseen ones.
         comparable = left_out == learned and total.first_unseen is None
+        # Nor can gibberish by Good-Turing, whose one unknown word is among its likeliest.
+        comparable &= not (total.unknown and estimator.smoothing == "good-turing")
         rank = _rank(memory, total.cross_entropy, order, estimator) if comparable else None
     surprises = [
         Surprise(stream.label(at), float(bits[at]), bool(unknown[at]), bool(stream.glued[at]), end)
@@ -82,23 +84,16 @@ def explain(
     )
 
 
-def _is_a_document(memory: Memory, tokens: Ids) -> bool:
-    starts, bounds = memory.occurrences().find(tokens), memory.corpus.stream.bounds
-    following = np.searchsorted(bounds, starts, side="right")
-    return bool(
-        ((bounds[following - 1] == starts) & (bounds[following] == starts + len(tokens))).any()
-    )
-
-
 def _rank(memory: Memory, cross_entropy: float, order: int, estimator: Estimator) -> float | None:
-    """Hold out an even spread of documents, and rank a cross-entropy among their sentences'."""
-    corpus, counts = memory.corpus, memory.counts(order)
-    step = max(_YARDSTICK_STEP, corpus.live_size // _YARDSTICK_TOKENS)
-    tokens = corpus.stream.select(corpus.live_rows()[step - 1 :: step]).tokens
-    starts = np.flatnonzero(tokens == START)
-    if len(starts) < _FEWEST_SENTENCES or len(tokens) == corpus.live_size:
+    """Hold out an even spread of sentences, and rank a cross-entropy among theirs."""
+    step = max(_YARDSTICK_STEP, memory.corpus.live_size // _YARDSTICK_TOKENS)
+    marks = (memory.occurrences().positions(mark) for mark in (START, END))
+    firsts, lasts = (places[step - 1 :: step].astype(np.int64) for places in marks)
+    if len(firsts) < _FEWEST_SENTENCES:
         return None
+    lengths, counts = lasts - firsts + 1, memory.counts(order)
+    tokens = memory.corpus.stream.tokens[spans(firsts, lengths)]
     with counts.without(tokens):
         bits, _ = surprisal(counts, tokens, order, estimator)
-    per_token = np.add.reduceat(bits, starts) / (np.diff(starts, append=len(tokens)) - 1)
+    per_token = np.add.reduceat(bits, offsets(lengths)[:-1]) / (lengths - 1)
     return float((per_token < cross_entropy).mean())

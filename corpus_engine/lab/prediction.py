@@ -8,7 +8,7 @@ from corpus_engine.errors import EngineError
 from corpus_engine.ngrams.estimators import distribution
 from corpus_engine.ngrams.model import Model, last_sentence
 from corpus_engine.options import KNESER_NEY, Estimator
-from corpus_engine.text.stream import MARKERS, label
+from corpus_engine.text.stream import MARKERS, TokenStream, label
 from corpus_engine.wording import method
 
 
@@ -31,17 +31,22 @@ def predict(
     estimator: Estimator = KNESER_NEY,
 ) -> Prediction:
     """Rank the tokens that could follow a text or, if `partial`, that could complete its last."""
+    # Discord trims a typed space, so its visible form is taken too.
+    text = text.replace("␣", " ")
+    spaced, in_characters = text[-1:].isspace(), model.tokenization.kind == "chars"
     order, stream = model.resolve(order), model.encode(text)
     if count < 1:
         raise EngineError("Ask for at least one word.")
-    if partial and (not len(stream.tokens) or model.tokenization.kind == "chars"):
+    if partial and (not len(stream.tokens) or in_characters):
         raise EngineError("Completing takes word tokens, and a text that ends in part of a word.")
-    prefix = stream.spelled()[-1] if partial else None
+    unfinished = _unfinished(stream) if partial and not spaced else 0
+    prefix = "".join(stream.spelled()[-unfinished:]) if unfinished else None
     with model.open() as memory:
-        history = last_sentence(memory.corpus.vocabulary.translate(stream, add=False))
-        tokens, odds = distribution(
-            memory.counts(order), history[: -partial or None], order, estimator
-        )
+        vocabulary = memory.corpus.vocabulary
+        history = last_sentence(vocabulary.translate(stream, add=False))[: -unfinished or None]
+        if spaced and in_characters and len(history) > 1:
+            history += vocabulary.numbers([" "], add=False).tolist()
+        tokens, odds = distribution(memory.counts(order), history, order, estimator)
         words = memory.corpus.vocabulary.words
     tokens, odds = tokens[:-1], odds[:-1]
     if prefix:
@@ -56,3 +61,8 @@ def predict(
     best = [index for index in np.argsort(-odds, kind="stable")[:count] if odds[index] > 0]
     ranking = {label(int(tokens[index]), words): float(odds[index]) for index in best}
     return Prediction(ranking, prefix, method(order, model.tokenization, estimator))
+
+
+def _unfinished(stream: TokenStream) -> int:
+    """Return how many tokens the last word has: two if it breaks off at an apostrophe or hyphen."""
+    return 2 if stream.glued[-2] and stream.spelled()[-1] in ("'", "’", "-") else 1

@@ -42,11 +42,9 @@ class Reversal:
     def conclusion(self) -> str:
         one, other = (power_of_two(way.log2_probability) for way in (self.forwards, self.backwards))
         products = f"The products are {one} and {other}"
-        if all(factor.count for factor in self.forwards.factors):
-            return f"{products}: the same counts, in another order."
-        return (
-            f"{products}, because an n-gram was never seen. Try a lower order, or a seen sentence."
-        )
+        if zero := next((factor for factor in self.forwards.factors if not factor.count), None):
+            return f"{products}, because {zero}. Try a lower order, or a sentence that was seen."
+        return f"{products}: the same counts, in another order."
 
 
 def reverse(model: Model, text: str, *, order: int | None = None) -> Reversal:

@@ -4,6 +4,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from random import Random
 
+import regex
+
 from corpus_engine.errors import TooLittleTextError
 from corpus_engine.ngrams import samplers
 from corpus_engine.ngrams.drafting import Draft, Drafter
@@ -18,6 +20,7 @@ _SHORTEST, _LONGEST = 6, 40
 _MOSTLY = 0.75
 _INVENTED_WORDS, _ATTEMPTS_AT_A_WORD = 8, 100
 _WORD_LENGTHS = range(4, 15)
+_is_spelled_out = partial(regex.compile(r"[\p{L}\p{M}]+").fullmatch, concurrent=False)
 
 
 @dataclass(frozen=True)
@@ -57,7 +60,7 @@ class Generator:
     def invented(self) -> tuple[str, int]:
         """Words that the corpus lacks, from the character n-grams of those that it has."""
         known = {word.lower() for word in self.memory.corpus.words_in_use()}
-        letters = encode(sorted(filter(str.isalpha, known)), "chars")
+        letters = encode(sorted(filter(_is_spelled_out, known)), "chars")
         occurrences = Occurrences.of(letters.tokens)
         sampler = partial(samplers.observed, letters, occurrences, self.order, self.random)
         numbers = {letter: number for number, letter in enumerate(letters.words, MARKERS)}

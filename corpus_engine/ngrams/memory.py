@@ -87,7 +87,8 @@ class Memory:
             sentences = "two" if end == 100 else "ten"
             raise TooLittleTextError(
                 f"There is too little text to hold out {end - start}% of it. "
-                f"That takes a source with at least {sentences} sentences."
+                f"That takes a source with at least {sentences} sentences, and only chat tokens "
+                "find more than one in a line."
             )
         counts, text = self.counts(order), self.corpus.live_stream().where(held)
         with counts.without(text.tokens):

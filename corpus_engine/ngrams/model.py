@@ -21,6 +21,7 @@ from corpus_engine.options import (
     DEFAULT_ORDER,
     KNESER_NEY,
     MAX_WORDS,
+    SEEDS,
     UNSMOOTHED,
     Estimator,
     Style,
@@ -32,8 +33,6 @@ from corpus_engine.results import Babble, Perplexity, Summary
 from corpus_engine.text.stream import START, TokenStream
 from corpus_engine.text.tokenizer import encode_as
 from corpus_engine.wording import method
-
-_SEEDS = 1_000_000
 
 
 class Model:
@@ -119,14 +118,17 @@ class Model:
         style = _style(style, estimator, self.tokenization)
         if words is not None and not 1 <= words <= MAX_WORDS:
             raise EngineError(f"Cannot write {words} words. Choose from 1 to {MAX_WORDS:,}.")
-        seed = secrets.randbelow(_SEEDS) if seed is None else seed
+        seed = secrets.randbelow(SEEDS) if seed is None else seed
         with self.open() as memory:
             if like is not None:
                 like, memory = memory.of_author(like)
-            generator = Generator(memory, self.drafter(memory, prompt, words), order, Random(seed))
+            generator = Generator(
+                memory, self.drafter(memory, prompt, words), order, Random(seed % 2**64)
+            )
             if style == "textbook":
                 text, copied_run = generator.textbook(estimator)
-                how = method(order, self.tokenization, style, estimator)
+                restarts = ["restarts at a dead end"] * (bool(words) and estimator == UNSMOOTHED)
+                how = method(order, self.tokenization, style, estimator, *restarts)
             elif style == "invented":
                 text, copied_run = generator.invented()
                 how = method(order, "characters", "invented words")

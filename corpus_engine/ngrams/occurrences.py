@@ -81,14 +81,14 @@ class Occurrences:
 
     def _anywhere(self, random: Random) -> int:
         """Return a random position that is not a start marker."""
-        ends = self._positions(END)
+        ends = self.positions(END)
         if self._running_lengths is None:
-            self._running_lengths = np.cumsum(ends - self._positions(START))
+            self._running_lengths = np.cumsum(ends - self.positions(START))
         rank = random.randrange(self._running_lengths[-1])
         sentence = np.searchsorted(self._running_lengths, rank, side="right")
         return int(ends[sentence] - (self._running_lengths[sentence] - 1 - rank))
 
-    def _positions(self, token: int) -> Ids:
+    def positions(self, token: int) -> Ids:
         start, size, _ = self._lists[token]
         return self._pool[start : start + size]
 

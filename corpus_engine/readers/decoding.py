@@ -2,15 +2,29 @@
 
 import gzip
 import io
+import re
 import zlib
 from pathlib import Path
 
 import chardet
 
-from corpus_engine.errors import FileTooLargeError, UnreadableFileError
+from corpus_engine.errors import FileTooLargeError, UnreadableFileError, UnsupportedFileError
 
-#: A document costs about 150 bytes however short it is.
-MAX_LINES = 4_000_000
+# A document takes about 150 bytes of memory however short it is, so lines have a limit too.
+_BYTES_PER_LINE, _LINES_ALWAYS_ALLOWED = 20, 1_000_000
+# By their first bytes, because the detector takes these for text or has no name for them.
+_SIGNATURES = {
+    rb"\{\\rtf": "a Rich Text file",
+    rb"(<\?xml[^>]*>\s*)?<svg": "an image",
+    rb"\xd0\xcf\x11\xe0": "a Word or Excel file",
+}
+_MIME_TYPES = {
+    "/pdf": "a PDF",
+    "image/": "an image",
+    "audio/": "a sound file",
+    "video/": "a video",
+    "-tar": "a tar archive, and only zip and gzip are unpacked",
+}
 _GZIP_MAGIC = b"\x1f\x8b"
 
 
@@ -23,32 +37,42 @@ def read_file(path: Path, max_bytes: int) -> bytes:
         raise UnreadableFileError(str(path), f"cannot be opened: {error.strerror}.") from None
 
 
-def unpacked_size(data: bytes) -> int:
-    """Return the size that a file claims to have once it is unpacked."""
-    return int.from_bytes(data[-4:], "little") if data.startswith(_GZIP_MAGIC) else len(data)
+def is_packed(data: bytes) -> bool:
+    """Whether a small file may hold a lot."""
+    return data.startswith((_GZIP_MAGIC, b"PK"))
+
+
+def gunzipped(data: bytes, name: str, max_bytes: int) -> bytes:
+    """Unpack a gzip file, but only just past the limit. Any other is returned as it is."""
+    if not data.startswith(_GZIP_MAGIC):
+        return data
+    try:
+        data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(max_bytes + 1)
+    except (OSError, EOFError, zlib.error):
+        raise UnreadableFileError(name, "is a damaged gzip file. Compress it again.") from None
+    if data.startswith((_GZIP_MAGIC, b"PK\x03\x04")):
+        raise UnreadableFileError(name, "holds another archive. Unpack it first.")
+    return data
 
 
 def open_text(data: bytes, name: str, max_bytes: int) -> io.TextIOWrapper:
-    """Unpack and decode a file, refusing one that is too large or is not text."""
-    if data.startswith(_GZIP_MAGIC):
-        try:
-            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(max_bytes + 1)
-        except (OSError, EOFError, zlib.error):
-            raise UnreadableFileError(name, "is a damaged gzip file. Compress it again.") from None
+    """Decode a file, refusing one that is too large or is not text."""
     if len(data) > max_bytes:
         raise FileTooLargeError(name, max_bytes)
-    if max(data.count(b"\n"), data.count(b"\r")) > MAX_LINES:
-        raise UnreadableFileError(name, f"has more than {MAX_LINES:,} lines. Split it into parts.")
+    max_lines = max(max_bytes // _BYTES_PER_LINE, _LINES_ALWAYS_ALLOWED)
+    if len(data) > max_lines and max(data.count(b"\n"), data.count(b"\r")) > max_lines:
+        raise UnreadableFileError(name, f"has more than {max_lines:,} lines. Split it into parts.")
     detected = chardet.detect(
         data,
         max_bytes=len(data) + 1,
         prefer_superset=True,
         encoding_era=chardet.EncodingEra.MODERN_WEB,
     )
-    if detected["encoding"] is None:
-        raise UnreadableFileError(
-            name, f"is not text ({detected['mime_type']}). Save it as plain text or JSON Lines."
-        )
+    kinds = [kind for signature, kind in _SIGNATURES.items() if re.match(signature, data)]
+    if kinds or detected["encoding"] is None:
+        kinds += [kind for mark, kind in _MIME_TYPES.items() if mark in str(detected["mime_type"])]
+        kind = next(iter(kinds), "not text")
+        raise UnsupportedFileError(name, f"is {kind}. Save its words as plain text, and use that.")
     if not detected["encoding"].lower().startswith(("utf", "ascii")):
         _refuse_damaged_utf8(data, name)
     return io.TextIOWrapper(io.BytesIO(data), detected["encoding"], errors="replace")

@@ -1,79 +1,78 @@
 """Choosing the reader for a file, and finding the files under a path."""
 
-import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from pathlib import Path, PurePath
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import islice
+from pathlib import Path
 
-from corpus_engine.errors import EmptyFileError, UnreadableFileError
-from corpus_engine.readers.decoding import open_text, read_file
-from corpus_engine.readers.json_lines import read_json_lines
+from corpus_engine.errors import EmptyFileError, FileTooLargeError
+from corpus_engine.readers import containers
+from corpus_engine.readers.decoding import gunzipped, open_text, read_file
+from corpus_engine.readers.discord import read_exporter_text
+from corpus_engine.readers.file import ReadOptions, TextFile
+from corpus_engine.readers.markup import read_markup
+from corpus_engine.readers.objects import read_json
 from corpus_engine.readers.plain import read_plain
 from corpus_engine.readers.reading import Reading
+from corpus_engine.readers.tables import read_table
+from corpus_engine.readers.whatsapp import read_whatsapp
 
-MAX_FILE_BYTES = 100_000_000
-
-_JSON_OPENING = re.compile(r'\s*(\[\s*)?\{\s*"')
-_JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
-# Text files whose markup would be learned as if it were language.
-_MARKUP_SUFFIXES = {".csv", ".htm", ".html", ".rtf", ".tsv", ".xml"}
+LIBRARY_PREFIX = "library:"
+_READERS = (read_json, read_exporter_text, read_whatsapp, read_markup, read_table)
 
 
-def read(
-    data: bytes, name: str = "The file", *, lines: bool = False, max_bytes: int = MAX_FILE_BYTES
-) -> Reading:
-    """Read plain text or JSON Lines, in any encoding, gzipped or not."""
-    text = open_text(data, name, max_bytes)
-    suffix = PurePath(name.lower().removesuffix(".gz")).suffix
-    is_json = suffix in _JSON_SUFFIXES or _JSON_OPENING.match(text.read(1000))
-    text.seek(0)
-    if suffix in _MARKUP_SUFFIXES and not (is_json or lines):
-        problem = f"is {suffix[1:].upper()}, which Smarg cannot read. Use plain text or JSON Lines."
-        raise UnreadableFileError(name, problem)
-    reading = read_json_lines(text, name) if is_json else read_plain(text, name, lines=lines)
-    if not reading.size:
-        raise EmptyFileError(name)
-    return reading
+def read(data: bytes, name: str = "The file", options: ReadOptions = ReadOptions()) -> Reading:
+    """Read a file of any supported format, which is recognised by its content."""
+    if len(data) > options.max_bytes:
+        raise FileTooLargeError(name, options.max_bytes)
+    if data.startswith(containers.ZIP_MAGIC):
+        members = (
+            (author, partial(_read_text, content, f"{path} in {name}", options))
+            for path, author, content in containers.unzipped(data, name, options.max_bytes)
+        )
+        return containers.merged(list(containers.gathered(members)), name, "zip")
+    return _read_text(gunzipped(data, name, options.max_bytes), name, options)
 
 
-def read_paths(paths: Iterable[str | Path], *, lines: bool = False) -> list[Reading]:
-    """Read files and folders. A repeated file is read once.
+def read_paths(
+    paths: Iterable[str | Path],
+    options: ReadOptions = ReadOptions(),
+    library: Callable[[str], Reading] | None = None,
+) -> list[Reading]:
+    """Read files, folders and, given a library, names such as `library:lighthouse`.
 
     Where there are several files, text with no author is credited to its file or subfolder.
     """
-    files = [found for path in paths for found in _files_under(Path(path))]
-    readings: list[Reading] = []
-    seen: set[bytes] = set()
-    for path, author in files:
-        try:
-            reading = read(read_file(path, MAX_FILE_BYTES), str(path), lines=lines)
-        except EmptyFileError:
-            if len(files) == 1:
-                raise
-            reading = Reading(str(path), "lines", [], Counter({"empty file": 1}))
-        if len(files) > 1 and reading.documents:
-            if (digest := reading.digest()) in seen:
-                repeats = Counter({"repeated file": len(reading.documents)})
-                reading = replace(reading, documents=[], skipped=repeats)
-            seen.add(digest)
-            reading = reading.by(author)
-        readings.append(reading)
+    paths = [Path(path) for path in paths]
+    if len(paths) == 1 and not paths[0].is_dir():
+        return [load() for _, load in _members(paths[0], options, library)]
+    members = (member for path in paths for member in _members(path, options, library))
+    readings = list(containers.gathered(members))
+    containers.merged(readings, ", ".join(map(str, paths)), "")
     return readings
 
 
-def _files_under(path: Path) -> Iterator[tuple[Path, str]]:
-    """Yield each file with the name of its likely author."""
-    if not path.is_dir():
-        yield path, _stem(path.name)
-        return
-    inside = sorted(file.relative_to(path) for file in path.rglob("*") if file.is_file())
-    visible = [file for file in inside if not any(part.startswith(".") for part in file.parts)]
-    if not visible:
-        raise UnreadableFileError(str(path), "has no files in it. Choose another folder.")
-    for file in visible:
-        yield path / file, file.parts[0] if len(file.parts) > 1 else _stem(file.name)
+def _read_text(data: bytes, name: str, options: ReadOptions) -> Reading:
+    file = TextFile(name, open_text(data, name, options.max_bytes), options)
+    reading = next(filter(None, (reader(file) for reader in _READERS)), None) or read_plain(file)
+    if not reading.size:
+        raise EmptyFileError(name, reading.skipped)
+    return reading
 
 
-def _stem(name: str) -> str:
-    return PurePath(name.removesuffix(".gz")).stem
+def _members(
+    path: Path, options: ReadOptions, library: Callable[[str], Reading] | None
+) -> Iterator[containers.Member]:
+    def load(file: Path) -> Reading:
+        return read(read_file(file, options.max_bytes), str(file), options)
+
+    if path.is_dir():
+        found = (file.relative_to(path) for file in path.rglob("*") if file.is_file())
+        inside = list(islice(found, 10 * containers.MAX_ENTRIES))
+        for file, author in containers.survey(inside, str(path)).items():
+            yield author, partial(load, path / file)
+    else:
+        # Read at once, so that a file that was asked for by name is never merely skipped.
+        name = str(path).removeprefix(LIBRARY_PREFIX)
+        reading = library(name) if library and name != str(path) else load(path)
+        yield containers.stem(Path(name).name), lambda: reading

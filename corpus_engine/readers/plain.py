@@ -1,25 +1,28 @@
 """Plain text: hard-wrapped prose, or one document a line."""
 
-from collections.abc import Iterable
 from itertools import groupby, pairwise
 
-from corpus_engine.document import Document
-from corpus_engine.names import is_visible
-from corpus_engine.readers.reading import Reading
+from corpus_engine.readers.file import TextFile
+from corpus_engine.readers.gutenberg import without_licence
+from corpus_engine.readers.reading import Collector, Reading
 
 _SAMPLE_LINES = 2000
 _WRAP_WIDTHS = range(40, 161)
 _SENTENCE_ENDS = tuple(".!?\"'’”")
 
 
-def read_plain(text: Iterable[str], name: str, *, lines: bool) -> Reading:
-    """Read a paragraph or a line as a document. `lines` forces the latter."""
-    stripped = [line.strip() for line in text]
-    if not lines and _is_hard_wrapped(stripped[:_SAMPLE_LINES]):
-        kind, texts = "prose", [" ".join(run) for filled, run in groupby(stripped, bool) if filled]
-    else:
-        kind, texts = "lines", stripped
-    return Reading(name, kind, [Document(text) for text in texts if is_visible(text)])
+def read_plain(file: TextFile) -> Reading:
+    """Read a paragraph or a line as a document. The `lines` option forces the latter."""
+    everything = [line.strip() for line in file.rewound()]
+    lines, kind = without_licence(everything), "lines"
+    is_gutenberg = lines is not everything
+    if not file.options.lines and (is_gutenberg or _is_hard_wrapped(lines[:_SAMPLE_LINES])):
+        kind = "gutenberg" if is_gutenberg else "prose"
+        lines = [" ".join(run) for filled, run in groupby(lines, bool) if filled]
+    collector = Collector(file.name)
+    for text in filter(None, lines):
+        collector.add(text)
+    return collector.reading(kind)
 
 
 def _is_hard_wrapped(lines: list[str]) -> bool:

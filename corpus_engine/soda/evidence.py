@@ -13,7 +13,7 @@ _SYLLABLES = re.compile(rf"(\d|{'|'.join(_NUMBERS)})[ -]syllables?", re.IGNORECA
 def words_meant(typed: str | Iterable[str], words: list[str]) -> list[str]:
     """Read words, or phrases such as "one syllable", in a list or parted by commas."""
     meant: list[str] = []
-    for item in ",".join([typed] if isinstance(typed, str) else typed).split(","):
+    for item in re.split(",| or ", ",".join([typed] if isinstance(typed, str) else typed)):
         if phrase := _SYLLABLES.fullmatch(item.strip()):
             wanted = _NUMBERS.get(phrase[1].lower()) or int(phrase[1])
             if not (matches := [word for word in words if syllables(word) == wanted]):
@@ -26,5 +26,9 @@ def words_meant(typed: str | Iterable[str], words: list[str]) -> list[str]:
 
 def syllables(text: str) -> int:
     """Guess from English spelling: each run of vowels, but for a silent final e."""
+    if not text.isascii():
+        raise EngineError(
+            f"I can only count syllables in English, not in “{text}”. Name the words."
+        )
     spoken = (re.sub(r"(?<![^aeiou]l)e$", "", word) for word in text.lower().split())
     return sum(max(1, len(re.findall("[aeiouy]+", word))) for word in spoken)

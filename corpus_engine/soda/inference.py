@@ -1,5 +1,6 @@
 """The posteriors, and the working that leads to them."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -44,7 +45,7 @@ def infer_dialect(
 
     total = _joint(table, states, words)
     if not total:
-        raise EngineError(f"Nobody {evidence}: that has probability 0. Drop part of the evidence.")
+        raise EngineError(f"“She {evidence}” has probability 0. Drop part of the evidence.")
     by_word = _ranked({word: _joint(table, states, [word]) / total for word in words}, table.words)
     by_state = _ranked({name: _joint(table, [name], words) / total for name in states}, table.prior)
 
@@ -87,8 +88,9 @@ def _terms(table: DialectTable, states: list[str], words: list[str]) -> str:
 
 
 def _likeliest(kind: str, ranking: dict[str, float]) -> str:
-    name, probability = next(iter(ranking.items()))
-    return f"Likeliest {kind}: {name} ({percent(probability)})."
+    name, best = next(iter(ranking.items()))
+    ties = sum(math.isclose(share, best) for share in ranking.values()) - 1
+    return f"Likeliest {kind}: {name} ({percent(best)}){f', tied with {ties} more' * bool(ties)}."
 
 
 def _ranked(possible: dict[str, float], everything: Iterable[str]) -> dict[str, float]:

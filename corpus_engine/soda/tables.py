@@ -2,9 +2,9 @@
 
 import csv
 import math
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
+from itertools import zip_longest
 from pathlib import Path
 
 from corpus_engine.errors import UnreadableFileError
@@ -71,24 +71,27 @@ def read_table(data: bytes, name: str) -> DialectTable:
 
 def _parse(lines: list[str], name: str, credit: str = "") -> DialectTable:
     header, *rows = _rows(lines, name)
-    columns = [tidy_name(cell).lower() for cell in header[1:]]
-    states = [tidy_name(row[0]) for row in rows]
-    for names, kind in ((columns, "column"), (states, "state")):
+    headings = [tidy_name(cell).lower() for cell in header]
+    place = headings.index("state") if "state" in headings else 0
+    if headings.pop(place) == "prior":
+        raise UnreadableFileError(name, f"has no column of states. {_EXAMPLE}")
+    states = [tidy_name(row[place]) for row in rows]
+    for names, kind in ((headings, "column"), (states, "state")):
         if not all(names) or len({each.casefold() for each in names}) < len(names):
             raise UnreadableFileError(name, f"has a {kind} with no name, or two with the same one.")
     prior, usage = {}, {}
     for state, row in zip(states, rows, strict=True):
-        if len(row) != len(header):
-            problem = f"has {len(row) - 1} numbers for {state}, under {len(columns)} headings."
-            raise UnreadableFileError(name, problem)
-        cells = {column: _number(cell, name) for column, cell in zip(columns, row[1:], strict=True)}
+        pairs = zip(headings, row[:place] + row[place + 1 :], strict=True)
+        cells = {heading: _number(cell, name, f"{state}, {heading}") for heading, cell in pairs}
         prior[state] = cells.pop("prior", 1 / len(rows))
-        usage[state] = _distribution(cells, name, f"the words for {state}")
+        usage[state] = _distribution(cells, name, f"the words for {state} ({', '.join(cells)})")
+    if "prior" not in headings:
+        credit = "The table has no column called prior, so every state starts out as likely."
     return DialectTable(_distribution(prior, name, "the priors"), usage, credit)
 
 
-def _rows(lines: Iterable[str], name: str) -> list[list[str]]:
-    """Return the header and the rows under it, less any title above and any empty edge."""
+def _rows(lines: list[str], name: str) -> list[list[str]]:
+    """Return the header and the rows under it, less any title above and any empty column."""
     for delimiter in "\t;,":
         try:
             parsed = list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
@@ -100,8 +103,8 @@ def _rows(lines: Iterable[str], name: str) -> list[list[str]]:
         if first is not None and len(rows) > first + 1:
             if not rows[first][-1].strip(".,% 0123456789"):
                 raise UnreadableFileError(name, f"has no header. {_EXAMPLE}")
-            margin = min(next(at for at, cell in enumerate(row) if cell) for row in rows[first:])
-            return [row[margin:] for row in rows[first:]]
+            columns = filter(any, zip_longest(*rows[first:], fillvalue=""))
+            return [list(row) for row in zip(*columns, strict=True)]
     raise UnreadableFileError(name, f"is not a table of states and words. {_EXAMPLE}")
 
 
@@ -116,13 +119,13 @@ def _is_wide(row: list[str]) -> bool:
     return len(row) > 2 and sum(map(bool, row)) > 1
 
 
-def _number(cell: str, name: str) -> float:
+def _number(cell: str, name: str, where: str) -> float:
     try:
         number = float(cell.removesuffix("%").replace(",", "."))
     except ValueError:
         number = math.nan
     if not 0 <= number < math.inf:
-        raise UnreadableFileError(name, f"has “{cell}” where a share such as 0.25 or 25% belongs.")
+        raise UnreadableFileError(name, f"has “{cell}” at {where}, not a share like 0.25 or 25%.")
     return number / 100 if cell.endswith("%") else number
 
 

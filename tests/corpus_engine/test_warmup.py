@@ -6,7 +6,7 @@ SCRIPT = """
 import gc
 from numba.core.dispatcher import Dispatcher
 from corpus_engine import AuthorModel, Estimator, Model, lab
-from corpus_engine.library import read_library
+from corpus_engine.library.shelves import Library
 from corpus_engine.warmup import warm_up
 
 def compiled():
@@ -14,7 +14,7 @@ def compiled():
 
 warm_up()
 before = compiled()
-documents = read_library("lighthouse").documents * 8
+documents = Library().read("lighthouse").documents * 8
 model = Model()
 model.learn(documents)
 model = Model.from_bytes(model.to_bytes())

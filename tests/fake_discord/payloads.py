@@ -2,6 +2,7 @@
 
 APPLICATION_ID, GUILD_ID = "1000", "2000"
 SUBCOMMAND, STRING, INTEGER, ATTACHMENT = 1, 3, 4, 11
+BUTTON = 2
 ALL_PERMISSIONS = str((1 << 50) - 1)
 
 
@@ -64,6 +65,11 @@ def command(name, options, attachments):
         wire = [{"name": subcommand[0], "type": SUBCOMMAND, "options": wire}]
     resolved = {"attachments": {file["id"]: file for file in attachments.values()}}
     return {"id": "5000", "name": top, "type": 1, "options": wire, "resolved": resolved}
+
+
+def click(interaction_id, channel_id, custom_id):
+    data = {"custom_id": custom_id, "component_type": BUTTON}
+    return interaction(interaction_id, channel_id, data) | {"type": 3, "message": message({})}
 
 
 def interaction(interaction_id, channel_id, data):

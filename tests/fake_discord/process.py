@@ -36,6 +36,7 @@ async def started(discord, folder, **settings):
     """Run the bot in a folder until it has connected or exited. It is killed at the end."""
     inherited = {name: value for name, value in os.environ.items() if "SMARG_" not in name}
     environment = inherited | {"DISCORD_TOKEN": TOKEN, "SMARG_DATABASE_KEY": "key"} | settings
+    environment["SMARG_LIBRARY_URL"] = f"http://127.0.0.1:{discord.port}/library"
     log = Path(folder, "bot.log")
     discord.connected.clear()
     with log.open("w") as output:

@@ -38,6 +38,7 @@ class Exchange:
     sent_at: float = field(default_factory=time.perf_counter)
     acknowledged_after: float | None = None
     private: bool = False
+    buttons: dict = field(default_factory=dict)
     messages: asyncio.Queue = field(default_factory=asyncio.Queue)
 
     async def reply(self, containing="", seconds=60):
@@ -48,6 +49,8 @@ class Exchange:
         return text
 
     def record(self, body):
+        for row in body.get("components") or []:
+            self.buttons |= {button["label"]: button["custom_id"] for button in row["components"]}
         parts = [body.get("content")]
         for embed in body.get("embeds") or []:
             parts += [embed.get("title"), embed.get("description")]
@@ -98,6 +101,17 @@ class FakeDiscord:
         exchange = self._exchanges[token] = Exchange()
         data = payloads.command(name, typed, files)
         await self._dispatch("INTERACTION_CREATE", payloads.interaction(token, channel, data))
+        return exchange
+
+    async def click(self, asked, label, channel=1):
+        """Click a button on the reply to an earlier command."""
+        token = str(next(self._ids))
+        exchange = self._exchanges[token] = Exchange()
+        # The bot only knows its buttons once it has read the answer to its own request.
+        await asyncio.sleep(0.05)
+        await self._dispatch(
+            "INTERACTION_CREATE", payloads.click(token, channel, asked.buttons[label])
+        )
         return exchange
 
     async def ask(self, name, /, containing="", **options):

@@ -10,6 +10,7 @@ CREATE TABLE channels (
     guild_id INTEGER,                   -- NULL in a DM
     revision INTEGER NOT NULL DEFAULT 0 -- rises whenever the channel learns or forgets
 ) STRICT;
+CREATE INDEX channels_by_guild ON channels (guild_id);
 
 CREATE TABLE sources (
     id         INTEGER PRIMARY KEY,
@@ -29,7 +30,9 @@ CREATE TABLE documents (
     text       TEXT,
     author     TEXT,
     time       REAL,
-    message_id TEXT
+    message_id TEXT,
+    author_id  TEXT,
+    stamp      TEXT -- the time as it was written, if that could not be read
 ) STRICT;
 CREATE INDEX documents_by_source ON documents (source_id) WHERE source_id IS NOT NULL;
 

@@ -123,3 +123,9 @@ def test_help_and_soda_leave_the_heavy_imports_alone():
     """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
+
+
+def test_a_library_name_goes_wherever_a_path_does(result, smarg):
+    assert result("inspect", "library:lighthouse", "lines.txt")["documents"] == 829
+    assert result("perplexity", "pets.jsonl", "--test", "library:cartographer")["tokens"] > 2000
+    assert "no library corpus" in smarg("babble", "library:nonesuch")[2]

@@ -1,5 +1,11 @@
 """The real process, against the loopback fake."""
 
+import asyncio
+import os
+import subprocess
+import sys
+from pathlib import Path
+
 import discord as discord_py
 import pytest
 
@@ -77,3 +83,27 @@ async def test_a_refused_token_or_wrong_key_exits_with_the_cure(discord, tmp_pat
         assert bot.output.splitlines()[-1].startswith("smarg: SMARG_DATABASE_KEY does not open")
     assert on_disk() == before
     assert discord.logins == 1
+
+
+async def test_smarg_import_trains_a_channel_while_the_bot_answers_and_trains(discord, tmp_path):
+    (tmp_path / "large.txt").write_bytes(LARGE)
+    line = [Path(sys.executable).with_name("smarg"), "import", "large.txt", "--channel", "2"]
+    environment = os.environ | {"SMARG_DATABASE_KEY": "key"}
+
+    async def run_import(*more):
+        return await asyncio.create_subprocess_exec(
+            *line, *more, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+        )
+
+    async with started(discord, tmp_path) as bot:
+        assert b"give its --server" in (await (await run_import()).communicate())[0]
+        importing, rounds = await run_import("--server", "2000"), 0
+        while importing.returncode is None:
+            rounds += 1
+            assert "Learned" in await discord.ask("train text", ", with", text=f"round {rounds}")
+            seen = await discord.ask("train status", channel=2)
+            assert "haven't learned" in seen or "400,000 documents" in seen
+        assert b"documents: 400,000" in await importing.stdout.read()
+        assert "long file" in await discord.ask("babble", channel=2)
+        assert b"already learned" in (await (await run_import()).communicate())[0]
+        assert "Traceback" not in bot.output

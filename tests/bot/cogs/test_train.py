@@ -10,7 +10,7 @@ async def test_a_file_is_reported_privately_after_progress(server):
     report = text_of(result)
     assert "**pets.jsonl**: 8 messages" in report
     assert "Ann (4), Bob (4)" in report
-    assert "1 with no text" in report
+    assert "no text: 1" in report
     edits = [request.json for request in server.env.http_requests if request.method == "PATCH"]
     assert edits[0]["content"] == "Reading **pets.jsonl**…"
 
@@ -40,7 +40,7 @@ async def test_author_credits_only_unsigned_text(server):
     ("data", "cause"),
     [
         (b"", "is empty"),
-        (b"\x89PNG\r\n\x1a\n" + bytes(99), "is not text"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(99), "is an image"),
         (PETS + b"\n{oops", "line 9"),
         (b"a " * 600_000, "more than 1 MB"),
     ],
@@ -56,7 +56,9 @@ async def test_a_bad_file_is_explained_privately_and_teaches_nothing(server, dat
 async def test_the_library_completes_and_loads(server):
     [choice] = await server.moderator.autocomplete(server.channel, "train library", "name", "prose")
     assert "narrator" in text_of(await server.moderate("train library", name=choice["value"]))
-    assert "lighthouse" in text_of(await server.moderate("train library", name="nonesuch"))
+    assert "Try one of: lighthouse" in text_of(
+        await server.moderate("train library", name="lite house")
+    )
 
 
 @pytest.mark.parametrize("command", ["train status", "forget everything"])
@@ -88,3 +90,48 @@ async def test_the_button_checks_permission_when_it_is_clicked(server):
     result = await server.moderator.click(offer.response, label="Load the starter chat")
     assert "Manage Messages" in text_of(result)
     assert (await server.ask("babble")).ephemeral
+
+
+CHAT = "1/2/24, 9:00 - Ann: lol\n1/2/24, 9:00 - Ann: lol\n1/2/24, 9:01 - Bob: <Media omitted>\n"
+NEWER = CHAT + "1/2/24, 9:00 - Ann: lol\n1/2/24, 9:05 - Bob: my new line\n"
+
+
+async def confirmed(server, chat):
+    question = await server.train(chat.encode(), "chat.txt")
+    await server.moderator.click(question.response, label="Learn it")
+    return text_of(question)
+
+
+async def test_a_chat_export_waits_for_a_yes_that_names_its_authors_and_audience(server):
+    question = await server.train(NEWER.encode(), "chat.txt")
+    assert question.ephemeral
+    for fact in ("WhatsApp", "Ann (3), Bob (1)", server.channel.mention, "media placeholder: 1"):
+        assert fact in text_of(question)
+    await server.moderator.click(question.response, label="Cancel")
+    assert text_of(question) == "Nothing was learned."
+    assert "haven't learned" in text_of(await server.ask("babble"))
+    assert "4 messages by 2 authors" in await confirmed(server, NEWER)
+
+
+async def test_a_newer_export_adds_only_what_is_new_and_can_fill_a_forgotten_gap(server):
+    await confirmed(server, CHAT)
+    report = await confirmed(server, NEWER)
+    assert "already learned: 2" in report
+    assert "The model now holds: 4 documents" in report
+    assert "already learned every message" in await confirmed(server, NEWER)
+    question = await server.moderate("forget source", name="chat.txt")
+    await server.moderator.click(question.response, label="Forget")
+    assert "The model now holds: 4 documents" in await confirmed(server, NEWER)
+
+
+async def test_a_question_about_an_uploaded_chat_is_answered_privately(server):
+    result = await server.ask("babble", file=("chat.txt", NEWER.encode()))
+    assert result.ephemeral
+    assert "from chat.txt" in text_of(result)
+
+
+async def test_options_name_the_columns(server):
+    table = b"who;what\nAnn;hello"
+    assert "columns are: who, what" in text_of(await server.train(table, "t.csv"))
+    result = await server.train(table, "t.csv", text_column="What", author_column="who")
+    assert "Ann (1)" in text_of(result)

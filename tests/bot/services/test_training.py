@@ -4,9 +4,10 @@ import threading
 import pytest
 
 from bot.errors import UntrainedError, UserError
+from bot.services.files import Upload
 from bot.storage.sources import Scope
-from corpus_engine import Model
-from tests.bot.helpers import ELSEWHERE, HERE, PETS, answers, on_disk, teach
+from corpus_engine import EngineError, Model
+from tests.bot.helpers import ELSEWHERE, HERE, PETS, answers, forget, on_disk, teach, unobserved
 
 LARGE = "\n".join(f"xylophone number {n} plays on and on and on" for n in range(15_000)).encode()
 
@@ -24,7 +25,7 @@ async def test_a_failure_midway_learns_nothing_and_leaves_nothing(services):
     assert b"xylophone" in on_disk()
     await services.tidy()
     assert b"xylophone" not in on_disk()
-    assert (await teach(services, LARGE)).documents == 15_000
+    assert (await teach(services, LARGE)).contents.documents == 15_000
 
 
 async def test_a_half_stored_source_shows_only_as_progress(services):
@@ -81,3 +82,21 @@ async def test_a_source_that_is_stored_but_not_learned_is_taken_back(services, f
         await teach(services, b"one more line", observer=fail_at_the_end)
     assert await answers(services) == before
     assert (await teach(services, b"one more line")).model.documents == 9
+
+
+async def test_a_server_and_a_dm_each_have_a_limit_which_forgetting_frees(open_services):
+    services = await open_services(max_server_mb=1, max_dm_mb=1)
+    await teach(services, LARGE)
+    with pytest.raises(UserError, match="this server past its 1 MB"):
+        await teach(services, LARGE, ELSEWHERE)
+    await teach(services, b"x" * 1_000_000, Scope(3, None))
+    await teach(services, LARGE, Scope(4, None))
+    with pytest.raises(UserError, match="this DM past"):
+        await services.training.file(Scope(3, None), unobserved, Upload("a", 1, pytest.fail), None)
+    await forget(services)
+    assert (await teach(services, LARGE, ELSEWHERE)).model.documents == 15_000
+
+
+async def test_a_file_known_to_be_too_large_is_never_downloaded(services):
+    with pytest.raises(EngineError, match="more than 100 MB"):
+        await services.training.file(HERE, unobserved, Upload("a", 10**9, pytest.fail), None)

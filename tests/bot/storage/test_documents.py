@@ -7,7 +7,7 @@ async def test_documents_come_back_exactly_and_in_order(services, monkeypatch):
     monkeypatch.setattr(storage, "BATCH_ROWS", 2)
     store = services.store
     documents = [
-        Document("'); DROP TABLE documents; --", "007", 1_700_000_000.125, "0012"),
+        Document("'); DROP TABLE documents; --", "007", 1_700_000_000.125, "0012", "007", "1/2/24"),
         Document('{"looks": ["like", "JSON"]}', "null"),
         Document('nul\x00 \\ " \n 👨‍👩‍👧', "Émile", -5.0),
         Document("1e5", time=1_700_000_000.123456),

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from corpus_engine import AuthorModel, Document, EngineError, TooLittleTextError, read_paths
 from corpus_engine.authors import model as author_model
-from corpus_engine.library import read_library
+from corpus_engine.library.shelves import Library
 
-CHAT = read_library("lighthouse").documents
+CHAT = Library().read("lighthouse").documents
 DOCUMENTS = st.builds(Document, st.text("abC1 .!好", max_size=20), st.sampled_from("pqr"))
 
 

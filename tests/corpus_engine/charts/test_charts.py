@@ -1,12 +1,15 @@
 import io
 
+import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageColor
 
 from corpus_engine import Estimator, infer_dialect, lab
-from corpus_engine.charts import experiments, lettering
+from corpus_engine.charts import experiments, lettering, surprise
+from corpus_engine.charts.canvas import COLOURS, drawing
 from corpus_engine.charts.dialect import dialect_chart
 from corpus_engine.charts.surprise import surprise_chart
+from corpus_engine.lab.prediction import Prediction
 from corpus_engine.soda.tables import read_table
 from tests.corpus_engine.helpers import trained, zipf
 
@@ -63,3 +66,18 @@ def test_a_label_that_no_font_covers_is_numbered_and_keyed(fonts):
         "[1]",
     ]
     assert letter.key == {"[1]": "\U000e0fff", "[2]": "\x07"}
+
+
+def test_a_run_against_the_texts_direction_keeps_its_own(model):
+    with drawing(1) as canvas:
+        boxes = surprise._lay_out(canvas, lab.explain(model, "אחת שתיים one two").surprises)
+    placed = sorted(surprise._in_visual_order(boxes), key=lambda box: box.left)
+    assert [box.text for box in placed] == ["¶", "one", "two", "שתיים", "אחת"]
+
+
+def test_bars_are_as_long_as_their_probabilities():
+    chart = experiments.prediction_chart(Prediction({"a": 0.6, "b": 0.3}, None, ""))
+    pixels = np.asarray(Image.open(io.BytesIO(chart.png)).convert("RGB"))
+    lengths = (pixels == ImageColor.getrgb(COLOURS[0])).all(axis=2).sum(axis=1)
+    longest, shortest = lengths.max(), lengths[lengths > 0].min()
+    assert longest / shortest == pytest.approx(2, abs=0.02)

@@ -1,10 +1,10 @@
 import pytest
 
-from corpus_engine import lab
-from corpus_engine.library import read_library
+from corpus_engine import Estimator, lab
+from corpus_engine.library.shelves import Library
 from tests.corpus_engine.helpers import SMOOTHED, trained
 
-CHAT = [document.text for document in read_library("lighthouse").documents]
+CHAT = [document.text for document in Library().read("lighthouse").documents]
 
 
 def test_the_tokens_add_up_and_the_culprits_are_named():
@@ -27,8 +27,9 @@ def test_a_learned_message_is_scored_as_if_it_had_not_been(estimator):
     assert model.perplexity(CHAT[0], estimator=estimator) == before
 
 
-def test_part_of_a_message_is_not_that_message_and_the_only_one_stays_in():
-    assert not lab.explain(trained(["One. Two.", "x"]), "Two.").learned
+def test_a_whole_sentence_is_left_out_unless_it_is_all_there_is():
+    assert lab.explain(trained(["One. Two three.", "x"]), "Two three.").left_out
+    assert not lab.explain(trained(["One. Two three.", "x"]), "three.").learned
     only = lab.explain(trained("One. Two."), "One. Two.")
     assert (only.learned, only.left_out, only.stranger_than) == (True, False, None)
 
@@ -45,3 +46,9 @@ def test_the_order_of_the_project_reports_toy_perplexities():
     model = trained("we are all working on a project together on our computers", order=1)
     related, unrelated = "we are working on our computers", "rage against the dying of the light"
     assert model.perplexity(related).perplexity < model.perplexity(unrelated).perplexity
+
+
+def test_good_turing_passes_no_verdict_on_unknown_words():
+    model, katz = trained(" ".join(CHAT)), Estimator("good-turing")
+    assert lab.explain(model, "qqq zzz", estimator=katz).stranger_than is None
+    assert lab.explain(model, "ladle the a of", estimator=katz).stranger_than > 0.5

@@ -31,3 +31,12 @@ def test_completions_share_out_the_probability_of_their_prefix():
 def test_refusals(options, cause):
     with pytest.raises(EngineError, match=cause):
         lab.predict(trained(LINES), **options)
+
+
+def test_a_trailing_space_or_apostrophe_counts():
+    letters = trained(["ab cd"], tokens="chars")
+    for text, expected in (("ab", "␣"), ("ab ", "c"), ("ab␣", "c")):
+        assert lab.predict(letters, text, estimator=UNSMOOTHED).words == {expected: 1}
+    words = trained(["I don't", "I do"])
+    assert lab.predict(words, "I don'", partial=True).words == {"don't": 1}
+    assert lab.predict(words, "I ", partial=True).prefix is None

@@ -3,11 +3,11 @@ from itertools import permutations
 import pytest
 
 from corpus_engine import Estimator, TooLittleTextError, lab
-from corpus_engine.library import read_library
+from corpus_engine.library.shelves import Library
 from corpus_engine.progress import Meter
 from tests.corpus_engine.helpers import trained
 
-LINES = [document.text for document in read_library("lighthouse").documents][:800]
+LINES = [document.text for document in Library().read("lighthouse").documents][:800]
 
 
 def nearby(lambdas):

@@ -1,9 +1,9 @@
 import pytest
 
 from corpus_engine import Document, Estimator, Model, Tokenization, TooLittleTextError, tokenize
-from corpus_engine.library import read_library
+from corpus_engine.library.shelves import Library
 
-CHAT = read_library("lighthouse").documents
+CHAT = Library().read("lighthouse").documents
 
 
 def trained(texts, **options):

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corpus_engine import Model, read_paths
+from corpus_engine import Model, ReadOptions, read_paths
 from corpus_engine.ngrams.counts import Counts
 from corpus_engine.ngrams.kneser_ney import kneser_ney
 from corpus_engine.text.stream import END, MARKERS, START, UNKNOWN
@@ -100,7 +100,7 @@ def test_agrees_with_the_definition(order):
 @pytest.mark.parametrize(("order", "kenlm"), [(2, 185.7049), (3, 148.2815), (5, 141.1862)])
 def test_gives_kenlms_penn_treebank_figures(corpora, order, kenlm):
     files = [corpora / "ptb" / f"{part}.txt.gz" for part in ("train", "test")]
-    train, test = read_paths(files, lines=True)
+    train, test = read_paths(files, ReadOptions(lines=True))
     model = Model(order, "whitespace")
     model.learn(train.documents)
     result = model.perplexity(test.documents)

@@ -6,15 +6,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corpus_engine import Document, UnreadableFileError, read, read_paths
-from corpus_engine.library import read_library
+from corpus_engine import Document, ReadOptions, UnreadableFileError, read, read_paths
+from corpus_engine.library.shelves import Library
 
-TALE = [document.text for document in read_library("cartographer").documents]
+TALE = [document.text for document in Library().read("cartographer").documents]
 FRENCH = "Le café était déjà fermé, et nous sommes allés à la plage.\nC’est “très” près d’ici.\n"
 
 
 def texts(data, *arguments, **options):
-    return [document.text for document in read(data, *arguments, **options).documents]
+    return [
+        document.text
+        for document in read(data, *arguments, options=ReadOptions(**options)).documents
+    ]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -37,7 +40,7 @@ def test_hard_wrapped_prose_is_read_by_the_paragraph():
 
 
 def test_chat_is_read_by_the_line_even_when_lines_are_alike():
-    chat = [document.text for document in read_library("lighthouse").documents]
+    chat = [document.text for document in Library().read("lighthouse").documents]
     alike = [f"this is message number {n} and it is about as long as the rest" for n in range(50)]
     for lines in (chat, alike):
         assert texts("\n".join(lines).encode()) == lines
@@ -57,7 +60,7 @@ def test_json_lines():
     assert reading.documents == [
         Document("hi", "Ann B", 3600, "7"),
         Document("42", "5", 0),
-        Document("no author"),
+        Document("no author", stamp="last Tuesday"),
         Document("in milliseconds", time=1_700_000_000),
     ]
     assert reading.skipped == {"no text": 2}
@@ -74,22 +77,34 @@ def test_any_text_survives_json_lines(messages, escaped):
     ("name", "data", "cause"),
     [
         ("a.txt", b"", "is empty"),
-        ("a.txt", "\ufeff \r\n\u200b\n".encode(), "is empty"),
+        ("a.txt", "\ufeff \r\n\n".encode(), "is empty"),
         ("a.txt", bytes(range(256)) * 4, "is not text"),
-        ("a.txt", b"%PDF-1.7\nplain enough", "pdf"),
+        ("a.txt", b"%PDF-1.7\nplain enough", "is a PDF"),
         ("a.txt", b'{"text": "a"}\n\n{"text": "b', "line 3"),
-        ("a.jsonl", b'{"message": "a"}', 'no line with a "text"'),
-        ("a.json", b'[\n {"text": "a"}\n]', "one object a line"),
+        ("a.jsonl", b'{"said": "a"}', "columns are: said"),
+        ("a.json", b'[\n {"text": "a"},\n]', "not valid JSON"),
         ("a.txt", "привет\nмир\n".encode() * 9 + b"caf\xe9 x", "UTF-8 except at line 19"),
-        ("a.txt", "\u200b \u200b".encode(), "is empty"),
-        ("a.csv", b"author,text\nann,hi", "is CSV"),
+        ("a.txt", "\u200b \u200b".encode(), "nothing to learn"),
+        ("a.csv", b"who,what\nann,hi", "columns are: who, what"),
+        ("a.csv", b"author,text\nann,hi\nbo,well, no", "line 3: it has 3 cells"),
+        ("a.csv", b'author,text\nann,"hi\nbo,no', "line 3"),
+        ("a.txt", b"\x89PNG\r\n\x1a\n" + bytes(99), "is an image"),
+        ("a.txt", b"{\\rtf1\\ansi hello}", "Rich Text"),
+        ("a.txt", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600), "Word or Excel"),
+        ("a.html", b'<html><div class="chatlog__message">hi</div>', "Export it as JSON"),
+        (
+            "a.json",
+            b'{"about": "", "chats": {"list": [{"messages": []}]}}',
+            "whole Telegram account",
+        ),
+        ("a.gz", gzip.compress(gzip.compress(b"a")), "another archive"),
         ("a.gz", gzip.compress(b"hello")[:-6], "damaged gzip"),
         ("a.gz", gzip.compress(b"a" * 2_000_000), "more than 1 MB"),
     ],
 )
 def test_a_bad_file_is_refused_with_its_cause(name, data, cause):
     with pytest.raises(UnreadableFileError, match=f"^{name} .*{cause}"):
-        read(data, name, max_bytes=1_000_000)
+        read(data, name, ReadOptions(max_bytes=1_000_000))
 
 
 def test_files_and_subfolders_name_their_authors_and_repeats_are_read_once(tmp_path):
@@ -115,5 +130,5 @@ def test_half_an_emoji_or_a_stray_byte_order_mark_costs_no_message():
 
 
 def test_too_many_lines_are_refused_before_they_are_read():
-    with pytest.raises(UnreadableFileError, match="4,000,000 lines"):
-        read(gzip.compress(b"a\n" * 4_000_001))
+    with pytest.raises(UnreadableFileError, match="5,000,000 lines"):
+        read(gzip.compress(b"a\n" * 5_000_001))

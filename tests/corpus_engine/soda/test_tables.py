@@ -10,6 +10,7 @@ CLEAN = "state,prior,soda,pop\nQuébec,0.25,0.1,0.9\nOhio,0.75,0.5,0.5\n"
     "data",
     [
         CLEAN.encode(),
+        "prior,,state,soda,pop\n.25,,Québec,.1,.9\n.75,,Ohio,.5,.5".encode(),
         CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
         CLEAN.replace(",", "\t").encode("utf-16"),
         CLEAN.replace(",", ";").replace(".", ",").encode("cp1252"),
@@ -30,12 +31,13 @@ def test_with_no_prior_every_state_is_as_likely():
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ("0.1,0.9", "0.1,0.7", "the words for Québec add up to 0.8"),
+        ("0.1,0.9", "0.1,0.7", "Québec .soda, pop. add up to 0.8"),
         ("0.75", "0.5", "the priors add up to 0.75"),
-        ("0.5,0.5", "-0.5,1.5", "“-0.5” where a share"),
-        ("0.5,0.5", "nan,0.5", "“nan” where a share"),
-        ("0.1,0.9", "0.1,lots", "“lots” where a share"),
-        ("0.5,0.5", "1", "2 numbers for Ohio, under 3 headings"),
+        ("0.5,0.5", "-0.5,1.5", "“-0.5” at Ohio, soda"),
+        ("0.5,0.5", "nan,0.5", "“nan” at Ohio"),
+        ("0.1,0.9", "0.1,lots", "“lots” at Québec, pop"),
+        ("0.5,0.5", "1", "“” at Ohio, pop"),
+        (CLEAN, "prior,a,b\n1,1,0", "no column of states"),
         ("Ohio", "québec", "two with the same one"),
         (CLEAN, "hello", "not a table"),
         ("state,prior,soda,pop\n", "", "no header"),

@@ -1,0 +1,140 @@
+"""How fast /train takes each format, at two sizes, while another channel keeps asking.
+
+Usage: python -m benchmarks.importing CORPORA
+
+The Ubuntu chat is written out in each format, and repeated to reach the size. The bot is the real,
+encrypted process against the loopback fake. The time runs from the command to "Learned".
+"""
+
+import asyncio
+import csv
+import io
+import json
+import sys
+import time
+from datetime import UTC, datetime
+from html import escape
+from itertools import cycle
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import psutil
+
+from corpus_engine import read_paths
+from tests.fake_discord.process import started
+from tests.fake_discord.server import FakeDiscord
+
+SIZES_MB = (10, 100)
+BANNER = "=" * 62
+
+
+def exporter_json(number, when, author, text):
+    """With the fields and the indentation of a real export."""
+    avatar = f"https://cdn.discordapp.com/avatars/{10**17}/{'0' * 32}.png?size=512"
+    person = {"id": str(10**17), "name": author, "discriminator": "0000", "nickname": author}
+    message = {
+        "id": str(10**18 + number),
+        "type": "Default",
+        "timestamp": when.isoformat(),
+        **dict.fromkeys(("timestampEdited", "callEndedTimestamp")),
+        "isPinned": False,
+        "content": text,
+        "author": person | {"color": None, "isBot": False, "roles": [], "avatarUrl": avatar},
+        **{name: [] for name in ("attachments", "embeds", "stickers", "reactions", "mentions")},
+    }
+    return ("," if number else '{"guild": {}, "messages": [') + json.dumps(message, indent=4)
+
+
+def exporter_csv(number, when, author, text):
+    row = io.StringIO("" if number else "AuthorID,Author,Date,Content,Attachments,Reactions\n")
+    row.seek(0, io.SEEK_END)
+    csv.writer(row, quoting=csv.QUOTE_ALL).writerow(
+        [10**17, author, when.isoformat(), text, "", ""]
+    )
+    return row.getvalue()
+
+
+def exporter_text(number, when, author, text):
+    banner = "" if number else f"{BANNER}\nGuild: Ubuntu\nChannel: help\n{BANNER}\n\n"
+    return f"{banner}[{when:%m/%d/%Y %I:%M %p}] {author}\n{text}\n\n"
+
+
+def telegram(number, when, author, text):
+    message = {
+        "id": number,
+        "type": "message",
+        "date": f"{when:%Y-%m-%dT%H:%M:%S}",
+        "date_unixtime": str(int(when.timestamp())),
+        "from": author,
+        "from_id": "user100000001",
+        "text": text,
+        "text_entities": [{"type": "plain", "text": text}],
+    }
+    return ("," if number else '{"name": "Ubuntu", "messages": [') + json.dumps(message, indent=3)
+
+
+def json_lines(_, when, author, text):
+    return json.dumps({"author": author, "text": text, "time": when.isoformat()}) + "\n"
+
+
+WRITERS = {
+    "DiscordChatExporter JSON": exporter_json,
+    "DiscordChatExporter CSV": exporter_csv,
+    "DiscordChatExporter TXT": exporter_text,
+    "Telegram": telegram,
+    "WhatsApp": lambda _, when, author, text: f"{when:%d/%m/%Y, %H:%M} - {author}: {text}\n",
+    "JSON Lines": json_lines,
+    "Plain lines": lambda _, when, author, text: f"{text}\n",
+    "HTML": lambda number, when, author, text: f"{'<html>' * (not number)}<p>{escape(text)}</p>\n",
+}
+
+
+def export(write, documents, megabytes):
+    data = bytearray()
+    for number, document in enumerate(cycle(documents)):
+        when = datetime.fromtimestamp(document.time, UTC)
+        piece = write(number, when, document.author, document.text).encode()
+        if len(data) + len(piece) + 2 > megabytes * 1e6:
+            return bytes(data + b"]}" * (write in (exporter_json, telegram))), number
+        data += piece
+    raise ValueError("no documents")
+
+
+async def train(discord, data):
+    asked = await discord.slash("train file", channel=2, file=("export", data))
+    if "Learn this chat?" in await asked.reply(", from ", seconds=600):
+        await (await discord.click(asked, "Learn it", channel=2)).reply("Learned", seconds=600)
+    return time.perf_counter() - asked.sent_at
+
+
+async def measure(data):
+    """Return the seconds taken, the slowest /babble meanwhile in ms, and the peak growth in MB."""
+    with TemporaryDirectory() as folder:
+        async with FakeDiscord() as discord, started(discord, folder) as bot:
+            await discord.ask("train library", "Learned", name="lighthouse")
+            process = psutil.Process(bot.process.pid)
+            memory, waits = [process.memory_info().rss], []
+            job = asyncio.create_task(train(discord, data))
+            while not job.done():
+                exchange = await discord.slash("babble")
+                await exchange.reply()
+                waits.append(time.perf_counter() - exchange.sent_at)
+                memory.append(process.memory_info().rss)
+                await asyncio.sleep(0.05)
+            return await job, 1000 * max(waits), (max(memory) - memory[0]) / 1e6
+
+
+def main(corpora, *only):
+    [chat] = read_paths([Path(corpora, "chat/ubuntu.jsonl.gz")])
+    print("| Format | MB | Messages | Seconds | MB/s | Slowest /babble, ms | Peak growth, MB |")
+    print("|---" * 7 + "|")
+    for name in only or WRITERS:
+        for size in SIZES_MB:
+            data, messages = export(WRITERS[name], chat.documents, size)
+            seconds, wait, memory = asyncio.run(measure(data))
+            figures = f"{seconds:.2f} | {size / seconds:.0f} | {wait:.0f} | {memory:.0f}"
+            print(f"| {name} | {size} | {messages:,} | {figures} |", flush=True)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

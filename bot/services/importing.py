@@ -1,0 +1,152 @@
+"""Putting a source into the database, all or nothing. The bot and `smarg import` share this."""
+
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import count
+from typing import Literal, TypeVar
+
+from bot.errors import AlreadyLearnedError, UserError
+from bot.services.workers import Workers
+from bot.settings import Settings
+from bot.storage.documents import BATCH_ROWS
+from bot.storage.sources import Scope, Source
+from bot.storage.store import Store
+from corpus_engine.document import Document, batches
+from corpus_engine.readers.overlap import Overlap, is_dated
+from corpus_engine.readers.reading import Reading
+
+# Leaves room in an autocomplete choice for a number that tells two sources apart.
+_NAME_LENGTH = 80
+_BATCH_CHARACTERS = 500_000
+_MB = 1_000_000
+
+_Result = TypeVar("_Result")
+
+
+@dataclass(frozen=True)
+class Progress:
+    name: str
+    stage: Literal["reading", "storing", "learning"]
+    done: int = 0
+    total: int = 0
+
+
+Observer = Callable[[Progress], Awaitable[None]]
+
+
+@dataclass(frozen=True)
+class Contents:
+    """What a file holds. `authors` are most active first."""
+
+    name: str
+    format: str
+    documents: int
+    authors: dict[str, int]
+    skipped: dict[str, int]
+
+    @classmethod
+    def of(cls, reading: Reading) -> "Contents":
+        authors = dict(reading.authors().most_common())
+        return cls(reading.name, reading.format, len(reading.documents), authors, reading.skipped)
+
+
+@dataclass(frozen=True)
+class _Plan:
+    """A source that is ready to store, with its documents cut up for one transaction each."""
+
+    contents: Contents
+    digest: bytes
+    size: int
+    parts: list[list[Document]]
+
+
+class Importer:
+    def __init__(self, store: Store, workers: Workers, settings: Settings) -> None:
+        self._store = store
+        self._workers = workers
+        self._settings = settings
+
+    async def check_room(self, scope: Scope, more: int = 1) -> None:
+        """Refuse if this many more bytes would take a server, or a DM, past its limit."""
+        in_dm = scope.guild_id is None
+        limit = self._settings.max_dm_mb if in_dm else self._settings.max_server_mb
+        if await self._store.sources.bytes_held(scope) + more > limit * _MB:
+            raise UserError(
+                f"That would take this {'DM' if in_dm else 'server'} past its {limit:,} MB of "
+                "stored text. Make room with /forget source, or ask whoever hosts me for more."
+            )
+
+    @asynccontextmanager
+    async def storing(
+        self, scope: Scope, reading: Reading, author: str | None, report: Observer
+    ) -> AsyncIterator[Contents]:
+        """Store what is new in a reading. If that or the block fails, it is taken back.
+
+        It goes in through many short transactions, and only a last one makes it count.
+        """
+        sources = self._store.sources
+        plan = await self._plan(reading, author, await sources.ready(scope.channel_id))
+        name, total = plan.contents.name, plan.contents.documents
+        source_id = await sources.begin(scope, name, plan.digest, total, plan.size)
+        try:
+            # Only now that it is counted, so that two at once cannot both slip under the limit.
+            await self.check_room(scope, 0)
+            done = 0
+            for part in plan.parts:
+                await report(Progress(name, "storing", done, total))
+                await self._store.documents.add(source_id, part)
+                done += len(part)
+            authors = list(plan.contents.authors.items())
+            for start in range(0, len(authors), BATCH_ROWS):
+                await self._store.documents.add_authors(
+                    source_id, authors[start : start + BATCH_ROWS]
+                )
+            if not await sources.finish(source_id):
+                raise UserError("Training was interrupted, so nothing was learned. Try it again.")
+            yield plan.contents
+        except BaseException:
+            await sources.forget(scope.channel_id, [source_id])
+            raise
+
+    async def _plan(self, reading: Reading, author: str | None, sources: list[Source]) -> _Plan:
+        def run(work: Callable[[], _Result]) -> Awaitable[_Result]:
+            return self._workers.run(work, size)
+
+        size = reading.size
+        digest = await run(reading.digest)
+        if twin := next((source for source in sources if source.digest == digest), None):
+            raise AlreadyLearnedError(f"that here, as “{twin.name}”")
+        reading = await run(partial(reading.by, author))
+        dated: bool = await run(partial(is_dated, reading.documents))
+        if sources and dated:
+            overlap = Overlap()
+            for source in sources:
+                async for page in self._store.documents.pages(source.id):
+                    await self._workers.run(partial(overlap.add, page))
+            new = await run(partial(overlap.new_in, reading, "already learned"))
+            if not new.documents:
+                raise AlreadyLearnedError("every message in that file")
+            if len(new.documents) < len(reading.documents):
+                # Of what is kept, so the file can fill the gap if the older export is forgotten.
+                reading, digest = new, await run(new.digest)
+        named = replace(reading, name=_unused_name(reading.name, sources))
+        return await run(partial(_planned, named, digest))
+
+
+def _planned(reading: Reading, digest: bytes) -> _Plan:
+    size = sum(len(document.text.encode()) for document in reading.documents)
+    parts = [
+        some[start : start + BATCH_ROWS]
+        for some in batches(reading.documents, _BATCH_CHARACTERS)
+        for start in range(0, len(some), BATCH_ROWS)
+    ]
+    return _Plan(Contents.of(reading), digest, size, parts)
+
+
+def _unused_name(wanted: str, sources: list[Source]) -> str:
+    name = " ".join(wanted.split())[:_NAME_LENGTH]
+    taken = {source.name.casefold() for source in sources}
+    names = (f"{name} ({number})" if number > 1 else name for number in count(1))
+    return next(name for name in names if name.casefold() not in taken)

@@ -1,0 +1,1 @@
+"""Corpora that can be asked for by name."""

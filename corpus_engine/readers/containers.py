@@ -1,0 +1,126 @@
+"""Zips and folders: many files read as one collection."""
+
+import io
+import zipfile
+import zlib
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import PurePath, PurePosixPath
+
+from corpus_engine.errors import FileTooLargeError, UnreadableFileError, UnsupportedFileError
+from corpus_engine.readers import discord, telegram
+from corpus_engine.readers.overlap import Overlap
+from corpus_engine.readers.reading import Reading
+
+ZIP_MAGIC = (b"PK\x03\x04", b"PK\x05\x06")
+MAX_ENTRIES = 20_000
+
+_ARCHIVES = {".zip", ".gz", ".tgz", ".tar", ".7z", ".rar", ".bz2", ".xz"}
+# Each of these is a zip, known by a file in it.
+_DOCUMENTS = {
+    "word/document.xml": "a Word file",
+    "xl/workbook.xml": "an Excel file",
+    "ppt/presentation.xml": "a PowerPoint file",
+    "META-INF/container.xml": "an EPUB book",
+    "META-INF/manifest.xml": "an OpenDocument file",
+}
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, ValueError)
+
+#: A file's author if its text names none, and how to read it.
+Member = tuple[str, Callable[[], Reading]]
+
+
+def unzipped(data: bytes, name: str, max_bytes: int) -> Iterator[tuple[PurePath, str, bytes]]:
+    """Check every limit, then yield each file's path, likely author and content."""
+    if data.count(b"PK\x01\x02") > MAX_ENTRIES:
+        raise too_many_files(name)
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(data))
+        for marker, kind in _DOCUMENTS.items():
+            if marker in archive.NameToInfo:
+                raise UnsupportedFileError(name, f"is {kind}. Save it as plain text or CSV.")
+        files = (entry for entry in archive.infolist() if not entry.is_dir())
+        entries = {PurePosixPath(entry.filename): entry for entry in files}
+        authors = survey(list(entries), name)
+        if sum(entries[path].file_size for path in map(PurePosixPath, authors)) > max_bytes:
+            raise FileTooLargeError(name, max_bytes)
+        for path in authors:
+            if path.suffix.lower() in _ARCHIVES:
+                raise nested_archive(name, path.name)
+            if entries[PurePosixPath(path)].flag_bits & 1:
+                raise UnreadableFileError(name, "has a password. Zip it again without one.")
+        for path, author in authors.items():
+            with archive.open(entries[PurePosixPath(path)]) as file:
+                yield path, author, file.read(max_bytes)
+    except UnreadableFileError:
+        raise
+    except _ZIP_ERRORS:
+        raise UnreadableFileError(name, "is a damaged zip file. Zip it again.") from None
+
+
+def survey(paths: Sequence[PurePath], name: str) -> dict[PurePath, str]:
+    """Return the files worth reading, in order, each with its subfolder's name or else its own."""
+    shown = sorted(
+        p for p in paths if not any(part.startswith((".", "__MACOSX")) for part in p.parts)
+    )
+    if len(shown) > MAX_ENTRIES:
+        raise too_many_files(name)
+    if discord.is_whole_package(shown):
+        raise UnreadableFileError(
+            name,
+            "is a whole Discord data package, private messages included. "
+            "Use one channel's file from it: messages/c<number>/messages.json.",
+        )
+    if any(path.name == "export_results.html" for path in shown):
+        raise telegram.whole_account_error(name)
+    # Zipping a folder puts everything inside one more.
+    depth = 0
+    while (
+        shown
+        and len({path.parts[depth] for path in shown}) == 1
+        and len(shown[0].parts) > depth + 1
+    ):
+        depth += 1
+    return {
+        path: path.parts[depth] if len(path.parts) > depth + 1 else stem(path.name)
+        for path in shown
+    }
+
+
+def stem(name: str) -> str:
+    return PurePath(name.removesuffix(".gz")).stem
+
+
+def gathered(members: Iterator[Member]) -> Iterator[Reading]:
+    """Read files that belong together. What is not text, or is there twice, is skipped."""
+    overlap, digests = Overlap(), set()
+    for author, load in members:
+        try:
+            reading = load()
+        except UnsupportedFileError as error:
+            yield Reading(error.name, "", [], Counter({error.reason: 1}))
+            continue
+        if (digest := reading.digest()) in digests:
+            yield reading.keeping([], "repeated file")
+        else:
+            digests.add(digest)
+            reading = overlap.new_in(reading, "in an earlier file")
+            overlap.add(reading.documents)
+            yield reading.by(author)
+
+
+def merged(readings: Sequence[Reading], name: str, kind: str) -> Reading:
+    documents = [document for reading in readings for document in reading.documents]
+    skipped = sum((reading.skipped for reading in readings), Counter[str]())
+    if not documents:
+        reasons = ", ".join(f"{reason}: {total:,}" for reason, total in skipped.items())
+        raise UnreadableFileError(name, f"holds no text to learn ({reasons or 'no files'}).")
+    return Reading(name, kind, documents, skipped, any(reading.is_chat for reading in readings))
+
+
+def too_many_files(name: str) -> UnreadableFileError:
+    return UnreadableFileError(name, f"holds more than {MAX_ENTRIES:,} files. Split it into parts.")
+
+
+def nested_archive(name: str, inner: str) -> UnreadableFileError:
+    return UnreadableFileError(name, f"holds another archive, {inner}. Unpack that one first.")

@@ -1,0 +1,77 @@
+"""Finding the text, the author and the rest among a table's columns or an object's keys."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from corpus_engine.errors import UnreadableFileError, UnsupportedFileError
+from corpus_engine.readers.file import TextFile
+from corpus_engine.readers.overlap import is_dated
+from corpus_engine.readers.reading import Collector, Reading
+
+# In order of preference, in lower case and with nothing between words.
+_TEXT = "text content contents message body msg messagetext comment tweet fulltext utterance "
+_TEXT += "sentence dialogue line review quote"
+_AUTHOR = "author authorname username sender sendername from speaker user screenname nickname "
+_AUTHOR += "nick character writer name"
+_NAMES = [
+    names.split()
+    for names in (
+        _TEXT,
+        _AUTHOR,
+        "time timestamp datetime date createdat sentat timestampms ts",
+        "messageid id",
+        "authorid userid senderid",
+        "isbot bot",
+    )
+]
+_LISTED = 12
+
+
+class Columns(NamedTuple):
+    """Each is a place among the headings, or None."""
+
+    text: int | None
+    author: int | None
+    time: int | None
+    id: int | None
+    author_id: int | None
+    bot: int | None
+
+
+def simplified(heading: str) -> str:
+    return re.sub(r"[\W_]", "", heading.casefold())
+
+
+def find_columns(headings: Sequence[str], file: TextFile) -> Columns:
+    places = {simplified(heading): at for at, heading in reversed(list(enumerate(headings)))}
+    chosen = (file.options.text_column, file.options.author_column)
+    wanted = [
+        [simplified(name)] if name else names for name, names in zip(chosen, _NAMES, strict=False)
+    ]
+    every = wanted + _NAMES[len(chosen) :]
+    return Columns(*(next((places[n] for n in names if n in places), None) for names in every))
+
+
+def missing_column(
+    file: TextFile, headings: Sequence[str], kind: str = "text"
+) -> UnreadableFileError:
+    named = file.options.text_column if kind == "text" else file.options.author_column
+    wanted = f"column called “{named}”" if named else f"column that looks like {kind}"
+    found = ", ".join(heading[:30] for heading in headings[:_LISTED] if heading) or "none"
+    cure = f"Its columns are: {found}. Name one with the {kind} column option."
+    return (UnreadableFileError if named else UnsupportedFileError)(
+        file.name, f"has no {wanted}. {cure}"
+    )
+
+
+def is_true(cell: object) -> bool:
+    return str(cell).strip().lower() in ("true", "1", "yes")
+
+
+def finish(collector: Collector, file: TextFile, headings: Sequence[str], kind: str) -> Reading:
+    """Dated messages by several people are a chat, whatever program exported them."""
+    authors = {document.author for document in collector.documents}
+    if file.options.author_column and authors == {None}:
+        raise missing_column(file, headings, "author")
+    return collector.reading(kind, is_chat=len(authors) > 1 and is_dated(collector.documents))

@@ -1,0 +1,90 @@
+"""CSV and TSV, including DiscordChatExporter's and the Discord data package's."""
+
+import csv
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from corpus_engine.errors import UnreadableFileError
+from corpus_engine.readers import discord, records
+from corpus_engine.readers.file import TextFile
+from corpus_engine.readers.reading import BOT, MAX_DOCUMENT_LENGTH, SYSTEM, Collector, Reading
+
+_DELIMITERS = "\t;,|"
+_TITLE_LINES = 10
+
+csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_DOCUMENT_LENGTH))
+
+
+def read_table(file: TextFile) -> Reading | None:
+    is_meant = file.suffix in (".csv", ".tsv") or bool(file.options.text_column)
+    headers = list(_possible_headers(file))
+    for title_lines, delimiter, headings in headers:
+        text, *others = records.find_columns(headings, file)
+        # In a file of any other name, one such word is no proof of a table.
+        if text is not None and (is_meant or any(place is not None for place in others)):
+            return _read(file, title_lines, delimiter, headings)
+    if is_meant and headers and not file.options.lines:
+        raise records.missing_column(file, max((found[-1] for found in headers), key=len))
+    return None
+
+
+def _possible_headers(file: TextFile) -> Iterator[tuple[int, str, list[str]]]:
+    """Yield each of the first lines, split at its commonest delimiter."""
+    for number, line in enumerate(islice(file.rewound(), _TITLE_LINES)):
+        line = line[:10_000].lstrip("\ufeff")
+        if line.strip():
+            delimiter = (
+                max(reversed(_DELIMITERS), key=line.count) if re.search("[\t;,|]", line) else ","
+            )
+            cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+            yield number, delimiter, [cell.strip() for cell in cells]
+
+
+def _read(file: TextFile, title_lines: int, delimiter: str, headings: list[str]) -> Reading:
+    try:
+        return _read_rows(file, title_lines, delimiter, headings, quoted=True)
+    except UnreadableFileError:
+        # Spreadsheets quote their TSV, but most programs that write it do not.
+        if delimiter != "\t":
+            raise
+        return _read_rows(file, title_lines, delimiter, headings, quoted=False)
+
+
+def _read_rows(
+    file: TextFile, title_lines: int, delimiter: str, headings: list[str], *, quoted: bool
+) -> Reading:
+    rows = csv.reader(
+        islice(file.rewound(), title_lines + 1, None),
+        delimiter=delimiter,
+        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+        skipinitialspace=True,
+        strict=True,
+    )
+    width, collector = len(headings), Collector(file.name)
+    # A missing column reads from an empty cell added at the end.
+    places = [width if at is None else at for at in records.find_columns(headings, file)]
+    text, author, time, message_id, author_id, bot = places
+    kind = discord.kind_of(headings)
+    try:
+        for row in rows:
+            if not any(row) or row == headings:
+                continue
+            if any(map(str.strip, row[width:])):
+                raise csv.Error(f"it has {len(row)} cells under {width} headings")
+            row += [""] * (width + 1 - len(row))
+            if row[bot] and records.is_true(row[bot]):
+                collector.skipped[BOT] += 1
+            elif kind == discord.EXPORTER and discord.is_system_line(row[text]):
+                collector.skipped[SYSTEM] += 1
+            else:
+                collector.add(row[text], row[author], row[time], row[message_id], row[author_id])
+    except csv.Error as error:
+        line = title_lines + 1 + rows.line_num
+        cure = "Text that holds the delimiter needs quotes, and a quote in it must be doubled."
+        raise UnreadableFileError(
+            file.name, f"cannot be read at line {line:,}: {error}. {cure}"
+        ) from None
+    if kind:
+        return discord.finish(collector, kind, "csv")
+    return records.finish(collector, file, headings, "tsv" if delimiter == "\t" else "csv")

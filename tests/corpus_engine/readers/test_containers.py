@@ -1,0 +1,105 @@
+import gzip
+import io
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from corpus_engine import Document, UnreadableFileError, read, read_paths
+
+CHANNEL = '[{"ID": 1, "Timestamp": "2020-01-01 00:00:00", "Contents": "hi"}]'
+PACKAGE = {"Nachrichten/c123456789012345678/messages.json": CHANNEL, "Konto/user.json": "{}"}
+
+
+def zipped(files):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return data.getvalue()
+
+
+def test_files_and_subfolders_name_their_authors_and_the_rest_is_counted():
+    files = {
+        "books/ann.txt": "one",
+        "books/bob/1.txt": "two",
+        "books/bob/cover.png": b"\x89PNG\r\n\x1a\n" + bytes(99),
+        "books/bob/empty.txt": "",
+        "books/signed.csv": "author,text\nCy,three",
+        "__MACOSX/books/._ann.txt": "junk",
+    }
+    reading = read(zipped(files), "books.zip")
+    assert reading.documents == [
+        Document("one", "ann"),
+        Document("two", "bob"),
+        Document("three", "Cy"),
+    ]
+    assert reading.skipped == {"file with no readable text": 1, "empty file": 1}
+
+
+def test_a_zipped_chat_is_still_a_chat_and_its_overlaps_are_dropped():
+    old = "1/2/24, 9:00 - Ann: a\n"
+    reading = read(zipped({"1.txt": old, "2.txt": old + "1/2/24, 9:01 - Ann: b\n"}))
+    assert reading.is_chat
+    assert [document.text for document in reading.documents] == ["a", "b"]
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        (PACKAGE, "whole Discord data package.*messages.json"),
+        ({"x/export_results.html": "<html>"}, "whole Telegram account"),
+        ({"x/result.json": '{"chats": {"list": [{}]}}'}, "whole Telegram account"),
+        ({"word/document.xml": "<w/>"}, "is a Word file"),
+        ({"a.txt": "a", "more.zip": zipped({"b.txt": "b"})}, "another archive, more.zip"),
+        ({"a.png": b"\x89PNG\r\n\x1a\n"}, "no text to learn"),
+        ({}, "no files"),
+        ({"a.jsonl": '{"text": "a"}\n{'}, "a.jsonl in a.zip cannot be read at line 2"),
+    ],
+)
+def test_refusals(files, cause):
+    with pytest.raises(UnreadableFileError, match=cause):
+        read(zipped(files), "a.zip")
+
+
+def test_a_cut_off_zip_is_called_damaged():
+    with pytest.raises(UnreadableFileError, match="damaged zip"):
+        read(zipped({"a.txt": "hello"})[:-30])
+
+
+def test_an_unpacked_data_package_is_refused_but_its_one_channel_is_read(tmp_path):
+    for name, content in PACKAGE.items():
+        (tmp_path / name).parent.mkdir(parents=True)
+        (tmp_path / name).write_text(content)
+    with pytest.raises(UnreadableFileError, match="whole Discord data package"):
+        read_paths([tmp_path])
+    assert read_paths([tmp_path / "Nachrichten"])[0].documents[0].text == "hi"
+
+
+BOMBS = {
+    "more than 100 MB": lambda: gzip.compress(bytes(10**7), 1) * 300,
+    "holds more than 100 MB": lambda: zipped({f"{n}.txt": "a" * 10**7 for n in range(11)}),
+    "20,000 files": lambda: zipped({f"{n}.txt": "a" for n in range(20_001)}),
+    "5,000,000 lines": lambda: gzip.compress(b"a\n" * 10**7, 1),
+    "5,000,000 characters": lambda: gzip.compress(b"a " * 10**7, 1),
+    "no JSON objects": lambda: b"[" * 10**6,
+}
+CAPPED = """
+import resource, sys
+resource.setrlimit(resource.RLIMIT_DATA, (500_000_000,) * 2)
+resource.setrlimit(resource.RLIMIT_CPU, (10, 10))
+from corpus_engine import read_paths
+read_paths(sys.argv[1:])
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap on memory")
+@pytest.mark.parametrize("cause", BOMBS)
+def test_past_a_limit_the_refusal_comes_within_a_cap_on_memory_and_time(cause):
+    Path("bomb.json" if "JSON" in cause else "bomb").write_bytes(BOMBS[cause]())
+    done = subprocess.run(
+        [sys.executable, "-c", CAPPED, *Path().glob("bomb*")], capture_output=True
+    )
+    assert cause in done.stderr.decode().splitlines()[-1]

@@ -1,0 +1,33 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from corpus_engine import Document
+from corpus_engine.readers.overlap import Overlap
+from corpus_engine.readers.reading import Reading
+
+MESSAGES = st.builds(
+    Document, st.sampled_from(["lol", "ok"]), st.sampled_from("ab"), st.integers(1, 3)
+)
+
+
+def new(known, documents):
+    overlap = Overlap()
+    overlap.add(known)
+    return overlap.new_in(Reading("", "", documents), "known").documents
+
+
+@given(st.lists(MESSAGES, max_size=20), st.integers(0, 20))
+def test_an_older_export_and_what_a_newer_adds_make_up_the_chat(chat, cut):
+    assert chat[:cut] + new(chat[:cut], chat) == chat
+
+
+def test_a_discord_id_survives_an_edit_but_a_short_id_proves_nothing():
+    for message_id, added in (("1" * 18, 0), ("1", 1)):
+        assert (
+            len(new([Document("a", "x", 1, message_id)], [Document("b", "y", 1, message_id)]))
+            == added
+        )
+
+
+def test_undated_repeats_are_kept():
+    assert new([Document("lol", "a")], [Document("lol", "a")]) == [Document("lol", "a")]
