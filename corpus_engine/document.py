@@ -3,10 +3,13 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
+from operator import attrgetter
 
 import msgspec
 
 _BATCH_CHARACTERS = 4_000_000
+# A built-in that loops over documents holds the GIL, so each is given this many at most.
+_SLICE = 20_000
 
 
 # A Struct that the garbage collector ignores: a million dataclasses would stall every thread.
@@ -25,6 +28,10 @@ class Document(msgspec.Struct, frozen=True, gc=False, array_like=True):
 Texts = str | Document | Iterable[str | Document]
 
 
+def texts_of(documents: Iterable[Document]) -> Iterator[str]:
+    return map(attrgetter("text"), documents)
+
+
 def as_documents(texts: Texts) -> list[Document]:
     several = [texts] if isinstance(texts, str | Document) else texts
     return [Document(item) if isinstance(item, str) else item for item in several]
@@ -34,12 +41,16 @@ def batches(
     documents: list[Document], characters: int = _BATCH_CHARACTERS
 ) -> Iterator[list[Document]]:
     """Cut documents into runs of about this many characters, to bound the work of one step."""
-    sizes = list(accumulate([len(document.text) for document in documents], initial=0))
-    start = 0
-    while start < len(documents):
-        end = bisect_left(sizes, sizes[start] + characters)
-        yield documents[start:end]
-        start = end
+    start = size = 0
+    for at in range(0, len(documents), _SLICE):
+        sizes = list(accumulate(map(len, texts_of(documents[at : at + _SLICE])), initial=size))
+        cut_at = 0
+        while (place := bisect_left(sizes, cut_at + characters)) < len(sizes):
+            yield documents[start : at + place]
+            start, cut_at = at + place, sizes[place]
+        size = sizes[-1] - cut_at
+    if start < len(documents):
+        yield documents[start:]
 
 
 def newest(documents: list[Document], characters: int) -> list[Document]:
@@ -51,4 +62,7 @@ def newest(documents: list[Document], characters: int) -> list[Document]:
 
 
 def size_of(documents: list[Document]) -> int:
-    return sum(len(document.text) for document in documents)
+    return sum(
+        sum(map(len, texts_of(documents[at : at + _SLICE])))
+        for at in range(0, len(documents), _SLICE)
+    )

@@ -71,8 +71,9 @@ async def _store(
             meter.done, meter.total = step.done, step.total
             await asyncio.sleep(_PAUSE)
 
-        async with importer.storing(scope, reading, author, observe) as contents:
-            return contents
+        plan = await importer.plan(scope, reading, author)
+        async with importer.storing(scope, plan, observe):
+            return plan.contents
 
 
 def _described(contents: Contents) -> str:

@@ -32,11 +32,8 @@ class ModelCache:
     def nbytes(self) -> int:
         return sum(self._sizes.values())
 
-    @asynccontextmanager
-    async def use(
-        self, kind: type[_Kind], channel_id: int, *settings: Hashable
-    ) -> AsyncIterator[_Kind]:
-        """Lend a current model to one task at a time, so concurrent requests share one load."""
+    def resident(self, kind: type[_Kind], channel_id: int, *settings: Hashable) -> _Kind:
+        """Return a model's holder, neither locked nor current, and count it as just used."""
         key = (kind, channel_id, *settings)
         resident = self._residents.pop(key, None) or kind(
             channel_id, self._store, self._workers, *settings
@@ -44,6 +41,14 @@ class ModelCache:
         assert isinstance(resident, kind)
         self._residents[key] = resident
         self._recently_used.add(key)
+        return resident
+
+    @asynccontextmanager
+    async def use(
+        self, kind: type[_Kind], channel_id: int, *settings: Hashable
+    ) -> AsyncIterator[_Kind]:
+        """Lend a current model to one task at a time, so concurrent requests share one load."""
+        key, resident = (kind, channel_id, *settings), self.resident(kind, channel_id, *settings)
         try:
             async with _locked(resident):
                 await resident.refresh()

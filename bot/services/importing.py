@@ -13,7 +13,7 @@ from bot.settings import Settings
 from bot.storage.documents import BATCH_ROWS
 from bot.storage.sources import Scope, Source
 from bot.storage.store import Store
-from corpus_engine.document import Document, batches
+from corpus_engine.document import Document, batches, texts_of
 from corpus_engine.readers.overlap import Overlap, is_dated
 from corpus_engine.readers.reading import Reading
 
@@ -53,12 +53,13 @@ class Contents:
 
 
 @dataclass(frozen=True)
-class _Plan:
+class Plan:
     """A source that is ready to store, with its documents cut up for one transaction each."""
 
     contents: Contents
     digest: bytes
     size: int
+    documents: list[Document]
     parts: list[list[Document]]
 
 
@@ -79,15 +80,12 @@ class Importer:
             )
 
     @asynccontextmanager
-    async def storing(
-        self, scope: Scope, reading: Reading, author: str | None, report: Observer
-    ) -> AsyncIterator[Contents]:
-        """Store what is new in a reading. If that or the block fails, it is taken back.
+    async def storing(self, scope: Scope, plan: Plan, report: Observer) -> AsyncIterator[None]:
+        """Store a source. If that or the block fails, it is taken back.
 
         It goes in through many short transactions, and only a last one makes it count.
         """
         sources = self._store.sources
-        plan = await self._plan(reading, author, await sources.ready(scope.channel_id))
         name, total = plan.contents.name, plan.contents.documents
         source_id = await sources.begin(scope, name, plan.digest, total, plan.size)
         try:
@@ -105,16 +103,18 @@ class Importer:
                 )
             if not await sources.finish(source_id):
                 raise UserError("Training was interrupted, so nothing was learned. Try it again.")
-            yield plan.contents
+            yield
         except BaseException:
             await sources.forget(scope.channel_id, [source_id])
             raise
 
-    async def _plan(self, reading: Reading, author: str | None, sources: list[Source]) -> _Plan:
+    async def plan(self, scope: Scope, reading: Reading, author: str | None) -> Plan:
+        """Work out what a reading adds to a channel, and refuse it if that is nothing."""
+
         def run(work: Callable[[], _Result]) -> Awaitable[_Result]:
             return self._workers.run(work, size)
 
-        size = reading.size
+        size, sources = reading.size, await self._store.sources.ready(scope.channel_id)
         digest = await run(reading.digest)
         if twin := next((source for source in sources if source.digest == digest), None):
             raise AlreadyLearnedError(f"that here, as “{twin.name}”")
@@ -135,14 +135,14 @@ class Importer:
         return await run(partial(_planned, named, digest))
 
 
-def _planned(reading: Reading, digest: bytes) -> _Plan:
-    size = sum(len(document.text.encode()) for document in reading.documents)
+def _planned(reading: Reading, digest: bytes) -> Plan:
     parts = [
         some[start : start + BATCH_ROWS]
         for some in batches(reading.documents, _BATCH_CHARACTERS)
         for start in range(0, len(some), BATCH_ROWS)
     ]
-    return _Plan(Contents.of(reading), digest, size, parts)
+    size = sum(len("".join(texts_of(part)).encode()) for part in parts)
+    return Plan(Contents.of(reading), digest, size, reading.documents, parts)
 
 
 def _unused_name(wanted: str, sources: list[Source]) -> str:

@@ -1,11 +1,14 @@
 """A channel's language model: restored from its snapshot, then brought up to date."""
 
-from contextlib import suppress
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 
 from bot.services.resident import Resident
 from bot.storage.sources import Source
 from corpus_engine.document import Document
+from corpus_engine.ngrams.corpus import Batch
 from corpus_engine.ngrams.model import Model
 from corpus_engine.ngrams.snapshot import SnapshotError
 
@@ -14,6 +17,18 @@ _DOCUMENTS_AT_ONCE = 100_000
 
 class Language(Resident[Model]):
     _saved_revision: int | None = None
+    _expected: tuple[bytes, asyncio.Task[list[Batch]]] | None = None
+
+    @contextmanager
+    def expecting(self, digest: bytes, documents: list[Document], size: int) -> Iterator[None]:
+        """Tokenize a source while it is being stored, instead of reading it back afterwards."""
+        tokenizing = asyncio.create_task(self._tokenized(documents, size))
+        self._expected = digest, tokenizing
+        try:
+            yield
+        finally:
+            self._expected = None
+            tokenizing.cancel()
 
     def reset(self) -> None:
         super().reset()
@@ -46,6 +61,10 @@ class Language(Resident[Model]):
         return None
 
     async def _learn(self, source: Source) -> None:
+        if self._expected and self._expected[0] == source.digest:
+            add = partial(self.model.add, await self._expected[1], str(source.id))
+            await self._workers.run(add, source.bytes)
+            return
         pending: list[Document] = []
         learn = partial(self.model.learn, pending, str(source.id))
         async for page in self._store.documents.pages(source.id):
@@ -54,3 +73,10 @@ class Language(Resident[Model]):
                 await self._workers.run(learn, source.bytes)
                 pending.clear()
         await self._workers.run(learn, source.bytes)
+
+    async def _tokenized(self, documents: list[Document], size: int) -> list[Batch]:
+        tokenize, tokenized = Model().tokenize, []
+        for start in range(0, len(documents), _DOCUMENTS_AT_ONCE):
+            some = documents[start : start + _DOCUMENTS_AT_ONCE]
+            tokenized += await self._workers.run(partial(tokenize, some), size)
+        return tokenized

@@ -86,11 +86,14 @@ class Training:
         # One at a time in a channel, so that two copies of a file cannot both look new.
         async with self._turns.setdefault(scope.channel_id, asyncio.Lock()):
             try:
+                plan = await self._importer.plan(scope, reading, author)
+                language = self._cache.resident(Language, scope.channel_id)
                 # Learned inside the block: a source that the model cannot take must not stay.
-                async with self._importer.storing(scope, reading, author, report) as contents:
-                    total = contents.documents
-                    await report(Progress(contents.name, "learning", total, total))
-                    return Lesson(contents, await self._summary(scope))
+                with language.expecting(plan.digest, plan.documents, plan.size):
+                    async with self._importer.storing(scope, plan, report):
+                        total = plan.contents.documents
+                        await report(Progress(plan.contents.name, "learning", total, total))
+                        return Lesson(plan.contents, await self._summary(scope))
             finally:
                 self._jobs.pop(scope.channel_id, None)
 

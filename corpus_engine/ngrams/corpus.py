@@ -12,6 +12,7 @@ from corpus_engine.text.stream import END, MARKERS, START, TokenStream
 from corpus_engine.text.vocabulary import Vocabulary
 
 NOBODY = ""
+_UNNAMED_SOURCE = "\0"
 #: Authors and sources are numbers in a Vocabulary of names.
 ROW = np.dtype([("id", np.int64), ("author", np.int32), ("source", np.int32)])
 
@@ -25,14 +26,17 @@ class Batch:
     rows: Records
 
     @classmethod
-    def of(cls, documents: Sequence[Document], stream: TokenStream, source: str) -> "Batch":
-        """Label the tokens of these documents, numbering them from 0."""
+    def of(cls, documents: Sequence[Document], stream: TokenStream) -> "Batch":
+        """Label the tokens of these documents, numbering them from 0. Its source is name 0."""
         names = Vocabulary()
         rows = np.zeros(len(documents), ROW)
         rows["id"] = np.arange(len(documents))
-        rows["source"] = names.numbers([source], add=True)
+        rows["source"] = names.numbers([_UNNAMED_SOURCE], add=True)
         rows["author"] = names.numbers([item.author or NOBODY for item in documents], add=True)
         return cls(stream, names.words, rows)
+
+    def from_source(self, source: str) -> "Batch":
+        return Batch(self.stream, [source, *self.names[1:]], self.rows)
 
 
 class Corpus:

@@ -9,7 +9,7 @@ from random import Random
 import numpy as np
 
 from corpus_engine.arrays import Ids, Longs
-from corpus_engine.document import Texts, as_documents, batches
+from corpus_engine.document import Document, Texts, as_documents, batches, texts_of
 from corpus_engine.errors import EngineError, TooLittleTextError
 from corpus_engine.ngrams import snapshot
 from corpus_engine.ngrams.corpus import Batch
@@ -82,13 +82,18 @@ class Model:
 
     def learn(self, documents: Texts, source: str = "") -> range:
         """Learn a text, or several, and return the IDs by which they can be forgotten."""
-        tokenized = [
-            Batch.of(some, self.encode(some), source) for some in batches(as_documents(documents))
-        ]
+        return self.add(self.tokenize(documents), source)
+
+    def tokenize(self, documents: Texts) -> list[Batch]:
+        """The slow half of learning, which changes nothing and holds no query up."""
+        return [Batch.of(some, self._encode(some)) for some in batches(as_documents(documents))]
+
+    def add(self, tokenized: list[Batch], source: str) -> range:
+        """The other half."""
         with self._lock:
             first_id = self._next_id
             for batch in tokenized:
-                self._memory.add(batch, self._next_id)
+                self._memory.add(batch.from_source(source), self._next_id)
                 self._next_id += len(batch.rows)
             return range(first_id, self._next_id)
 
@@ -172,7 +177,7 @@ class Model:
         return self.order if order is None else self.tokenization.check_order(order)
 
     def encode(self, texts: Texts) -> TokenStream:
-        return encode_as([document.text for document in as_documents(texts)], self.tokenization)
+        return self._encode(as_documents(texts))
 
     def encode_query(self, texts: Texts) -> TokenStream:
         if not len((stream := self.encode(texts)).tokens):
@@ -186,6 +191,9 @@ class Model:
             history = last_sentence(vocabulary.translate(stream, add=False))
             start = Prompt(prompt, stream.spelled(), history)
         return Drafter(vocabulary.words, self.tokenization.kind, start, words)
+
+    def _encode(self, documents: list[Document]) -> TokenStream:
+        return encode_as(list(texts_of(documents)), self.tokenization)
 
     def _forget(self, rows: Longs) -> int:
         self._memory.remove(rows)

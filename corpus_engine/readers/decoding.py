@@ -25,6 +25,7 @@ _MIME_TYPES = {
     "video/": "a video",
     "-tar": "a tar archive, and only zip and gzip are unpacked",
 }
+_BLOCK = 1 << 20
 _GZIP_MAGIC = b"\x1f\x8b"
 
 
@@ -60,21 +61,20 @@ def open_text(data: bytes, name: str, max_bytes: int) -> io.TextIOWrapper:
     if len(data) > max_bytes:
         raise FileTooLargeError(name, max_bytes)
     max_lines = max(max_bytes // _BYTES_PER_LINE, _LINES_ALWAYS_ALLOWED)
-    if len(data) > max_lines and max(data.count(b"\n"), data.count(b"\r")) > max_lines:
+    blocks = range(0, len(data), _BLOCK)
+    if sum(max(data.count(end, at, at + _BLOCK) for end in b"\r\n") for at in blocks) > max_lines:
         raise UnreadableFileError(name, f"has more than {max_lines:,} lines. Split it into parts.")
-    detected = chardet.detect(
-        data,
-        max_bytes=len(data) + 1,
-        prefer_superset=True,
-        encoding_era=chardet.EncodingEra.MODERN_WEB,
-    )
+    # The detector holds the GIL, so it is given only the first stretch that says anything.
+    start = next((at for at in blocks if not data[at : at + _BLOCK].isascii()), 0)
+    sample, era = data[start : start + 2 * _BLOCK], chardet.EncodingEra.MODERN_WEB
+    detected = chardet.detect(sample, max_bytes=2 * _BLOCK, prefer_superset=True, encoding_era=era)
     kinds = [kind for signature, kind in _SIGNATURES.items() if re.match(signature, data)]
     if kinds or detected["encoding"] is None:
         kinds += [kind for mark, kind in _MIME_TYPES.items() if mark in str(detected["mime_type"])]
         kind = next(iter(kinds), "not text")
         raise UnsupportedFileError(name, f"is {kind}. Save its words as plain text, and use that.")
     if not detected["encoding"].lower().startswith(("utf", "ascii")):
-        _refuse_damaged_utf8(data, name)
+        _refuse_damaged_utf8(data[: start + len(sample)], name)
     return io.TextIOWrapper(io.BytesIO(data), detected["encoding"], errors="replace")
 
 

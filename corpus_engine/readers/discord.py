@@ -18,7 +18,7 @@ _SYSTEM_LINE = re.compile(
     r"|Changed the channel name)\.|Changed the channel name: .*"
 )
 _BANNER = re.compile(r"={20,}")
-_HEADER = re.compile(r"\[([^\[\]]{5,30}\d[:.]\d\d[^\[\]]{0,20})\] (.{1,80}?)(?: \(pinned\))?")
+_HEADER = re.compile(r"\[([^\[\]]{5,30}\d[:.]\d\d[^\[\]]{0,20}+)\] (.{1,90})")
 _BLOCKS = {"{Attachments}", "{Embed}", "{Stickers}", "{Reactions}", "{Forwarded Message}"}
 _FOOTER = re.compile(r"\n*={20,}\nExported .*\n={20,}\s*$")
 _CHANNEL_FILE = re.compile(r"(^|/)c?\d{15,}/messages\.(json|csv)$")
@@ -88,11 +88,11 @@ def read_exporter_text(file: TextFile) -> Reading | None:
 def _add_message(collector: Collector, header: re.Match[str] | None, body: list[str]) -> None:
     if not header:
         return
-    end = next((at for at, line in enumerate(body) if line in _BLOCKS), len(body))
-    text = "\n".join(body[:end]).strip()
+    blocks = _BLOCKS.intersection(body)
+    text = "\n".join(body[: min(map(body.index, blocks))] if blocks else body).strip()
     if is_system_line(text):
         collector.skipped[SYSTEM] += 1
-    elif not text and end < len(body):
+    elif not text and blocks:
         collector.skipped[MEDIA] += 1
     else:
-        collector.add(text, header[2], header[1])
+        collector.add(text, header[2].removesuffix(" (pinned)"), header[1])

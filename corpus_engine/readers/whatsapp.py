@@ -1,14 +1,16 @@
 """WhatsApp's text export, from Android or iOS."""
 
 import re
+from functools import lru_cache
 
 from corpus_engine.readers.file import TextFile
 from corpus_engine.readers.reading import MEDIA, SYSTEM, Collector, Reading
 
 _MARKS = "\u200e\u200f"
 _NOISE = dict.fromkeys(map(ord, _MARKS + "\ufeff\u202a\u202b\u202c")) | {0x202F: " ", 0xA0: " "}
-_DATE = rf"[{_MARKS}]?\d{{1,4}}(?:[{_MARKS}]?[./-] ?\d{{1,4}}){{2}}\.?"
-_TIME = r"[^\d\]]{1,9}\d{1,2}[:.]\d\d(?:[:.]\d\d)?[^\d\]:-]{0,16}?"
+_DATE_PART = rf"[{_MARKS}]?+[./-] ?+\d{{1,4}}+"
+_DATE = rf"[{_MARKS}]?+\d{{1,4}}+{_DATE_PART}{_DATE_PART}\.?+"
+_TIME = r"[^\d\]]{1,9}+\d{1,2}+[:.]\d\d(?:[:.]\d\d)?[^\d\]:-]{0,16}?"
 _HEADER = re.compile(rf"\ufeff?([{_MARKS}])?(?:\[({_DATE}{_TIME})\]|({_DATE}{_TIME}) [-–]) (.*)")
 
 # iOS marks its own words with a direction mark. Android's have to be known, language by language.
@@ -57,13 +59,13 @@ def _add_message(collector: Collector, header: re.Match[str], more: list[str]) -
     marked, ios_time, android_time, rest = header.groups()
     author, colon, first = f"{rest} ".partition(": ")
     text = f"{first[:-1]}\n{''.join(more)}".rstrip() if more else first.rstrip()
-    if text.endswith(">"):
+    if text[-1:] == ">":
         text = _EDITED.sub("", text)
     opening = first.strip(_MARKS + " ")
     if ios_time:
         is_media, is_notice = bool(marked), text.startswith(tuple(_MARKS))
     else:
-        is_media = bool(_ANDROID_MEDIA.fullmatch(opening))
+        is_media = opening.endswith((">", ")", "null")) and bool(_ANDROID_MEDIA.fullmatch(opening))
         # A quote before the colon means that the colon is in a group's new name.
         is_notice = bool(_QUOTES.search(author) or _ANDROID_NOTICE.fullmatch(opening))
     if is_media or ("https://" in text and _PLACE.search(text)):
@@ -71,11 +73,10 @@ def _add_message(collector: Collector, header: re.Match[str], more: list[str]) -
     elif is_notice or not colon:
         collector.skipped[SYSTEM] += 1
     else:
-        collector.add(
-            text.strip(_MARKS), _quiet(author).lstrip("~ "), _quiet(ios_time or android_time)
-        )
+        collector.add(text.strip(_MARKS), _quiet(author), _quiet(ios_time or android_time))
 
 
+@lru_cache(maxsize=4096)
 def _quiet(text: str) -> str:
     """Drop the invisible marks, which vary from one export of a chat to the next."""
-    return text if text.isascii() else text.translate(_NOISE)
+    return text.translate(_NOISE).lstrip("~ ")

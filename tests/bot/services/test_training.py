@@ -44,14 +44,14 @@ async def test_a_half_stored_source_shows_only_as_progress(services):
 async def test_channels_answer_while_others_fill_every_bulk_thread(services, monkeypatch):
     await teach(services, PETS, ELSEWHERE)
     expected = await answers(services, ELSEWHERE)
-    entered, release, learn = threading.Semaphore(0), threading.Event(), Model.learn
+    entered, release, add = threading.Semaphore(0), threading.Event(), Model.add
 
     def stalled(*arguments):
         entered.release()
         release.wait(30)
-        return learn(*arguments)
+        return add(*arguments)
 
-    monkeypatch.setattr(Model, "learn", stalled)
+    monkeypatch.setattr(Model, "add", stalled)
     jobs = asyncio.gather(*(teach(services, LARGE, Scope(10 + n, 9)) for n in range(10)))
     try:
         for _ in range(2):

@@ -132,3 +132,8 @@ def test_half_an_emoji_or_a_stray_byte_order_mark_costs_no_message():
 def test_too_many_lines_are_refused_before_they_are_read():
     with pytest.raises(UnreadableFileError, match="5,000,000 lines"):
         read(gzip.compress(b"a\n" * 5_000_001))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_an_accent_far_into_a_file_decides_its_encoding(encoding):
+    assert texts(("plain enough\n" * 300_000 + FRENCH).encode(encoding))[-2:] == FRENCH.splitlines()

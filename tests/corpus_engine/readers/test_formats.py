@@ -72,7 +72,7 @@ def android(messages):
 
 def ios(messages):
     noise = "[01.02.24, 09:05:00] Ann: \u200eAnn joined\n"
-        "\u200e[01.02.24, 09:05:00] Ann: a.pdf \u200ex\n"
+    noise += "\u200e[01.02.24, 09:05:00] Ann: a.pdf \u200ex\n"
     return noise + "".join(f"[01.02.24, 09:05:01] {name}: {text}\n" for name, text in messages)
 
 
