@@ -7,7 +7,7 @@ from operator import attrgetter
 
 import msgspec
 
-_BATCH_CHARACTERS = 4_000_000
+BATCH_CHARACTERS = 4_000_000
 # A built-in that loops over documents holds the GIL, so each is given this many at most.
 _SLICE = 20_000
 
@@ -38,7 +38,7 @@ def as_documents(texts: Texts) -> list[Document]:
 
 
 def batches(
-    documents: list[Document], characters: int = _BATCH_CHARACTERS
+    documents: list[Document], characters: int = BATCH_CHARACTERS
 ) -> Iterator[list[Document]]:
     """Cut documents into runs of about this many characters, to bound the work of one step."""
     start = size = 0

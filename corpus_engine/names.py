@@ -18,7 +18,7 @@ def tidy_name(typed: str) -> str:
 
 def is_visible(text: str) -> bool:
     """Whether a text holds more than spaces, controls and zero-width characters."""
-    return text[:1].isalnum() or any(mark.isprintable() and mark != " " for mark in text)
+    return any(mark.isprintable() and mark != " " for mark in text)
 
 
 def folded(name: str) -> str:

@@ -12,7 +12,7 @@ from corpus_engine.ngrams.corpus import Batch
 from corpus_engine.ngrams.model import Model
 from corpus_engine.ngrams.snapshot import SnapshotError
 
-_DOCUMENTS_AT_ONCE = 100_000
+_DOCUMENTS_AT_ONCE = 600_000
 
 
 class Language(Resident[Model]):

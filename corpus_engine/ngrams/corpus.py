@@ -69,14 +69,19 @@ class Corpus:
             self._bounds[: self._count + 1],
         )
 
+    def reserve(self, batches: Sequence[Batch]) -> None:
+        size = self.size + sum(len(batch.stream.tokens) for batch in batches)
+        count = self._count + sum(len(batch.rows) for batch in batches)
+        self._tokens, self._glued = grown(self._tokens, size), grown(self._glued, size)
+        self._rows, self._live = grown(self._rows, count), grown(self._live, count)
+        self._bounds = grown(self._bounds, count + 1)
+
     def append(self, batch: Batch, first_id: int) -> None:
         """Add documents, with `first_id` added to their IDs so that those keep rising."""
         tokens = self.vocabulary.translate(batch.stream, add=True)
         names = self.names.numbers(batch.names, add=True)
         size, count = self.size + len(tokens), self._count + len(batch.rows)
-        self._tokens, self._glued = grown(self._tokens, size), grown(self._glued, size)
-        self._rows, self._live = grown(self._rows, count), grown(self._live, count)
-        self._bounds = grown(self._bounds, count + 1)
+        self.reserve([batch])
         self._tokens[self.size : size] = tokens
         self._glued[self.size : size] = batch.stream.glued
         self._bounds[self._count : count + 1] = batch.stream.bounds + self.size

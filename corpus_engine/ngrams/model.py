@@ -9,7 +9,15 @@ from random import Random
 import numpy as np
 
 from corpus_engine.arrays import Ids, Longs
-from corpus_engine.document import Document, Texts, as_documents, batches, texts_of
+from corpus_engine.document import (
+    BATCH_CHARACTERS,
+    Document,
+    Texts,
+    as_documents,
+    batches,
+    size_of,
+    texts_of,
+)
 from corpus_engine.errors import EngineError, TooLittleTextError
 from corpus_engine.ngrams import snapshot
 from corpus_engine.ngrams.corpus import Batch
@@ -86,12 +94,16 @@ class Model:
 
     def tokenize(self, documents: Texts) -> list[Batch]:
         """The slow half of learning, which changes nothing and holds no query up."""
-        return [Batch.of(some, self._encode(some)) for some in batches(as_documents(documents))]
+        documents = as_documents(documents)
+        # A larger batch splits each common word fewer times, but takes more memory while it runs.
+        size = min(max(size_of(documents) // 3, BATCH_CHARACTERS), 4 * BATCH_CHARACTERS)
+        return [Batch.of(some, self._encode(some)) for some in batches(documents, size)]
 
     def add(self, tokenized: list[Batch], source: str) -> range:
         """The other half."""
         with self._lock:
             first_id = self._next_id
+            self._memory.corpus.reserve(tokenized)
             for batch in tokenized:
                 self._memory.add(batch.from_source(source), self._next_id)
                 self._next_id += len(batch.rows)

@@ -20,7 +20,7 @@ _SUFFIXES = (".json", ".jsonl", ".ndjson")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _EXAMPLE = 'Write one object a line, like {"author": "Ann", "text": "hello"}.'
 _WHOLE_TELEGRAM_ACCOUNT = ("personal_information", "chats.list", "left_chats.list")
-_MAX_DEPTH = 50
+_MAX_DEPTH, _KEYS_REMEMBERED = 50, 100
 
 _Record = dict[str, Any]
 
@@ -88,23 +88,27 @@ class _Encoded:
 
 
 def _path_of_records(file: TextFile) -> str:
-    """Return where the first objects with a text in them are: in a list, or else at the top."""
+    """Return where the first objects with a text in them are: in a list, or else at the top.
+
+    A message can hold a list of texts too, so the outermost of them wins.
+    """
     keys: dict[str, None] = {}
-    top = None
+    listed: list[str] = []
+    at_the_top = False
     for path, event, value in ijson.parse(_Encoded(file), multiple_values=True):
         if path in _WHOLE_TELEGRAM_ACCOUNT:
             raise telegram.whole_account_error(file.name)
-        if path.count(".") > _MAX_DEPTH:
+        steps = path.split(".")
+        if len(steps) > _MAX_DEPTH or (listed and "item" not in steps[:-1] and event == "end_map"):
             break
-        if event == "map_key" and len(keys) < 100:
+        if event == "map_key" and len(keys) < _KEYS_REMEMBERED:
             keys[value] = None
         if event == "map_key" and records.find_columns([value], file).text is not None:
-            if path.rpartition(".")[2] == "item":
-                return str(path)
-            top = top if path else ""
-    if top is None:
+            at_the_top |= not path
+            listed += [path] * (steps[-1] == "item")
+    if not (listed or at_the_top):
         raise records.missing_column(file, list(keys)) if keys else _no_objects(file)
-    return top
+    return min(listed, key=len, default="")
 
 
 def _no_objects(file: TextFile) -> UnreadableFileError:

@@ -79,8 +79,8 @@ class Collector:
         author_id: str = "",
     ) -> None:
         """A time that cannot be read is kept as written, and never costs the message."""
-        text = text.strip()
-        if not is_visible(text):
+        text = text.strip().replace("\xa0", " ")
+        if not (text[:1].isalnum() or is_visible(text)):
             self.skipped[NO_TEXT] += 1
             return
         if len(text) > MAX_DOCUMENT_LENGTH:

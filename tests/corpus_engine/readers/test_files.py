@@ -68,7 +68,7 @@ def test_json_lines():
 
 @given(st.lists(st.text(st.characters(codec="utf-8")), min_size=1), st.booleans())
 def test_any_text_survives_json_lines(messages, escaped):
-    messages = [f"a{message}z" for message in messages]
+    messages = [f"a{message}z".replace("\xa0", " ") for message in messages]
     lines = [json.dumps({"text": message}, ensure_ascii=escaped) for message in messages]
     assert texts("\n".join(lines).encode()) == messages
 

@@ -173,3 +173,11 @@ def test_real_exports_give_their_expected_results(formats):
         assert reading.authors() == {k: v for k, v in expected["authors"].items() if k}, name
         assert [part for part in expected["must_contain"] if part not in text] == []
         assert [part for part in expected["must_not_contain"] if part in text] == []
+
+
+def test_a_list_of_texts_inside_a_message_is_not_taken_for_the_messages():
+    message = {"replies": [{"text": "inner"}], "text": "outer", "from": "Ann"}
+    reading = read(json.dumps({"posts": [message] * 2}).encode())
+    assert [(document.author, document.text) for document in reading.documents] == [
+        ("Ann", "outer")
+    ] * 2
