@@ -22,7 +22,7 @@ lint: $(VENV)/with-test
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 
 bench: $(VENV)/with-bench
 	$(if $(CORPORA),,$(error Name the folder of corpora: make bench CORPORA=folder))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-CONTENT_LIMIT, DESCRIPTION_LIMIT, FIELD_LIMIT = 2000, 4096, 1024
+CONTENT_LIMIT, FIELD_LIMIT = 2000, 1024
 
 _MARKDOWN = re.compile(
     r"""(?P<link> https?://(?:[^\s<>()"] | \(\w*\))+ (?<![.,:;!?'*|~`\\]) )
