@@ -44,12 +44,14 @@ async def _import(
     store, workers = Store(settings.database.expanduser(), settings.encryption_key()), Workers()
     await store.database.open()
     try:
-        if scope.guild_id is None:
-            if not (known := await store.sources.scope_of(scope.channel_id)):
-                raise UserError("That channel has never been trained, so give its --server too.")
-            scope = known
+        known = await store.sources.scope_of(scope.channel_id)
+        if not (known or scope.guild_id):
+            raise UserError("That channel has never been trained, so give its --server too.")
+        if known and scope.guild_id not in (None, known.guild_id):
+            raise UserError("That channel is not in that server. Check both IDs.")
+        scope = known or scope
         for path in paths:
-            readings = reader.read(path)
+            readings = reader.read(path, author=author)
             formats = ", ".join(dict.fromkeys(item.format for item in readings if item.documents))
             reading = merged(readings, path.name or str(path), formats)
             try:

@@ -39,8 +39,10 @@ class Reader:
     max_mb: int = ReadOptions.max_bytes // _MB
     "The largest file to read, after unpacking."
 
-    def read(self, *paths: Path) -> "list[Reading]":
-        options = ReadOptions(self.lines, self.text_column, self.author_column, self.max_mb * _MB)
+    def read(self, *paths: Path, author: str | None = None) -> "list[Reading]":
+        options = ReadOptions(
+            self.lines, self.text_column, self.author_column, self.max_mb * _MB, author
+        )
         with progress("Reading"):
             return corpus_engine.read_paths(paths, options, _from_the_library)
 

@@ -35,9 +35,14 @@ class Files:
         self._library = library
         self._max_bytes = max_bytes
 
-    async def upload(self, upload: Upload) -> Reading:
+    async def upload(self, upload: Upload, author: str | None = None) -> Reading:
         data = await upload.fetch(self._max_bytes)
-        options = ReadOptions(False, upload.text_column, upload.author_column, self._max_bytes)
+        options = ReadOptions(
+            text_column=upload.text_column,
+            author_column=upload.author_column,
+            max_bytes=self._max_bytes,
+            author=author,
+        )
         size = self._max_bytes if is_packed(data) else len(data)
         return await self._workers.run(partial(read, data, upload.name, options), size)
 

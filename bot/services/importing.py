@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count
-from typing import Literal, TypeVar
+from typing import Literal
 
 from bot.errors import AlreadyLearnedError, UserError
 from bot.services.workers import Workers
@@ -21,8 +21,6 @@ from corpus_engine.readers.reading import Reading
 _NAME_LENGTH = 80
 _BATCH_CHARACTERS = 500_000
 _MB = 1_000_000
-
-_Result = TypeVar("_Result")
 
 
 @dataclass(frozen=True)
@@ -59,8 +57,11 @@ class Plan:
     contents: Contents
     digest: bytes
     size: int
-    documents: list[Document]
+    reading: Reading
     parts: list[list[Document]]
+    #: The state of the channel that it was planned against.
+    revision: int
+    earlier: list[Source]
 
 
 class Importer:
@@ -101,8 +102,7 @@ class Importer:
                 await self._store.documents.add_authors(
                     source_id, authors[start : start + BATCH_ROWS]
                 )
-            if not await sources.finish(source_id):
-                raise UserError("Training was interrupted, so nothing was learned. Try it again.")
+            await self._finish(scope, plan, source_id)
             yield
         except BaseException:
             await sources.forget(scope.channel_id, [source_id])
@@ -110,39 +110,54 @@ class Importer:
 
     async def plan(self, scope: Scope, reading: Reading, author: str | None) -> Plan:
         """Work out what a reading adds to a channel, and refuse it if that is nothing."""
+        run, size = self._workers.run, reading.size
+        revision = await self._store.sources.revision(scope.channel_id)
+        sources = await self._store.sources.ready(scope.channel_id)
+        digest = await run(reading.digest, size)
+        reading = await run(partial(reading.by, author), size)
+        new = await self._new_to(sources, reading, digest)
+        if len(new.documents) < len(reading.documents):
+            # Of what is kept, so the file can fill the gap if the older export is forgotten.
+            digest = await run(new.digest, size)
+        named = replace(new, name=_unused_name(reading.name, sources))
+        return await run(partial(_planned, named, digest, revision, sources), size)
 
-        def run(work: Callable[[], _Result]) -> Awaitable[_Result]:
-            return self._workers.run(work, size)
-
-        size, sources = reading.size, await self._store.sources.ready(scope.channel_id)
-        digest = await run(reading.digest)
+    async def _new_to(self, sources: list[Source], reading: Reading, digest: bytes) -> Reading:
         if twin := next((source for source in sources if source.digest == digest), None):
             raise AlreadyLearnedError(f"that here, as “{twin.name}”")
-        reading = await run(partial(reading.by, author))
-        dated: bool = await run(partial(is_dated, reading.documents))
-        if sources and dated:
-            overlap = Overlap()
-            for source in sources:
-                async for page in self._store.documents.pages(source.id):
+        dated: bool = await self._workers.run(partial(is_dated, reading.documents))
+        overlap = Overlap()
+        for source in sources if dated else []:
+            async for page in self._store.documents.pages(source.id):
+                if is_dated(page):
                     await self._workers.run(partial(overlap.add, page))
-            new = await run(partial(overlap.new_in, reading, "already learned"))
-            if not new.documents:
-                raise AlreadyLearnedError("every message in that file")
-            if len(new.documents) < len(reading.documents):
-                # Of what is kept, so the file can fill the gap if the older export is forgotten.
-                reading, digest = new, await run(new.digest)
-        named = replace(reading, name=_unused_name(reading.name, sources))
-        return await run(partial(_planned, named, digest))
+        new = await self._workers.run(partial(overlap.new_in, reading, "already learned"))
+        if not new.documents:
+            raise AlreadyLearnedError("every message in that file")
+        return new
+
+    async def _finish(self, scope: Scope, plan: Plan, source_id: int) -> None:
+        """Make a source count, unless another process has added some of it since the plan."""
+        sources, revision, seen = self._store.sources, plan.revision, set(plan.earlier)
+        while not await sources.finish(source_id, revision):
+            previous, revision = revision, await sources.revision(scope.channel_id)
+            newer = [
+                source for source in await sources.ready(scope.channel_id) if source not in seen
+            ]
+            seen.update(newer)
+            new = await self._new_to(newer, plan.reading, plan.digest)
+            if revision == previous or len(new.documents) < plan.contents.documents:
+                raise UserError("Training was interrupted, so nothing was learned. Try it again.")
 
 
-def _planned(reading: Reading, digest: bytes) -> Plan:
+def _planned(reading: Reading, digest: bytes, revision: int, earlier: list[Source]) -> Plan:
     parts = [
         some[start : start + BATCH_ROWS]
         for some in batches(reading.documents, _BATCH_CHARACTERS)
         for start in range(0, len(some), BATCH_ROWS)
     ]
     size = sum(len("".join(texts_of(part)).encode()) for part in parts)
-    return Plan(Contents.of(reading), digest, size, reading.documents, parts)
+    return Plan(Contents.of(reading), digest, size, reading, parts, revision, earlier)
 
 
 def _unused_name(wanted: str, sources: list[Source]) -> str:

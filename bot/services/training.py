@@ -59,7 +59,7 @@ class Training:
     ) -> Lesson | Unconfirmed:
         await self._importer.check_room(scope)
         await observer(Progress(upload.name, "reading"))
-        reading = await self._files.upload(upload)
+        reading = await self._files.upload(upload, author)
         if reading.is_chat:
             return Unconfirmed(await self._workers.run(partial(Contents.of, reading)), reading)
         return await self.learn(scope, observer, reading, author)
@@ -89,7 +89,7 @@ class Training:
                 plan = await self._importer.plan(scope, reading, author)
                 language = self._cache.resident(Language, scope.channel_id)
                 # Learned inside the block: a source that the model cannot take must not stay.
-                with language.expecting(plan.digest, plan.documents, plan.size):
+                with language.expecting(plan.digest, plan.reading.documents, plan.size):
                     async with self._importer.storing(scope, plan, report):
                         total = plan.contents.documents
                         await report(Progress(plan.contents.name, "learning", total, total))

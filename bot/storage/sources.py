@@ -97,15 +97,15 @@ class Sources:
             )
         return int(source_id)
 
-    async def finish(self, source_id: int) -> bool:
-        """Make a source count, unless it was abandoned, or another process added its twin."""
+    async def finish(self, source_id: int, revision: int) -> bool:
+        """Make a source count, unless it was abandoned or its channel has left this revision."""
         async with self._database.transaction() as transaction:
             finished = await transaction.run(
                 """UPDATE sources SET state = 'ready' WHERE id = ? AND state = 'loading'
-                   AND NOT EXISTS (SELECT 1 FROM sources AS twin WHERE twin.state = 'ready'
-                       AND twin.channel_id = sources.channel_id AND twin.digest = sources.digest)
+                   AND (SELECT revision FROM channels WHERE id = channel_id) = ?
                    RETURNING channel_id""",
                 source_id,
+                revision,
             )
             for (channel_id,) in finished:
                 await transaction.run(_NEXT_REVISION, channel_id)

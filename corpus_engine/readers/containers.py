@@ -1,6 +1,7 @@
 """Zips and folders: many files read as one collection."""
 
 import io
+import re
 import zipfile
 import zlib
 from collections import Counter
@@ -9,12 +10,16 @@ from pathlib import PurePath, PurePosixPath
 
 from corpus_engine.errors import FileTooLargeError, UnreadableFileError, UnsupportedFileError
 from corpus_engine.readers import discord, telegram
-from corpus_engine.readers.overlap import Overlap
+from corpus_engine.readers.file import ReadOptions
+from corpus_engine.readers.overlap import Overlap, is_dated
 from corpus_engine.readers.reading import Reading
 
 ZIP_MAGIC = (b"PK\x03\x04", b"PK\x05\x06")
 MAX_ENTRIES = 20_000
 
+_CLUTTER = re.compile(
+    r"(^|/)(\.|__MACOSX|(readme|licen[cs]e)(\.\w+)?$)|\.(css|js|vcf)$", re.IGNORECASE
+)
 _ARCHIVES = {".zip", ".gz", ".tgz", ".tar", ".7z", ".rar", ".bz2", ".xz"}
 # Each of these is a zip, known by a file in it.
 _DOCUMENTS = {
@@ -60,9 +65,7 @@ def unzipped(data: bytes, name: str, max_bytes: int) -> Iterator[tuple[PurePath,
 
 def survey(paths: Sequence[PurePath], name: str) -> dict[PurePath, str]:
     """Return the files worth reading, in order, each with its subfolder's name or else its own."""
-    shown = sorted(
-        p for p in paths if not any(part.startswith((".", "__MACOSX")) for part in p.parts)
-    )
+    shown = sorted(p for p in paths if not _CLUTTER.search(p.as_posix()))
     if len(shown) > MAX_ENTRIES:
         raise too_many_files(name)
     if discord.is_whole_package(shown):
@@ -91,7 +94,7 @@ def stem(name: str) -> str:
     return PurePath(name.removesuffix(".gz")).stem
 
 
-def gathered(members: Iterator[Member]) -> Iterator[Reading]:
+def gathered(members: Iterator[Member], options: ReadOptions) -> Iterator[Reading]:
     """Read files that belong together. What is not text, or is there twice, is skipped."""
     overlap, digests = Overlap(), set()
     for author, load in members:
@@ -100,13 +103,23 @@ def gathered(members: Iterator[Member]) -> Iterator[Reading]:
         except UnsupportedFileError as error:
             yield Reading(error.name, "", [], Counter({error.reason: 1}))
             continue
-        if (digest := reading.digest()) in digests:
+        # A chat's file is not named after whoever wrote it.
+        credited = reading.by(options.author or (None if reading.is_chat else author))
+        # But two people's files can hold the same dated words.
+        if (digest := (credited if is_dated(reading.documents) else reading).digest()) in digests:
             yield reading.keeping([], "repeated file")
         else:
             digests.add(digest)
-            reading = overlap.new_in(reading, "in an earlier file")
-            overlap.add(reading.documents)
-            yield reading.by(author)
+            yield (new := overlap.new_in(credited, "in an earlier file"))
+            overlap.add(new.documents)
+
+
+def without_attachments(readings: list[Reading]) -> list[Reading]:
+    """In an exported chat's zip, every other file is something that was sent in the chat."""
+    if not any(reading.format == "whatsapp" for reading in readings):
+        return readings
+    attachment = Reading("", "", [], Counter({"attached file": 1}))
+    return [reading if reading.is_chat else attachment for reading in readings]
 
 
 def merged(readings: Sequence[Reading], name: str, kind: str) -> Reading:

@@ -5,9 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import PurePath
 from typing import Any
 
+from corpus_engine.errors import UnsupportedFileError
 from corpus_engine.readers.file import TextFile
 from corpus_engine.readers.reading import BOT, MEDIA, SYSTEM, Collector, Reading
 from corpus_engine.readers.records import simplified
+from corpus_engine.readers.stamps import pattern_like
 
 EXPORTER, PACKAGE = "discord-chat-exporter", "discord-package"
 
@@ -18,7 +20,7 @@ _SYSTEM_LINE = re.compile(
     r"|Changed the channel name)\.|Changed the channel name: .*"
 )
 _BANNER = re.compile(r"={20,}")
-_HEADER = re.compile(r"\[([^\[\]]{5,30}\d[:.]\d\d[^\[\]]{0,20}+)\] (.{1,90})")
+_FIRST_HEADER = re.compile(r"^={20,}\s+\[([^\[\]\n]{5,50})\] ", re.MULTILINE)
 _BLOCKS = {"{Attachments}", "{Embed}", "{Stickers}", "{Reactions}", "{Forwarded Message}"}
 _FOOTER = re.compile(r"\n*={20,}\nExported .*\n={20,}\s*$")
 _CHANNEL_FILE = re.compile(r"(^|/)c?\d{15,}/messages\.(json|csv)$")
@@ -53,7 +55,7 @@ def read_exporter_json(messages: Iterable[Mapping[str, Any]], collector: Collect
         author, text = message.get("author") or {}, message.get("content") or ""
         if author.get("isBot"):
             collector.skipped[BOT] += 1
-        elif message.get("type") not in ("Default", "Reply"):
+        elif message.get("type") not in ("Default", "Reply", "19"):
             collector.skipped[SYSTEM] += 1
         elif not text and (message.get("attachments") or message.get("stickers")):
             collector.skipped[MEDIA] += 1
@@ -71,11 +73,16 @@ def read_exporter_json(messages: Iterable[Mapping[str, Any]], collector: Collect
 def read_exporter_text(file: TextFile) -> Reading | None:
     if not (_BANNER.match(file.head) and re.search(r"^Channel: ", file.head[:1000], re.MULTILINE)):
         return None
+    if not (first := _FIRST_HEADER.search(file.head)):
+        raise UnsupportedFileError(
+            file.name, "has no [date] author lines. Export it again as JSON."
+        )
+    is_header = re.compile(rf"\[({pattern_like(first[1])})\] (.{{1,90}})").fullmatch
     collector, header, after_blank = Collector(file.name), None, False
     body: list[str] = []
     for line in file.rewound():
         line = line.rstrip()
-        if after_blank and (next_header := _HEADER.fullmatch(line)):
+        if after_blank and (next_header := is_header(line)):
             _add_message(collector, header, body)
             header, body = next_header, []
         else:

@@ -16,6 +16,8 @@ class ReadOptions:
     author_column: str | None = None
     #: After unpacking.
     max_bytes: int = 100_000_000
+    #: Credited, in a zip or a folder, instead of each file's name.
+    author: str | None = None
 
 
 class TextFile:

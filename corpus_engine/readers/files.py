@@ -30,7 +30,8 @@ def read(data: bytes, name: str = "The file", options: ReadOptions = ReadOptions
             (author, partial(_read_text, content, f"{path} in {name}", options))
             for path, author, content in containers.unzipped(data, name, options.max_bytes)
         )
-        return containers.merged(list(containers.gathered(members)), name, "zip")
+        readings = containers.without_attachments(list(containers.gathered(members, options)))
+        return containers.merged(readings, name, "zip")
     return _read_text(gunzipped(data, name, options.max_bytes), name, options)
 
 
@@ -47,7 +48,7 @@ def read_paths(
     if len(paths) == 1 and not paths[0].is_dir():
         return [load() for _, load in _members(paths[0], options, library)]
     members = (member for path in paths for member in _members(path, options, library))
-    readings = list(containers.gathered(members))
+    readings = list(containers.gathered(members, options))
     containers.merged(readings, ", ".join(map(str, paths)), "")
     return readings
 

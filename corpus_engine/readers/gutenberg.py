@@ -7,14 +7,15 @@ _END = re.compile(r"(\*{3} ?)?END OF (TH(E|IS) )?PROJECT GUTENBERG", re.IGNORECA
 _CREDITS = re.compile(
     r"(E-?text prepared|Produced|Transcribed|This e-?book was produced) (by|from)", re.I
 )
-_HEADER_LINES = 1000
+_HEADER_LINES, _CLOSING_LINES = 1000, 10
 
 
 def without_licence(lines: list[str]) -> list[str]:
     """Return the book's own lines, or all of them if it is no Gutenberg book."""
     start = next((at for at, line in enumerate(lines[:_HEADER_LINES]) if _START.match(line)), None)
     if start is None:
-        return lines
+        last = range(max(0, len(lines) - _CLOSING_LINES), len(lines))
+        return next((lines[:at] for at in last if _END.match(lines[at])), lines)
     end = next((at for at in range(start, len(lines)) if _END.match(lines[at])), len(lines))
     if (
         "*" not in lines[start][-3:]

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import chain
 from operator import itemgetter
 from typing import Any
@@ -10,17 +11,17 @@ from typing import Any
 import ijson
 import msgspec
 
-from corpus_engine.errors import UnreadableFileError, UnsupportedFileError
+from corpus_engine.errors import UnreadableFileError
 from corpus_engine.readers import discord, records, telegram
 from corpus_engine.readers.file import TextFile
+from corpus_engine.readers.json_feed import JsonFeed
 from corpus_engine.readers.reading import BOT, NO_TEXT, Collector, Reading
 
 _OPENING = re.compile(r'(\[\s*)?\{\s*"')
 _SUFFIXES = (".json", ".jsonl", ".ndjson")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _EXAMPLE = 'Write one object a line, like {"author": "Ann", "text": "hello"}.'
-_WHOLE_TELEGRAM_ACCOUNT = ("personal_information", "chats.list", "left_chats.list")
-_MAX_DEPTH, _KEYS_REMEMBERED = 50, 100
+_WHOLE_TELEGRAM_ACCOUNT = re.compile(r'"personal_information": ?\{')
 
 _Record = dict[str, Any]
 
@@ -31,24 +32,27 @@ def read_json(file: TextFile) -> Reading | None:
     if _is_one_object_a_line(file):
         return _read_records(file, _lines(file), "jsonl")
     try:
-        path = _path_of_records(file)
-        items: Iterator[_Record] = ijson.items(_Encoded(file), path, multiple_values=True)
-        first = next(items)
-        items, collector = chain([first], items), Collector(file.name)
-        if path == "messages.item" and {"type", "content", "timestamp", "author"} <= first.keys():
-            return discord.read_exporter_json(items, collector)
-        if path == "messages.item" and {"type", "text", "date", "id"} <= first.keys():
-            return telegram.read_messages(items, collector)
-        return _read_records(file, items, "json")
-    except (ijson.JSONError, UnicodeError) as error:
+        return _read_export(file) or _read_records(file, _nested_records(file), "json")
+    except (ijson.JSONError, UnicodeError, RecursionError) as error:
         cause = str(error).strip("b'\"").partition("\\n")[0].partition("\n")[0].rstrip(".")
-        raise UnreadableFileError(
-            file.name, f"is not valid JSON ({cause}). Export it again."
-        ) from None
+        problem = f"is not valid JSON ({cause})"
     except (AttributeError, TypeError):
-        raise UnreadableFileError(
-            file.name, "has a message of the wrong shape. Export it again."
-        ) from None
+        problem = "has a message of the wrong shape"
+    raise UnreadableFileError(file.name, f"{problem}. Export it again.")
+
+
+def _read_export(file: TextFile) -> Reading | None:
+    """Stream the `messages` of DiscordChatExporter or Telegram, if those are what it holds."""
+    if _WHOLE_TELEGRAM_ACCOUNT.search(file.head):
+        raise telegram.whole_account_error(file.name)
+    messages = ijson.items(JsonFeed(file.rewound()), "messages.item", multiple_values=True)
+    first: Any = next(messages, None) if file.head.startswith("{") else None
+    keys = first.keys() if isinstance(first, dict) else set()
+    if {"type", "content", "timestamp", "author"} <= keys:
+        return discord.read_exporter_json(chain([first], messages), Collector(file.name))
+    if {"type", "text", "date", "id"} <= keys:
+        return telegram.read_messages(chain([first], messages), Collector(file.name))
+    return None
 
 
 def _is_one_object_a_line(file: TextFile) -> bool:
@@ -77,42 +81,28 @@ def _lines(file: TextFile) -> Iterator[_Record]:
                     raise UnreadableFileError(file.name, problem) from None
 
 
-class _Encoded:
-    """The file as UTF-8, a piece at a time: parsing it whole would hold the GIL too long."""
+def _nested_records(file: TextFile) -> Iterator[_Record]:
+    """Yield the outermost objects that have a text, from every list in the file."""
 
-    def __init__(self, file: TextFile) -> None:
-        self._text = file.rewound()
+    @cache
+    def has_text(keys: tuple[str, ...]) -> bool:
+        return records.find_columns(keys, file).text is not None
 
-    def read(self, size: int = -1) -> bytes:
-        return self._text.read(size).encode()
-
-
-def _path_of_records(file: TextFile) -> str:
-    """Return where the first objects with a text in them are: in a list, or else at the top.
-
-    A message can hold a list of texts too, so the outermost of them wins.
-    """
-    keys: dict[str, None] = {}
-    listed: list[str] = []
-    at_the_top = False
-    for path, event, value in ijson.parse(_Encoded(file), multiple_values=True):
-        if path in _WHOLE_TELEGRAM_ACCOUNT:
+    def within(value: object, *, is_listed: bool) -> list[_Record]:
+        if isinstance(value, list):
+            return [record for item in value for record in within(item, is_listed=True)]
+        if not isinstance(value, dict):
+            return []
+        if is_listed and has_text(tuple(value)):
+            return [value]
+        if isinstance(chats := value.get("chats"), dict) and "list" in chats:
             raise telegram.whole_account_error(file.name)
-        steps = path.split(".")
-        if len(steps) > _MAX_DEPTH or (listed and "item" not in steps[:-1] and event == "end_map"):
-            break
-        if event == "map_key" and len(keys) < _KEYS_REMEMBERED:
-            keys[value] = None
-        if event == "map_key" and records.find_columns([value], file).text is not None:
-            at_the_top |= not path
-            listed += [path] * (steps[-1] == "item")
-    if not (listed or at_the_top):
-        raise records.missing_column(file, list(keys)) if keys else _no_objects(file)
-    return min(listed, key=len, default="")
+        inner = [record for item in value.values() for record in within(item, is_listed=False)]
+        return inner or [value] * (is_listed or has_text(tuple(value)))
 
-
-def _no_objects(file: TextFile) -> UnreadableFileError:
-    return UnsupportedFileError(file.name, f"holds no JSON objects. {_EXAMPLE}")
+    is_list = file.head.startswith("[")
+    for value in ijson.items(JsonFeed(file.rewound()), "item" * is_list, multiple_values=True):
+        yield from within(value, is_listed=is_list)
 
 
 def _read_records(file: TextFile, items: Iterable[_Record], kind: str) -> Reading:

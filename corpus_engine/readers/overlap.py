@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from corpus_engine.document import Document
 from corpus_engine.readers.reading import Reading
+from corpus_engine.readers.stamps import essence
 
 # Shorter IDs, such as Telegram's, start again in every chat.
 _DISCORD_ID_LENGTH = 17
@@ -22,7 +23,7 @@ class Overlap:
 
     def add(self, documents: Iterable[Document]) -> None:
         for document in documents:
-            if document.id and len(document.id) >= _DISCORD_ID_LENGTH:
+            if document.id and len(document.id) >= _DISCORD_ID_LENGTH and document.id.isdecimal():
                 self._ids.add(document.id)
             self._contents[_content(document)] += 1
 
@@ -46,4 +47,6 @@ def is_dated(documents: Iterable[Document]) -> bool:
 
 
 def _content(document: Document) -> int:
-    return hash((document.author, document.time, document.stamp, document.text))
+    # Discord dropped the #1234 from every name in 2023.
+    author = (document.author or "").partition("#")[0].casefold()
+    return hash((author, document.time, document.stamp and essence(document.stamp), document.text))

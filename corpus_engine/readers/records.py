@@ -59,7 +59,7 @@ def missing_column(
     named = file.options.text_column if kind == "text" else file.options.author_column
     wanted = f"column called “{named}”" if named else f"column that looks like {kind}"
     found = ", ".join(heading[:30] for heading in headings[:_LISTED] if heading) or "none"
-    cure = f"Its columns are: {found}. Name one with the {kind} column option."
+    cure = f"Its columns are: {found}. Rename one to “{kind}”, or use the {kind} column option."
     return (UnreadableFileError if named else UnsupportedFileError)(
         file.name, f"has no {wanted}. {cure}"
     )
@@ -74,4 +74,7 @@ def finish(collector: Collector, file: TextFile, headings: Sequence[str], kind: 
     authors = {document.author for document in collector.documents}
     if file.options.author_column and authors == {None}:
         raise missing_column(file, headings, "author")
+    texts = [document.text for document in collector.documents[:100]]
+    if len(texts) > 1 and all(map(str.isdecimal, texts)) and not file.options.text_column:
+        raise missing_column(file, headings)  # such as a `line` that holds line numbers
     return collector.reading(kind, is_chat=len(authors) > 1 and is_dated(collector.documents))

@@ -3,6 +3,8 @@
 import csv
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
 from itertools import islice
 
 from corpus_engine.errors import UnreadableFileError
@@ -18,14 +20,25 @@ csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_DOCUMENT_LENGTH))
 
 def read_table(file: TextFile) -> Reading | None:
     is_meant = file.suffix in (".csv", ".tsv") or bool(file.options.text_column)
-    headers = list(_possible_headers(file))
-    for title_lines, delimiter, headings in headers:
-        text, *others = records.find_columns(headings, file)
-        # In a file of any other name, one such word is no proof of a table.
-        if text is not None and (is_meant or any(place is not None for place in others)):
-            return _read(file, title_lines, delimiter, headings)
-    if is_meant and headers and not file.options.lines:
-        raise records.missing_column(file, max((found[-1] for found in headers), key=len))
+    lines = list(_possible_headers(file))
+    best, most = None, 0 if is_meant else 1
+    for place, (_, _, cells) in enumerate(lines):
+        columns = records.find_columns(cells, file)
+        known = sum(column is not None for column in columns)
+        # A full row above is data, not a title. And with no .csv, the row below must fit too.
+        above = (sum(map(bool, row)) >= len(cells) > 1 for _, _, row in lines[:place])
+        below = (len(row) > 1 for _, _, row in lines[place + 1 :][:1])
+        if (
+            columns.text is not None
+            and known > most
+            and not any(above)
+            and (is_meant or all(below))
+        ):
+            best, most = lines[place], known
+    if best:
+        return _read(file, *best)
+    if is_meant and lines and not file.options.lines:
+        raise records.missing_column(file, max((cells for _, _, cells in lines), key=len))
     return None
 
 
@@ -42,13 +55,16 @@ def _possible_headers(file: TextFile) -> Iterator[tuple[int, str, list[str]]]:
 
 
 def _read(file: TextFile, title_lines: int, delimiter: str, headings: list[str]) -> Reading:
-    try:
-        return _read_rows(file, title_lines, delimiter, headings, quoted=True)
-    except UnreadableFileError:
-        # Spreadsheets quote their TSV, but most programs that write it do not.
-        if delimiter != "\t":
-            raise
-        return _read_rows(file, title_lines, delimiter, headings, quoted=False)
+    read = partial(_read_rows, file, title_lines, delimiter, headings)
+    if delimiter != "\t":
+        return read(quoted=True)
+    # Spreadsheets quote their TSV, but most programs that write it do not.
+    rows = [line for line in islice(file.rewound(), title_lines, None) if line.strip()]
+    one_a_line = all(row.count("\t") == len(headings) - 1 for row in rows)
+    if not (one_a_line and any(row.count('"') % 2 for row in rows)):
+        with suppress(UnreadableFileError):
+            return read(quoted=True)
+    return read(quoted=False)
 
 
 def _read_rows(

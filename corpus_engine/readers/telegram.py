@@ -33,6 +33,8 @@ def read_messages(messages: Iterable[Mapping[str, Any]], collector: Collector) -
             collector.skipped[SYSTEM] += 1
         elif message.get("via_bot"):
             collector.skipped[BOT] += 1
+        elif "forwarded_from" in message:
+            collector.skipped["forwarded"] += 1
         elif not text and _ATTACHMENTS & message.keys():
             collector.skipped[MEDIA] += 1
         else:

@@ -2,16 +2,17 @@
 
 import re
 from functools import lru_cache
+from itertools import product
+from typing import NamedTuple
 
 from corpus_engine.readers.file import TextFile
 from corpus_engine.readers.reading import MEDIA, SYSTEM, Collector, Reading
+from corpus_engine.readers.stamps import MARKS, is_stamp, pattern_like
 
-_MARKS = "\u200e\u200f"
-_NOISE = dict.fromkeys(map(ord, _MARKS + "\ufeff\u202a\u202b\u202c")) | {0x202F: " ", 0xA0: " "}
-_DATE_PART = rf"[{_MARKS}]?+[./-] ?+\d{{1,4}}+"
-_DATE = rf"[{_MARKS}]?+\d{{1,4}}+{_DATE_PART}{_DATE_PART}\.?+"
-_TIME = r"[^\d\]]{1,9}+\d{1,2}+[:.]\d\d(?:[:.]\d\d)?[^\d\]:-]{0,16}?"
-_HEADER = re.compile(rf"\ufeff?([{_MARKS}])?(?:\[({_DATE}{_TIME})\]|({_DATE}{_TIME}) [-–]) (.*)")
+_NOISE = dict.fromkeys(map(ord, MARKS + "\ufeff\u202a\u202b\u202c")) | {0x202F: " ", 0xA0: " "}
+_BLANKS = MARKS + " "
+_IOS, _ANDROID, _OLD_IOS = r"\[({})\] ", r"({}) [-–] ", r"({})(?<=[\dMm]): "
+_LOG_LEVELS = {"DEBUG", "INFO", "WARN", "WARNING", "ERROR", "FATAL"}
 
 # iOS marks its own words with a direction mark. Android's have to be known, language by language.
 _ANDROID_MEDIA = re.compile(
@@ -30,53 +31,80 @@ _ANDROID_NOTICE = re.compile(
     "|Questo messaggio è stato eliminato|Hai eliminato questo messaggio|Dit bericht is verwijderd"
     r"|Данное сообщение удалено|Вы удалили данное сообщение|Пропущенный (?:аудио|видео)звонок)\.?"
 )
-_PLACE = re.compile(r"[:\n] ?https://(?:maps\.google\.com/\?q=|foursquare\.com/v/)\S+$")
-_EDITED = re.compile(
-    rf" (?:[{_MARKS}]<[^<>]+>|<[^<>]*(?:edit|bearbeitet|modifi|bewerkt|изменено)[^<>]*>)$"
+_PLACE = re.compile(
+    r"\S+ ?: https://maps\.google\.com/\?q=\S+|.+[:\n] ?https://foursquare\.com/v/\S+", re.DOTALL
 )
-_QUOTES = re.compile('["“„«]')
+_EDITED = re.compile(
+    rf" (?:[{MARKS}]<[^<>]+>|<[^<>]*\b(?:edit[eaó]|bearbeitet|modifi|bewerkt|изменено)[^<>]*>)$"
+)
+_OPEN_QUOTE = re.compile(r'[^"]*(?:"[^"]*"[^"]*)*"[^"]*|.*(?:“[^”]*|„[^“”]*|«[^»]*)')
+
+
+class _Dialect(NamedTuple):
+    """Groups 1 to 3 of `header` are any leading mark, the stamp and the rest of the line."""
+
+    header: re.Pattern[str]
+    #: The mark that begins the app's own words, or nothing on Android.
+    mark: str
 
 
 def read_whatsapp(file: TextFile) -> Reading | None:
-    headers = [_HEADER.match(line) for line in file.head.split("\n")]
-    if not (any(headers[:3]) and any(header and ": " in header[4] for header in headers)):
+    if not (dialect := _dialect_of(file.head.split("\n"))):
         return None
-    collector, header = Collector(file.name), None
+    collector, header, match = Collector(file.name), None, dialect.header.match
     more: list[str] = []
     for line in file.rewound():
-        if next_header := _HEADER.match(line):
+        if next_header := match(line):
             if header:
-                _add_message(collector, header, more)
+                _add_message(collector, header, more, dialect.mark)
             header, more = next_header, []
         else:
             more.append(line)
-    assert header
-    _add_message(collector, header, more)
+    if header:
+        _add_message(collector, header, more, dialect.mark)
     return collector.reading("whatsapp", is_chat=True)
 
 
-def _add_message(collector: Collector, header: re.Match[str], more: list[str]) -> None:
-    marked, ios_time, android_time, rest = header.groups()
-    author, colon, first = f"{rest} ".partition(": ")
+def _dialect_of(lines: list[str]) -> _Dialect | None:
+    """Learn the file's own header from its first lines, and check that people follow it."""
+    for line, frame in product(lines[:3], (_IOS, _ANDROID, _OLD_IOS)):
+        start = rf"\ufeff?+([{MARKS}])?+"
+        found = re.match(start + frame.format(r"[^\[\]]{10,50}?"), line)
+        if not (found and is_stamp(found[2])):
+            continue
+        header = re.compile(start + frame.format(pattern_like(found[2])) + "(.*)")
+        rests = [match[3] for match in map(header.match, lines) if match]
+        names = [rest.partition(": ")[0] for rest in rests if re.match("[^<:]{1,60}: ", rest)]
+        # On iOS even a notice has a name. Otherwise this is some program's log.
+        if set(names) - _LOG_LEVELS and (frame == _ANDROID or 2 * len(names) >= len(rests)):
+            mark = "\u200f" if "\u200f" in found[2] else "\u200e"
+            return _Dialect(header, "" if frame == _ANDROID else mark)
+    return None
+
+
+def _add_message(collector: Collector, header: re.Match[str], more: list[str], mark: str) -> None:
+    marked, stamp, rest = header.groups()
+    name, colon, first = f"{rest} ".partition(": ")
     text = f"{first[:-1]}\n{''.join(more)}".rstrip() if more else first.rstrip()
     if text[-1:] == ">":
         text = _EDITED.sub("", text)
-    opening = first.strip(_MARKS + " ")
-    if ios_time:
-        is_media, is_notice = bool(marked), text.startswith(tuple(_MARKS))
+    author, opening = _author(name), first.strip(_BLANKS)
+    if mark:
+        is_media, is_notice = bool(marked), text[:1] == mark
     else:
         is_media = opening.endswith((">", ")", "null")) and bool(_ANDROID_MEDIA.fullmatch(opening))
-        # A quote before the colon means that the colon is in a group's new name.
-        is_notice = bool(_QUOTES.search(author) or _ANDROID_NOTICE.fullmatch(opening))
-    if is_media or ("https://" in text and _PLACE.search(text)):
+        is_notice = bool(_ANDROID_NOTICE.fullmatch(opening))
+    if is_media or ("https://" in text and _PLACE.fullmatch(text)):
         collector.skipped[MEDIA] += 1
-    elif is_notice or not colon:
+    elif is_notice or not (colon and author):
         collector.skipped[SYSTEM] += 1
     else:
-        collector.add(text.strip(_MARKS), _quiet(author), _quiet(ios_time or android_time))
+        collector.add(
+            text.strip(MARKS), author, stamp if stamp.isascii() else stamp.translate(_NOISE)
+        )
 
 
 @lru_cache(maxsize=4096)
-def _quiet(text: str) -> str:
-    """Drop the invisible marks, which vary from one export of a chat to the next."""
-    return text.translate(_NOISE).lstrip("~ ")
+def _author(name: str) -> str:
+    """Return nothing if a quote is still open, since the colon is then in a group's new name."""
+    return "" if _OPEN_QUOTE.fullmatch(name) else name.translate(_NOISE).lstrip("~ ")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from corpus_engine import Document, UnreadableFileError, read, read_paths
+from corpus_engine import Document, ReadOptions, UnreadableFileError, read, read_paths
 
 CHANNEL = '[{"ID": 1, "Timestamp": "2020-01-01 00:00:00", "Contents": "hi"}]'
 PACKAGE = {"Nachrichten/c123456789012345678/messages.json": CHANNEL, "Konto/user.json": "{}"}
@@ -84,7 +84,7 @@ BOMBS = {
     "20,000 files": lambda: zipped({f"{n}.txt": "a" for n in range(20_001)}),
     "5,000,000 lines": lambda: gzip.compress(b"a\n" * 10**7, 1),
     "5,000,000 characters": lambda: gzip.compress(b"a " * 10**7, 1),
-    "no JSON objects": lambda: b"[" * 10**6,
+    "not valid JSON": lambda: b"[" * 10**6,
 }
 CAPPED = """
 import resource, sys
@@ -103,3 +103,16 @@ def test_past_a_limit_the_refusal_comes_within_a_cap_on_memory_and_time(cause):
         [sys.executable, "-c", CAPPED, *Path().glob("bomb*")], capture_output=True
     )
     assert cause in done.stderr.decode().splitlines()[-1]
+
+
+def test_a_chats_attachments_and_a_corpus_readme_are_not_learned():
+    chat = {"_chat.txt": "1/2/24, 9:00 - Ann: a\n", "Mum.vcf": "TEL:1", "notes.txt": "private"}
+    assert [document.text for document in read(zipped(chat)).documents] == ["a"]
+    corpus = zipped({"README.txt": "About", "corpus/ann/1.txt": "a", "corpus/bob/1.txt": "b"})
+    assert read(corpus).authors() == {"ann": 1, "bob": 1}
+    assert read(corpus, options=ReadOptions(author="Cy")).authors() == {"Cy": 2}
+
+
+def test_two_people_can_say_the_same_thing_at_the_same_time():
+    rows = "date,text\n2024-01-01,happy new year"
+    assert read(zipped({"ann.csv": rows, "bob.csv": rows})).authors() == {"ann": 1, "bob": 1}

@@ -181,3 +181,65 @@ def test_a_list_of_texts_inside_a_message_is_not_taken_for_the_messages():
     assert [(document.author, document.text) for document in reading.documents] == [
         ("Ann", "outer")
     ] * 2
+
+
+def said(text, name="upload"):
+    return [(document.author, document.text) for document in read(text.encode(), name).documents]
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "21:05, 02/01/2024 - ",
+        "[21:05, 02/01/2024] ",
+        "2024-01-02 09 h 05 - ",
+        "2024년 1월 2일 오후 9:05 - ",
+        "02/01/2016, 21:05:11: ",
+        "Jan 2, 2015, 9:05 PM - ",
+        "2/1/24, 9:05 p. m. - ",
+    ],
+)
+def test_whatsapp_in_any_locale_keeps_what_people_really_type(header):
+    texts = ["a: b", "ok <needs credit>", "meet here: https://maps.google.com/?q=1,2"]
+    texts.append("plan\n3.2.24 12:00 - Lunch: at Joe")
+    messages = [('Robert "Bob" Lee', text) for text in texts]
+    assert said("".join(f"{header}{name}: {text}\n" for name, text in messages)) == messages
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[2024-01-02 09:05:11] <ann> note: hi\n[2024-01-02 09:05:12] <bob> ok",
+        "2024-01-02 09:05:11 - INFO: up\n2024-01-02 09:05:12 - ERROR: down",
+        "<b>Hello</b>\na<b and c>d",
+        "<!-- draft -->\nwords",
+        "notes\ntext, time\nand more",
+    ],
+)
+def test_logs_and_notes_are_plain(text):
+    assert said(text, "a.txt") == [(None, line) for line in text.split("\n")]
+
+
+def test_every_list_in_a_json_file_is_read():
+    assert said('{"a": [{"text": "x"}], "b": {"c": [{"text": "y"}]}}') == [(None, "x"), (None, "y")]
+
+
+def test_a_title_is_not_a_header_and_a_stray_quote_merges_no_rows():
+    assert said("Review,,\nauthor,text,date\nAnn,hi,x", "a.csv") == [("Ann", "hi")]
+    assert said('author\ttext\nAnn\t"well\nCy\tit is 5"') == [("Ann", '"well'), ("Cy", 'it is 5"')]
+    for table in ("line,speaker,words\n1,Ann,hi\n2,Bo,no", "Ann,hello\nBob,text\nCy,bye"):
+        with pytest.raises(UnreadableFileError, match="no column that looks like text"):
+            said(table, "a.csv")
+
+
+def test_gutenbergs_licence_goes_from_html_too():
+    start, end = (
+        f"\n\n*** {edge} OF THE PROJECT GUTENBERG EBOOK ***\n\n" for edge in ("START", "END")
+    )
+    page = f"<html><pre>Terms{start}</pre><p>The book.</p><pre>{end}Terms</pre>"
+    assert said(page) == [(None, "The book.")]
+
+
+def test_brackets_in_a_text_are_not_nesting():
+    texts = ['\\"[{' * 40_000, "\\", "[" * 200]
+    assert said(json.dumps([{"text": text} for text in texts])) == [(None, text) for text in texts]

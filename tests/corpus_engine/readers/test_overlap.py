@@ -31,3 +31,10 @@ def test_a_discord_id_survives_an_edit_but_a_short_id_proves_nothing():
 
 def test_undated_repeats_are_kept():
     assert new([Document("lol", "a")], [Document("lol", "a")]) == [Document("lol", "a")]
+
+
+def test_a_change_of_date_format_or_of_a_names_tag_adds_nothing():
+    old = [Document("a", "Ann#1234", stamp="1/2/24, 9:05 PM")]
+    assert new(old, [Document("a", "ann", stamp="02/01/2024, 21:05")]) == []
+    later = [Document("a", "ann", stamp=s) for s in ("14/01/2024, 21:05", "02/01/2024, 21:17")]
+    assert new(old, later) == later
