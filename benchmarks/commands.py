@@ -14,6 +14,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
+from benchmarks.importing import train
 from corpus_engine import AuthorModel, Model, lab, read_paths
 from corpus_engine.warmup import warm_up
 from tests.fake_discord.process import started
@@ -41,23 +42,10 @@ def milliseconds(work, *arguments):
     return 1000 * (time.perf_counter() - start)
 
 
-async def reply_time(discord, name, containing="", **options):
+async def reply_time(discord, name, **options):
     exchange = await discord.slash(name, **options)
-    await exchange.reply(containing, seconds=600)
+    await exchange.reply()
     return 1000 * (time.perf_counter() - exchange.sent_at)
-
-
-async def train_under_load(discord, path, channel):
-    """Return the time to train, and the slowest /babble in channel 1 meanwhile."""
-    upload = (path.name, path.read_bytes())
-    job = asyncio.create_task(
-        reply_time(discord, "train file", "Learned", channel=channel, file=upload)
-    )
-    waits = []
-    while not job.done():
-        waits.append(await reply_time(discord, "babble", channel=1))
-        await asyncio.sleep(0.05)
-    return await job, max(waits)
 
 
 async def through_discord(paths):
@@ -65,10 +53,8 @@ async def through_discord(paths):
     with TemporaryDirectory() as folder:
         async with FakeDiscord() as discord:
             async with started(discord, folder) as bot:
-                await discord.ask("train library", "Learned", channel=1, name="cartographer")
                 for channel, (path, row) in zip(count(2), rows.items()):
-                    row["train"], waited = await train_under_load(discord, path, channel)
-                    row["slowest babble elsewhere while training"] = waited
+                    row["train"] = 1000 * await train(discord, path.read_bytes(), channel)
                     for label, (name, options) in COMMANDS.items():
                         times = [
                             await reply_time(discord, name, channel=channel, **options)

@@ -100,10 +100,11 @@ def export(write, documents, megabytes):
     raise ValueError("no documents")
 
 
-async def train(discord, data):
-    asked = await discord.slash("train file", channel=2, file=("export", data))
-    if "Learn this chat?" in await asked.reply(", from ", seconds=600):
-        await (await discord.click(asked, "Learn it", channel=2)).reply("Learned", seconds=600)
+async def train(discord, data, channel=2):
+    """Upload a file, confirm it if asked, and return the seconds until it is learned."""
+    asked = await discord.slash("train file", channel=channel, file=("export", data))
+    if "Learn this chat?" in await asked.reply(", from "):
+        await (await discord.click(asked, "Learn it", channel=channel)).reply("Learned")
     return time.perf_counter() - asked.sent_at
 
 

@@ -8,7 +8,7 @@ from itertools import repeat
 
 import numpy as np
 
-from corpus_engine.arrays import Bytes, Ids, Records, kernel
+from corpus_engine.arrays import Bytes, Ids, Records, kernel, zeros
 
 END_OF_DOCUMENT = -1
 
@@ -23,7 +23,7 @@ def split_chunks(texts: Sequence[str]) -> tuple[Ids, str]:
     """Return the chunks of each text by number, and the distinct chunks, one a line."""
     encoded = map(str.encode, texts, repeat("utf-8"), repeat("replace"))
     data = np.frombuffer(bytes([_SEPARATOR]).join([*encoded, b""]), np.uint8)
-    sequence, chunks = np.empty(len(data), np.int32), np.empty(len(data) // 2, _CHUNK)
+    sequence, chunks = zeros(len(data), np.int32), zeros(len(data) // 2, _CHUNK)
     start = written = count = 0
     while start < len(data):
         slots = _table(chunks[:count], max(1024, 8 * count))

@@ -4,7 +4,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from corpus_engine.arrays import Bytes, Flags, Ids, Longs, kernel
+from corpus_engine.arrays import Bytes, Flags, Ids, Longs, kernel, zeros
 from corpus_engine.text.chunks import END_OF_DOCUMENT
 from corpus_engine.text.stream import END, START
 
@@ -55,7 +55,6 @@ def _opens_sentence(role: int, glued: bool, stop: int, closed: bool) -> bool:
     return not (closed and role == Role.LOWER_CASE)
 
 
-@kernel
 def pad_sentences(
     chunks: Ids, chunk_bounds: Longs, pieces: Ids, roles: Bytes, space: int, documents: int
 ) -> tuple[Ids, Flags, Longs]:
@@ -64,12 +63,35 @@ def pad_sentences(
     Gaps are dropped, or become one `space` token if that is not negative.
     Returns the arrays of a TokenStream.
     """
-    most = 0
+    # At worst, each piece is a sentence between two markers. Only the pages used are paid for.
+    most = 3 * _count_pieces(chunks, chunk_bounds)
+    tokens, glued = zeros(most, np.int32), zeros(most, np.bool_)
+    bounds = np.zeros(documents + 1, np.int64)
+    size = _pad(chunks, chunk_bounds, pieces, roles, space, tokens, glued, bounds)
+    return tokens[:size], glued[:size], bounds
+
+
+@kernel
+def _count_pieces(chunks: Ids, chunk_bounds: Longs) -> int:
+    total = 0
     for chunk in chunks:
         if chunk != END_OF_DOCUMENT:
-            most += 3 * (chunk_bounds[chunk + 1] - chunk_bounds[chunk])
-    tokens, glued = np.empty(most, np.int32), np.zeros(most, np.bool_)
-    bounds = np.zeros(documents + 1, np.int64)
+            total += chunk_bounds[chunk + 1] - chunk_bounds[chunk]
+    return total
+
+
+@kernel
+def _pad(
+    chunks: Ids,
+    chunk_bounds: Longs,
+    pieces: Ids,
+    roles: Bytes,
+    space: int,
+    tokens: Ids,
+    glued: Flags,
+    bounds: Longs,
+) -> int:
+    """Fill the last three arrays, and return the number of tokens."""
     size = document = stop = 0
     inside = closed = touching = False
     for chunk in chunks:
@@ -105,4 +127,4 @@ def pad_sentences(
             if not closed:
                 stop = role if role == Role.STOP or role == Role.WIDE_STOP else 0
             inside = touching = True
-    return tokens[:size].copy(), glued[:size].copy(), bounds
+    return size
