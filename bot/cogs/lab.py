@@ -111,7 +111,11 @@ class Lab(commands.GroupCog, name="lab", description="Experiments on a language 
                 for name, answer in zip(names, answers, strict=True)
                 for row in answer.value
             ]
-            merged = Answer(rows, partial=any(answer.partial for answer in answers))
+            merged = Answer(
+                rows,
+                partial=any(answer.partial for answer in answers),
+                private=any(answer.private for answer in answers),
+            )
             return await self._queries.illustrate(merged, charts.entropy_chart)
 
         await respond(interaction, work(), views.entropy, meter=meter)

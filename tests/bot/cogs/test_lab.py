@@ -103,3 +103,10 @@ async def test_long_and_marked_up_text_fits_every_reply(server):
     for result in results:
         assert not result.ephemeral, text_of(result)
         assert len(text_of(result).encode("utf-16-le")) <= 2 * 6000
+
+
+async def test_entropy_is_private_if_either_text_is_an_uploaded_chat(server):
+    chat = ("chat.txt", b"1/2/24, 9:00 - Ann: one two three four\n")
+    result = await server.ask("lab entropy", corpus="cartographer", other_file=chat)
+    assert result.ephemeral
+    assert "chat.txt: 4 tokens" in text_of(result)
