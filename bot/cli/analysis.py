@@ -23,8 +23,11 @@ def inspect(
     Args:
         texts: Print every document too.
     """
+    from corpus_engine.readers.containers import merged
+
     readings = corpus.read(*paths)
-    output.show(reports.inspection(readings, corpus.learned(readings).summary(), texts=texts))
+    summary = corpus.learned(readings).summary()
+    output.show(reports.inspection(merged(readings, ""), summary, texts=texts))
 
 
 def babble(

@@ -51,9 +51,7 @@ async def _import(
             raise UserError("That channel is not in that server. Check both IDs.")
         scope = known or scope
         for path in paths:
-            readings = reader.read(path, author=author)
-            formats = ", ".join(dict.fromkeys(item.format for item in readings if item.documents))
-            reading = merged(readings, path.name or str(path), formats)
+            reading = merged(reader.read(path, author=author), path.name or str(path))
             try:
                 contents = await _store(Importer(store, workers, settings), scope, reading, author)
                 print(printable(_described(contents)))

@@ -9,13 +9,12 @@ from cyclopts import Parameter
 import corpus_engine
 from bot.cli.output import progress
 from corpus_engine.options import DEFAULT_ORDER, Estimator, Smoothing, Tokenization, TokenKind
-from corpus_engine.readers.file import ReadOptions
+from corpus_engine.readers.file import MB, ReadOptions
 
 if TYPE_CHECKING:
     from corpus_engine import Document, Model
     from corpus_engine.readers.reading import Reading
 
-_MB = 1_000_000
 
 Paths = Annotated[
     Path,
@@ -36,12 +35,12 @@ class Reader:
     "The column or key that holds the text, if it is not recognised."
     author_column: str | None = None
     "The column or key that holds the author."
-    max_mb: int = ReadOptions.max_bytes // _MB
+    max_mb: int = ReadOptions.max_bytes // MB
     "The largest file to read, after unpacking."
 
     def read(self, *paths: Path, author: str | None = None) -> "list[Reading]":
         options = ReadOptions(
-            self.lines, self.text_column, self.author_column, self.max_mb * _MB, author
+            self.lines, self.text_column, self.author_column, self.max_mb * MB, author
         )
         with progress("Reading"):
             return corpus_engine.read_paths(paths, options, _from_the_library)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from dataclasses import asdict
 from itertools import islice
 from typing import TYPE_CHECKING
@@ -20,9 +19,8 @@ if TYPE_CHECKING:
 _NAMES_SHOWN = 10
 
 
-def inspection(readings: list[Reading], summary: Summary, *, texts: bool) -> Report:
-    formats = ", ".join(dict.fromkeys(reading.format for reading in readings if reading.documents))
-    skipped = sum((reading.skipped for reading in readings), Counter[str]())
+def inspection(reading: Reading, summary: Summary, *, texts: bool) -> Report:
+    formats, documents, skipped = reading.format, reading.documents, reading.skipped
     value = {"format": formats, **asdict(summary), "skipped": skipped}
     totals = {name: total for name, total in value.items() if isinstance(total, int)}
     totals["authors"] = len(summary.authors)
@@ -31,7 +29,6 @@ def inspection(readings: list[Reading], summary: Summary, *, texts: bool) -> Rep
     lines += [f"skipped {total:,}: {reason}" for reason, total in skipped.items()]
     if not texts:
         return Report(value, lines, [{"format": formats, **totals}])
-    documents = [document for reading in readings for document in reading.documents]
     found = [document.text for document in documents]
     rows = [{"author": document.author, "text": document.text} for document in documents]
     return Report(value | {"texts": found}, [*lines, "", *found], rows)

@@ -10,10 +10,9 @@ from bot.services.workers import Workers
 from bot.settings import Settings
 from bot.storage.store import Store
 from corpus_engine.charts.dialect import dialect_chart
+from corpus_engine.readers.file import MB
 from corpus_engine.soda.inference import infer_dialect
 from corpus_engine.warmup import warm_up
-
-_MB = 1_000_000
 
 
 class Services:
@@ -21,8 +20,8 @@ class Services:
         self.store = Store(settings.database.expanduser(), settings.encryption_key())
         self._workers = Workers()
         self._is_open = False
-        self.cache = ModelCache(self.store, self._workers, settings.memory_mb * _MB)
-        files = Files(self._workers, settings.library(), settings.max_file_mb * _MB)
+        self.cache = ModelCache(self.store, self._workers, settings.memory_mb * MB)
+        files = Files(self._workers, settings.library(), settings.max_file_mb * MB)
         importer = Importer(self.store, self._workers, settings)
         self.queries = Queries(self.store, self.cache, self._workers, files)
         self.training = Training(self.store, self.cache, self._workers, files, importer)

@@ -14,13 +14,13 @@ from bot.storage.documents import BATCH_ROWS
 from bot.storage.sources import Scope, Source
 from bot.storage.store import Store
 from corpus_engine.document import Document, batches, texts_of
+from corpus_engine.readers.file import MB
 from corpus_engine.readers.overlap import Overlap, is_dated
 from corpus_engine.readers.reading import Reading
 
 # Leaves room in an autocomplete choice for a number that tells two sources apart.
 _NAME_LENGTH = 80
 _BATCH_CHARACTERS = 500_000
-_MB = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ class Importer:
         """Refuse if this many more bytes would take a server, or a DM, past its limit."""
         in_dm = scope.guild_id is None
         limit = self._settings.max_dm_mb if in_dm else self._settings.max_server_mb
-        if await self._store.sources.bytes_held(scope) + more > limit * _MB:
+        if await self._store.sources.bytes_held(scope) + more > limit * MB:
             raise UserError(
                 f"That would take this {'DM' if in_dm else 'server'} past its {limit:,} MB of "
                 "stored text. Make room with /forget source, or ask whoever hosts me for more."
@@ -115,14 +115,16 @@ class Importer:
         sources = await self._store.sources.ready(scope.channel_id)
         digest = await run(reading.digest, size)
         reading = await run(partial(reading.by, author), size)
-        new = await self._new_to(sources, reading, digest)
+        new = await self._new_to(sources, reading, digest, size)
         if len(new.documents) < len(reading.documents):
             # Of what is kept, so the file can fill the gap if the older export is forgotten.
             digest = await run(new.digest, size)
         named = replace(new, name=_unused_name(reading.name, sources))
         return await run(partial(_planned, named, digest, revision, sources), size)
 
-    async def _new_to(self, sources: list[Source], reading: Reading, digest: bytes) -> Reading:
+    async def _new_to(
+        self, sources: list[Source], reading: Reading, digest: bytes, size: int
+    ) -> Reading:
         if twin := next((source for source in sources if source.digest == digest), None):
             raise AlreadyLearnedError(f"that here, as “{twin.name}”")
         dated: bool = await self._workers.run(partial(is_dated, reading.documents))
@@ -131,7 +133,7 @@ class Importer:
             async for page in self._store.documents.pages(source.id):
                 if is_dated(page):
                     await self._workers.run(partial(overlap.add, page))
-        new = await self._workers.run(partial(overlap.new_in, reading, "already learned"))
+        new = await self._workers.run(partial(overlap.new_in, reading, "already learned"), size)
         if not new.documents:
             raise AlreadyLearnedError("every message in that file")
         return new
@@ -145,7 +147,7 @@ class Importer:
                 source for source in await sources.ready(scope.channel_id) if source not in seen
             ]
             seen.update(newer)
-            new = await self._new_to(newer, plan.reading, plan.digest)
+            new = await self._new_to(newer, plan.reading, plan.digest, plan.size)
             if revision == previous or len(new.documents) < plan.contents.documents:
                 raise UserError("Training was interrupted, so nothing was learned. Try it again.")
 

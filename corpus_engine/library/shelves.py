@@ -5,7 +5,7 @@ import os
 import sys
 import zipfile
 import zlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from http.client import HTTPException
 from pathlib import Path
 from tempfile import NamedTemporaryFile
@@ -49,7 +49,7 @@ class Library:
         formats = {reading.format for reading in readings}
         whole = merged(readings, entry.name, formats.pop() if len(formats) == 1 else "prose")
         # Nobody's private words, so there is nothing to confirm.
-        return Reading(whole.name, whole.format, whole.documents, whole.skipped)
+        return replace(whole, is_chat=False)
 
     def _contents(self, entry: Entry) -> dict[str, bytes]:
         """Return those of the entry's files that exist. Older packages lack the newest."""

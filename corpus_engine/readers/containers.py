@@ -122,13 +122,23 @@ def without_attachments(readings: list[Reading]) -> list[Reading]:
     return [reading if reading.is_chat else attachment for reading in readings]
 
 
-def merged(readings: Sequence[Reading], name: str, kind: str) -> Reading:
+def merged(readings: Sequence[Reading], name: str, kind: str | None = None) -> Reading:
+    """Join readings into one, whose format lists theirs unless it is given."""
+    require_text(readings, name)
+    kind = kind or ", ".join(dict.fromkeys(item.format for item in readings if item.documents))
     documents = [document for reading in readings for document in reading.documents]
-    skipped = sum((reading.skipped for reading in readings), Counter[str]())
-    if not documents:
-        reasons = ", ".join(f"{reason}: {total:,}" for reason, total in skipped.items())
+    is_chat = any(reading.is_chat for reading in readings)
+    return Reading(name, kind, documents, _skipped(readings), is_chat)
+
+
+def require_text(readings: Sequence[Reading], name: str) -> None:
+    if not any(reading.documents for reading in readings):
+        reasons = ", ".join(f"{reason}: {total:,}" for reason, total in _skipped(readings).items())
         raise UnreadableFileError(name, f"holds no text to learn ({reasons or 'no files'}).")
-    return Reading(name, kind, documents, skipped, any(reading.is_chat for reading in readings))
+
+
+def _skipped(readings: Sequence[Reading]) -> Counter[str]:
+    return sum((reading.skipped for reading in readings), Counter[str]())
 
 
 def too_many_files(name: str) -> UnreadableFileError:

@@ -4,6 +4,7 @@ import io
 from dataclasses import dataclass
 from pathlib import PurePath
 
+MB = 1_000_000
 _HEAD = 20_000
 
 
@@ -15,7 +16,7 @@ class ReadOptions:
     text_column: str | None = None
     author_column: str | None = None
     #: After unpacking.
-    max_bytes: int = 100_000_000
+    max_bytes: int = 100 * MB
     #: Credited, in a zip or a folder, instead of each file's name.
     author: str | None = None
 

@@ -49,7 +49,7 @@ def read_paths(
         return [load() for _, load in _members(paths[0], options, library)]
     members = (member for path in paths for member in _members(path, options, library))
     readings = list(containers.gathered(members, options))
-    containers.merged(readings, ", ".join(map(str, paths)), "")
+    containers.require_text(readings, ", ".join(map(str, paths)))
     return readings
 
 
