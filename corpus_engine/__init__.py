@@ -3,10 +3,11 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from corpus_engine.authors.results import Attribution
 from corpus_engine.errors import EngineError, TooLittleTextError, UnreadableFileError
 from corpus_engine.options import Estimator, Tokenization
 from corpus_engine.readers.file import ReadOptions
-from corpus_engine.results import Attribution, Babble, Perplexity
+from corpus_engine.results import Babble, Perplexity
 
 if TYPE_CHECKING:
     from corpus_engine.authors.model import AuthorModel

@@ -29,31 +29,6 @@ class Perplexity:
 
 
 @dataclass(frozen=True)
-class Candidate:
-    author: str
-    probability: float
-
-
-@dataclass(frozen=True)
-class Attribution:
-    """Every candidate author, likeliest first."""
-
-    ranking: list[Candidate]
-    documents: int
-
-
-@dataclass(frozen=True)
-class Evaluation:
-    """How well attribution did on documents with known authors. `ece` is the calibration error."""
-
-    accuracy: float
-    macro_f1: float
-    top3: float
-    ece: float
-    predictions: list[str]
-
-
-@dataclass(frozen=True)
 class Summary:
     """What a model holds. `authors` maps names to documents, most active first."""
 

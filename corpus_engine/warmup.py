@@ -14,4 +14,5 @@ def warm_up() -> None:
     model.babble()
     model.held_out_perplexity()
     lab.reverse(model, "One fish")
+    model.forget(model.learn(documents))
     AuthorModel(documents).rank("Old fish")

@@ -5,7 +5,7 @@ import sys
 
 from cyclopts import App, CycloptsError, Parameter
 
-from bot.cli import analysis, hosting, lab
+from bot.cli import analysis, authors, generation, hosting, lab
 from bot.cli.output import printable
 from bot.errors import SetupError, UserError
 from corpus_engine.errors import EngineError
@@ -24,9 +24,9 @@ for experiment in (lab.tune, lab.compare, lab.entropy, lab.reverse):
 experiments.command(lab.predict, name="next")
 for command in (
     analysis.inspect,
-    analysis.babble,
+    generation.babble,
     analysis.perplexity,
-    analysis.whowrote,
+    authors.whowrote,
     analysis.soda,
     analysis.export,
     hosting.run,

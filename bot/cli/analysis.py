@@ -1,18 +1,14 @@
 """Commands that work on files, with no token and no database."""
 
 import io
-import secrets
 import sys
 from pathlib import Path
 
 import corpus_engine
 from bot.cli import reports
-from bot.cli.options import Estimating, Paths, Reader, Stemming
-from bot.cli.output import ChartOutput, Output, Report, printable, progress, rows_of, writing
+from bot.cli.options import Estimating, Paths, Stemming
+from bot.cli.output import ChartOutput, Output, printable, progress, writing
 from bot.errors import UserError
-from corpus_engine.options import SEEDS, Style
-
-_AUTHOR_STEP = 500_000
 
 
 def inspect(
@@ -28,46 +24,6 @@ def inspect(
     readings = corpus.read(*paths)
     summary = corpus.learned(readings).summary()
     output.show(reports.inspection(merged(readings, ""), summary, texts=texts))
-
-
-def babble(
-    *paths: Paths,
-    count: int = 1,
-    words: int | None = None,
-    prompt: str = "",
-    like: str | None = None,
-    style: Style | None = None,
-    seed: int | None = None,
-    corpus: Stemming = Stemming(),
-    smoothing: Estimating = Estimating(),
-    output: Output = Output(),
-) -> None:
-    """Make up nonsense in the style of files.
-
-    Args:
-        count: How many samples.
-        words: Exactly this many words, instead of one sentence.
-        prompt: Text to continue.
-        like: An author to imitate.
-        style: natural picks a good sentence, textbook is one plain draw, invented makes up words.
-        seed: The same seed gives the same text.
-    """
-    if count < 1:
-        raise UserError("--count must be at least 1.")
-    first = secrets.randbelow(SEEDS) if seed is None else seed
-    estimator, model = smoothing.estimator("none"), corpus.model(*paths)
-    with progress("Writing") as meter:
-        meter.start(count)
-        samples = [
-            model.babble(
-                prompt, words=words, like=like, style=style, estimator=estimator, seed=each
-            )
-            for each in meter.track(range(first, first + count))
-        ]
-    text, rows = ("\n\n" if words else "\n").join(s.text for s in samples), rows_of(samples)
-    output.show(Report({"samples": rows}, [text], rows))
-    if sys.stderr.isatty():
-        print(f"{samples[0].method} · seed {samples[0].seed}", file=sys.stderr)
 
 
 def perplexity(
@@ -105,37 +61,6 @@ def perplexity(
         else:
             score = lab.classroom_perplexity if classroom else type(model).held_out_perplexity
             report = reports.perplexity(score(model, estimator=estimator), classroom=classroom)
-    output.show(report)
-
-
-def whowrote(
-    *paths: Paths,
-    text: str | None = None,
-    test: Path | None = None,
-    reader: Reader = Reader(),
-    output: Output = Output(),
-) -> None:
-    """Rank the authors in files by how likely they are to have written a text.
-
-    Args:
-        text: A text whose author to guess.
-        test: Documents with known authors, to measure accuracy on.
-    """
-    from corpus_engine.document import batches
-
-    if (text is None) == (test is None):
-        raise UserError("Give either --text or --test.")
-    steps = list(batches(reader.documents(*paths), _AUTHOR_STEP))
-    tested = reader.documents(test) if test else None
-    with progress("Learning") as meter:
-        model = corpus_engine.AuthorModel()
-        meter.start(len(steps))
-        for documents in meter.track(steps):
-            model.learn(documents)
-        if tested is None:
-            report = reports.attribution(model.rank(text or ""))
-        else:
-            report = reports.evaluation(model.evaluate(tested))
     output.show(report)
 
 

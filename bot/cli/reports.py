@@ -7,8 +7,9 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from bot.cli.output import Report, labelled, ranking, rows_of
+from corpus_engine.authors.results import Attribution, Evaluation
 from corpus_engine.chart import Chart
-from corpus_engine.results import Attribution, Evaluation, Perplexity, Summary
+from corpus_engine.results import Perplexity, Summary
 from corpus_engine.wording import CLASSROOM_WARNING, NO_VERDICT, figure, percent, verdict
 
 if TYPE_CHECKING:

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 
+import numpy as np
+
 from bot.services.resident import Resident
 from bot.storage.sources import Source
 from corpus_engine.document import Document
-from corpus_engine.ngrams.corpus import Batch
+from corpus_engine.ngrams.batch import Batch
 from corpus_engine.ngrams.model import Model
 from corpus_engine.ngrams.snapshot import SnapshotError
 
@@ -62,7 +64,8 @@ class Language(Resident[Model]):
 
     async def _learn(self, source: Source) -> None:
         if self._expected and self._expected[0] == source.digest:
-            add = partial(self.model.add, await self._expected[1], str(source.id))
+            ids = np.arange(source.documents)
+            add = partial(self.model.add, await self._expected[1], str(source.id), ids)
             await self._workers.run(add, source.bytes)
             return
         pending: list[Document] = []

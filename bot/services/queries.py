@@ -15,6 +15,7 @@ from bot.services.language import Language
 from bot.services.workers import Workers
 from bot.storage.sources import Scope
 from bot.storage.store import Store
+from corpus_engine.authors.results import Attribution
 from corpus_engine.chart import Chart
 from corpus_engine.document import newest
 from corpus_engine.errors import TooFewAuthorsError
@@ -22,7 +23,6 @@ from corpus_engine.names import find_name
 from corpus_engine.ngrams.model import Model
 from corpus_engine.options import DEFAULT_ORDER, Tokenization
 from corpus_engine.readers.reading import Reading
-from corpus_engine.results import Attribution
 
 _Value = TypeVar("_Value")
 

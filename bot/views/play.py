@@ -7,7 +7,8 @@ import discord
 from bot.services.queries import Answer
 from bot.views.reply import Reply, bars, card, illustrated, provenance
 from bot.views.text import CONTENT_LIMIT, clip, counted, length, plain, quote
-from corpus_engine.results import Attribution, Babble
+from corpus_engine.authors.results import Attribution
+from corpus_engine.results import Babble
 
 
 def babble(answer: Answer[Babble]) -> Reply:

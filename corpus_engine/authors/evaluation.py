@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from corpus_engine.arrays import Floats
-from corpus_engine.results import Evaluation
+from corpus_engine.authors.results import Evaluation
 
 _CALIBRATION_BINS = 10
 

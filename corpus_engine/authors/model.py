@@ -11,12 +11,12 @@ from corpus_engine.authors import features
 from corpus_engine.authors.evaluation import evaluate
 from corpus_engine.authors.evidence import FeatureFamily, distinct
 from corpus_engine.authors.features import Sequences
+from corpus_engine.authors.results import Attribution, Candidate, Evaluation
 from corpus_engine.authors.spelling import CharacterModels
 from corpus_engine.document import Document, batches
 from corpus_engine.errors import EngineError, TooFewAuthorsError
 from corpus_engine.ngrams.pairs import PairIndex
 from corpus_engine.ngrams.trie import Trie
-from corpus_engine.results import Attribution, Candidate, Evaluation
 from corpus_engine.text.tokenizer import encode, normalized
 from corpus_engine.text.vocabulary import Vocabulary
 

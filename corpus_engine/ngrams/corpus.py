@@ -1,42 +1,15 @@
 """Everything a model has learned, as tokens. Counts and indexes are derived from this."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
-from corpus_engine.arrays import Flags, Ids, Longs, Records, grown, histogram, spans
-from corpus_engine.document import Document
+from corpus_engine.arrays import Flags, Ids, Longs, Records, grown, histogram, kernel, spans
+from corpus_engine.ngrams.batch import NOBODY, ROW, Batch
 from corpus_engine.results import Summary
 from corpus_engine.text.stream import END, MARKERS, START, TokenStream
 from corpus_engine.text.vocabulary import Vocabulary
-
-NOBODY = ""
-_UNNAMED_SOURCE = "\0"
-#: Authors and sources are numbers in a Vocabulary of names.
-ROW = np.dtype([("id", np.int64), ("author", np.int32), ("source", np.int32)])
-
-
-@dataclass(frozen=True)
-class Batch:
-    """Tokenized documents that carry their own words and names, ready to join any corpus."""
-
-    stream: TokenStream
-    names: list[str]
-    rows: Records
-
-    @classmethod
-    def of(cls, documents: Sequence[Document], stream: TokenStream) -> "Batch":
-        """Label the tokens of these documents, numbering them from 0. Its source is name 0."""
-        names = Vocabulary()
-        rows = np.zeros(len(documents), ROW)
-        rows["id"] = np.arange(len(documents))
-        rows["source"] = names.numbers([_UNNAMED_SOURCE], add=True)
-        rows["author"] = names.numbers([item.author or NOBODY for item in documents], add=True)
-        return cls(stream, names.words, rows)
-
-    def from_source(self, source: str) -> "Batch":
-        return Batch(self.stream, [source, *self.names[1:]], self.rows)
 
 
 class Corpus:
@@ -53,6 +26,8 @@ class Corpus:
         self._bounds: Longs = np.zeros(1, np.int64)
         self._rows: Records = np.zeros(0, ROW)
         self._live: Flags = np.zeros(0, np.bool_)
+        #: Where each stretch of rows with rising IDs starts.
+        self._stretches = [0]
 
     @property
     def nbytes(self) -> int:
@@ -76,8 +51,7 @@ class Corpus:
         self._rows, self._live = grown(self._rows, count), grown(self._live, count)
         self._bounds = grown(self._bounds, count + 1)
 
-    def append(self, batch: Batch, first_id: int) -> None:
-        """Add documents, with `first_id` added to their IDs so that those keep rising."""
+    def append(self, batch: Batch) -> None:
         tokens = self.vocabulary.translate(batch.stream, add=True)
         names = self.names.numbers(batch.names, add=True)
         size, count = self.size + len(tokens), self._count + len(batch.rows)
@@ -87,7 +61,10 @@ class Corpus:
         self._bounds[self._count : count + 1] = batch.stream.bounds + self.size
         self._live[self._count : count] = True
         rows = self._rows[self._count : count]
-        rows["id"] = batch.rows["id"] + first_id
+        rows["id"] = batch.rows["id"]
+        previous = max(self._count - 1, 0)
+        falls = np.flatnonzero(np.diff(self._rows["id"][previous:count]) <= 0)
+        self._stretches += (falls + previous + 1).tolist()
         for field in ("author", "source"):
             rows[field] = names[batch.rows[field] - MARKERS]
         self.size, self._count = size, count
@@ -111,11 +88,15 @@ class Corpus:
 
     def rows_with_ids(self, ids: Longs) -> Longs:
         """Return the live rows among these IDs, rising."""
-        known = self._rows["id"][: self._count]
-        rows = np.searchsorted(known, ids)
-        found = rows < len(known)
-        found[found] = known[rows[found]] == ids[found]
-        return np.unique(rows[found][self._live[rows[found]]])
+        found = []
+        for start, end in pairwise([*self._stretches, self._count]):
+            known = self._rows["id"][start:end]
+            found.append(start + _places(known, ids))
+        rows = np.concatenate(found)
+        return np.unique(rows[self._live[rows]])
+
+    def last_id(self, source: str) -> int:
+        return int(self._rows["id"][self.rows_named("source", source)].max(initial=-1))
 
     def rows_named(self, field: str, name: str) -> Longs:
         """Return the live rows with this author or source."""
@@ -177,3 +158,17 @@ class Corpus:
             rows[field] = np.searchsorted(used, rows[field]) + MARKERS
         names = [self.names.words[number - MARKERS] for number in used]
         return Batch(self.stream.select(chosen).without_unused_words(), names, rows)
+
+
+@kernel
+def _places(rising: Longs, wanted: Longs) -> Longs:
+    """Return where those of the wanted values that are there are. NumPy would copy the field."""
+    places, size = np.empty(len(wanted), np.int64), 0
+    for value in wanted:
+        low, high = 0, len(rising)
+        while low < high:
+            middle = (low + high) // 2
+            low, high = (middle + 1, high) if rising[middle] < value else (low, middle)
+        places[size] = low
+        size += low < len(rising) and rising[low] == value
+    return places[:size]

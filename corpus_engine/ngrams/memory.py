@@ -6,7 +6,8 @@ from contextlib import contextmanager
 from corpus_engine.arrays import Longs
 from corpus_engine.errors import TooLittleTextError
 from corpus_engine.names import find_name
-from corpus_engine.ngrams.corpus import Batch, Corpus
+from corpus_engine.ngrams.batch import Batch
+from corpus_engine.ngrams.corpus import Corpus
 from corpus_engine.ngrams.counts import Counts
 from corpus_engine.ngrams.occurrences import Occurrences
 from corpus_engine.text.stream import TokenStream
@@ -28,9 +29,9 @@ class Memory:
         parts = (self.corpus, self._counts, self._occurrences)
         return sum(part.nbytes for part in parts if part is not None)
 
-    def add(self, batch: Batch, first_id: int) -> None:
+    def add(self, batch: Batch) -> None:
         start = self.corpus.size
-        self.corpus.append(batch, first_id)
+        self.corpus.append(batch)
         tokens = self.corpus.stream.tokens
         if self._counts:
             self._counts.update(tokens[start:], +1)
@@ -42,7 +43,7 @@ class Memory:
         if 2 * self.corpus.live_size < self.corpus.size:
             # Mostly dead: starting again from what is left is quicker, and frees the memory.
             survivors = Corpus()
-            survivors.append(self.corpus.compacted(self.corpus.live_rows()), 0)
+            survivors.append(self.corpus.compacted(self.corpus.live_rows()))
             self.corpus, self._counts, self._occurrences = survivors, None, None
         if self._counts:
             self._counts.update(self.corpus.stream.tokens[positions], -1)
@@ -54,7 +55,7 @@ class Memory:
         exact = typed and len(self.corpus.rows_named("author", typed))
         name = typed if exact else find_name(typed, self.corpus.authors(), "author")
         own = Memory(1)
-        own.add(self.corpus.compacted(self.corpus.rows_named("author", name)), 0)
+        own.add(self.corpus.compacted(self.corpus.rows_named("author", name)))
         if not own.corpus.live_size:
             raise TooLittleTextError(f"{name} has written no words. Try another author.")
         return name, own

@@ -20,7 +20,7 @@ from corpus_engine.document import (
 )
 from corpus_engine.errors import EngineError, TooLittleTextError
 from corpus_engine.ngrams import snapshot
-from corpus_engine.ngrams.corpus import Batch
+from corpus_engine.ngrams.batch import Batch
 from corpus_engine.ngrams.drafting import Drafter, Prompt
 from corpus_engine.ngrams.generation import Generator
 from corpus_engine.ngrams.memory import Memory
@@ -54,7 +54,7 @@ class Model:
     ) -> None:
         self.tokenization = tokens if isinstance(tokens, Tokenization) else Tokenization(tokens)
         self.order = self.tokenization.check_order(order)
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
         self._memory = Memory(order)
         self._next_id = 0
 
@@ -63,7 +63,7 @@ class Model:
         """Restore what `to_bytes` saved."""
         header, batch = snapshot.load(data)
         model = cls(header.order, header.tokenization)
-        model._memory.add(batch, 0)
+        model._memory.add(batch)
         model._next_id = header.next_id
         return model
 
@@ -90,7 +90,11 @@ class Model:
 
     def learn(self, documents: Texts, source: str = "") -> range:
         """Learn a text, or several, and return the IDs by which they can be forgotten."""
-        return self.add(self.tokenize(documents), source)
+        tokenized = self.tokenize(documents)
+        with self._lock:
+            ids = range(self._next_id, self._next_id + sum(len(batch.rows) for batch in tokenized))
+            self.add(tokenized, source, np.arange(ids.start, ids.stop))
+        return ids
 
     def tokenize(self, documents: Texts) -> list[Batch]:
         """The slow half of learning, which changes nothing and holds no query up."""
@@ -99,15 +103,19 @@ class Model:
         size = min(max(size_of(documents) // 3, BATCH_CHARACTERS), 4 * BATCH_CHARACTERS)
         return [Batch.of(some, self._encode(some)) for some in batches(documents, size)]
 
-    def add(self, tokenized: list[Batch], source: str) -> range:
-        """The other half."""
+    def add(self, tokenized: list[Batch], source: str, ids: Longs) -> None:
+        """The other half, for a caller that gives the documents their IDs."""
         with self._lock:
-            first_id = self._next_id
+            self._next_id = max(self._next_id, int(ids.max(initial=-1)) + 1)
             self._memory.corpus.reserve(tokenized)
             for batch in tokenized:
-                self._memory.add(batch.from_source(source), self._next_id)
-                self._next_id += len(batch.rows)
-            return range(first_id, self._next_id)
+                self._memory.add(batch.labelled(source, ids[: len(batch.rows)]))
+                ids = ids[len(batch.rows) :]
+
+    def last_id(self, source: str) -> int:
+        """Return the highest ID that is held from a source, or -1."""
+        with self._lock:
+            return self._memory.corpus.last_id(source)
 
     def forget(self, ids: Iterable[int]) -> int:
         """Unlearn documents by ID, as if they had never been learned. Return how many went."""

@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 
 from corpus_engine.errors import EngineError
-from corpus_engine.ngrams.corpus import ROW, Batch
+from corpus_engine.ngrams.batch import ROW, Batch
 from corpus_engine.options import Tokenization
 from corpus_engine.text.stream import TokenStream
 

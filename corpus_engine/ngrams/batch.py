@@ -1,0 +1,39 @@
+"""Documents between being tokenized and being learned."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from corpus_engine.arrays import Longs, Records
+from corpus_engine.document import Document
+from corpus_engine.text.stream import TokenStream
+from corpus_engine.text.vocabulary import Vocabulary
+
+NOBODY = ""
+_UNNAMED_SOURCE = "\0"
+#: Authors and sources are numbers in a Vocabulary of names.
+ROW = np.dtype([("id", np.int64), ("author", np.int32), ("source", np.int32)])
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Tokenized documents that carry their own words and names, ready to join any corpus."""
+
+    stream: TokenStream
+    names: list[str]
+    rows: Records
+
+    @classmethod
+    def of(cls, documents: Sequence[Document], stream: TokenStream) -> "Batch":
+        """Label the tokens of these documents. Its source is name 0."""
+        names = Vocabulary()
+        rows = np.zeros(len(documents), ROW)
+        rows["source"] = names.numbers([_UNNAMED_SOURCE], add=True)
+        rows["author"] = names.numbers([item.author or NOBODY for item in documents], add=True)
+        return cls(stream, names.words, rows)
+
+    def labelled(self, source: str, ids: Longs) -> "Batch":
+        rows = self.rows.copy()
+        rows["id"] = ids
+        return Batch(self.stream, [source, *self.names[1:]], rows)
