@@ -4,13 +4,14 @@ from corpus_engine import lab
 from corpus_engine.authors.model import AuthorModel
 from corpus_engine.document import Document
 from corpus_engine.ngrams.model import Model
+from corpus_engine.text.redaction import redacted
 
 
 def warm_up() -> None:
     """Takes several seconds after an install, and a fraction of one from then on."""
     documents = [Document("One fish. Two fish.", "a"), Document("Red fish, blue fish!", "b")]
     model = Model()
-    model.learn(documents)
+    model.learn(redacted(documents))
     model.babble()
     model.held_out_perplexity()
     lab.reverse(model, "One fish")

@@ -1,0 +1,111 @@
+"""Taking contact details and keys out of documents before they are learned."""
+
+import re
+from hashlib import blake2s
+from itertools import repeat
+from operator import attrgetter
+
+import numpy as np
+from msgspec.structs import replace
+
+from corpus_engine.arrays import Bytes, Flags, brief_kernel
+from corpus_engine.document import Document, batches, texts_of
+from corpus_engine.text.private import private_spans
+
+_BATCH_CHARACTERS = 200_000
+_MAX_PASSES = 4
+_CONTACT = re.compile(r"[^\s@]+@[^\s@.]+\.[^@]+|\W*\d(?:\W*\d){6,14}\W*")
+_PAIRS = frozenset(["()", "<>", "[]", '""', "''", "``"])
+_SEPARATOR = 0xFF  # never occurs in ASCII
+
+
+def redacted(documents: list[Document]) -> list[Document]:
+    """Return the documents less their e-mail addresses, phone and card numbers, and keys.
+
+    One with nothing left is dropped, and an author known only by a number or address is renamed.
+    """
+    kept: list[Document] = []
+    names: dict[str | None, str | None] = {None: None}
+    for batch in batches(documents, _BATCH_CHARACTERS):
+        authors = set(map(attrgetter("author"), batch))
+        names.update((name, _public_name(name)) for name in authors.difference(names) if name)
+        if renamed := {name for name in authors if name and names[name] != name}:
+            for at, document in enumerate(batch):
+                if document.author in renamed:
+                    batch[at] = replace(document, author=names[document.author])
+        encoded = map(str.encode, texts_of(batch), repeat("ascii"), repeat("replace"))
+        data = np.frombuffer(bytes([_SEPARATOR]).join(encoded), np.uint8)
+        for at in _suspects(data, len(batch)).nonzero()[0][::-1].tolist():
+            text = _redacted_text(batch[at].text)
+            if not text:
+                del batch[at]
+            elif text != batch[at].text:
+                batch[at] = replace(batch[at], text=text)
+        kept += batch
+    return kept
+
+
+def _public_name(name: str) -> str:
+    if not _CONTACT.fullmatch(name):
+        return name
+    # Short, so that thousands of numbers share each name and none can be worked out from it.
+    spelling = "".join(filter(str.isalnum, name.lower()))
+    return f"Contact {blake2s(spelling.encode(), digest_size=2).hexdigest()}"
+
+
+def _redacted_text(text: str) -> str:
+    """Closing a gap can make a new number. A text built to do so again and again is dropped."""
+    for _ in range(_MAX_PASSES):
+        if not (spans := list(private_spans(text))):
+            return text
+        edges = [0, *(edge for span in spans for edge in span), len(text)]
+        text = _joined([text[a:b] for a, b in zip(edges[::2], edges[1::2], strict=True)])
+    return ""
+
+
+def _joined(pieces: list[str]) -> str:
+    """Close the gaps between pieces, with the brackets or quotes that stood around each."""
+    done = pieces[:1]
+    for after in pieces[1:]:
+        before = done.pop() if done else ""
+        if before[-1:] + after[:1] in _PAIRS:
+            before, after = before[:-1], after[1:]
+        if after[:1] in tuple(" \n.,;:!?)"):
+            before = before.rstrip(" ")
+        if before.endswith("\n"):
+            after = after.lstrip(" ").removeprefix("\n")
+        done += filter(None, (before, after))
+    text = "".join(done).strip()
+    return text if text.strip(" \n.,;:!?") else ""
+
+
+@brief_kernel
+def _suspects(data: Bytes, count: int) -> Flags:
+    """Flag the few texts worth matching: every rule needs one of these signs."""
+    flags = np.zeros(count, np.bool_)
+    text = digits = gap = run = capitals = dashes = 0
+    previous = 32
+    for byte in data:
+        if 97 <= byte <= 122:
+            run += 1
+            digits = 0
+        elif 48 <= byte <= 57:
+            run, capitals, digits, gap = run + 1, capitals + 1, digits + 1, 0
+            flags[text] |= digits >= 7
+        elif 65 <= byte <= 90:
+            flags[text] |= dashes >= 5 and previous == 45  # -----BEGIN
+            run, capitals, digits = run + 1, capitals + 1, 0
+        else:
+            flags[text] |= run >= 20 and capitals >= 3
+            flags[text] |= (byte == 64 and previous > 32) or (byte == 61 and run >= 3)  # @ and =
+            dashes = dashes * (previous == 45) + 1 if byte == 45 else 0
+            gap += 1
+            digits *= gap <= 3
+            if byte in (43, 45, 47, 95):  # + - / _
+                run += 1
+            else:
+                run = capitals = 0
+            text += byte == _SEPARATOR
+        previous = byte
+    flags[text] |= run >= 20 and capitals >= 3
+    return flags
