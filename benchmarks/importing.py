@@ -12,6 +12,7 @@ import io
 import json
 import sys
 import time
+import zlib
 from datetime import UTC, datetime
 from html import escape
 from itertools import cycle
@@ -28,10 +29,15 @@ SIZES_MB = (10, 100)
 BANNER = "=" * 62
 
 
+def user_id(author):
+    return 10**17 + zlib.crc32(author.encode())
+
+
 def exporter_json(number, when, author, text):
     """With the fields and the indentation of a real export."""
-    avatar = f"https://cdn.discordapp.com/avatars/{10**17}/{'0' * 32}.png?size=512"
-    person = {"id": str(10**17), "name": author, "discriminator": "0000", "nickname": author}
+    user = str(user_id(author))
+    avatar = f"https://cdn.discordapp.com/avatars/{user}/{'0' * 32}.png?size=512"
+    person = {"id": user, "name": author, "discriminator": "0000", "nickname": author}
     message = {
         "id": str(10**18 + number),
         "type": "Default",
@@ -49,7 +55,7 @@ def exporter_csv(number, when, author, text):
     row = io.StringIO("" if number else "AuthorID,Author,Date,Content,Attachments,Reactions\n")
     row.seek(0, io.SEEK_END)
     csv.writer(row, quoting=csv.QUOTE_ALL).writerow(
-        [10**17, author, when.isoformat(), text, "", ""]
+        [user_id(author), author, when.isoformat(), text, "", ""]
     )
     return row.getvalue()
 
@@ -66,7 +72,7 @@ def telegram(number, when, author, text):
         "date": f"{when:%Y-%m-%dT%H:%M:%S}",
         "date_unixtime": str(int(when.timestamp())),
         "from": author,
-        "from_id": "user100000001",
+        "from_id": f"user{user_id(author) % 10**10}",
         "text": text,
         "text_entities": [{"type": "plain", "text": text}],
     }
