@@ -8,8 +8,8 @@ from operator import attrgetter
 import msgspec
 
 BATCH_CHARACTERS = 4_000_000
-# A built-in that loops over documents holds the GIL, so each is given this many at most.
-_SLICE = 20_000
+# Few enough documents to stay in the processor's cache, and never to hold the GIL for long.
+_SLICE = 1000
 
 
 # A Struct that the garbage collector ignores: a million dataclasses would stall every thread.
@@ -43,7 +43,11 @@ def batches(
     """Cut documents into runs of about this many characters, to bound the work of one step."""
     start = size = 0
     for at in range(0, len(documents), _SLICE):
-        sizes = list(accumulate(map(len, texts_of(documents[at : at + _SLICE])), initial=size))
+        lengths = _sizes(documents, at)
+        if (total := size + sum(lengths)) < characters:
+            size = total
+            continue
+        sizes = list(accumulate(lengths, initial=size))
         cut_at = 0
         while (place := bisect_left(sizes, cut_at + characters)) < len(sizes):
             yield documents[start : at + place]
@@ -62,7 +66,8 @@ def newest(documents: list[Document], characters: int) -> list[Document]:
 
 
 def size_of(documents: list[Document]) -> int:
-    return sum(
-        sum(map(len, texts_of(documents[at : at + _SLICE])))
-        for at in range(0, len(documents), _SLICE)
-    )
+    return sum(sum(_sizes(documents, at)) for at in range(0, len(documents), _SLICE))
+
+
+def _sizes(documents: list[Document], start: int) -> list[int]:
+    return [len(document.text) for document in documents[start : start + _SLICE]]

@@ -4,7 +4,6 @@ Text repeats itself, so the costly pattern then reads a tenth as much.
 """
 
 from collections.abc import Sequence
-from itertools import repeat
 
 import numpy as np
 
@@ -12,17 +11,23 @@ from corpus_engine.arrays import Bytes, Ids, Records, kernel, zeros
 
 END_OF_DOCUMENT = -1
 
-_CHUNK = np.dtype([("start", np.int64), ("digest", np.int32)], align=True)
+_CHUNK = np.dtype([("start", np.int64), ("digest", np.int64)], align=True)
 _SEPARATOR = 0xFF  # never occurs in UTF-8
 _NEWLINE = 10
+_TEXTS_AT_ONCE = 1000
+# A chunk this short is its own digest.
+_SHORT = 7
 _FNV_PRIME = np.uint64(0x100000001B3)
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def split_chunks(texts: Sequence[str]) -> tuple[Ids, str]:
     """Return the chunks of each text by number, and the distinct chunks, one a line."""
-    encoded = map(str.encode, texts, repeat("utf-8"), repeat("replace"))
-    data = np.frombuffer(bytes([_SEPARATOR]).join([*encoded, b""]), np.uint8)
+    joined = bytearray()
+    for at in range(0, len(texts), _TEXTS_AT_ONCE):
+        encoded = [text.encode("utf-8", "replace") for text in texts[at : at + _TEXTS_AT_ONCE]]
+        joined += bytes([_SEPARATOR]).join([*encoded, b""])
+    data = np.frombuffer(joined, np.uint8)
     sequence, chunks = zeros(len(data), np.int32), zeros(len(data) // 2, _CHUNK)
     start = written = count = 0
     while start < len(data):
@@ -64,12 +69,13 @@ def _same(data: Bytes, start: int, end: int, other: int) -> bool:
 
 @kernel
 def _scan(data: Bytes, start: int) -> tuple[int, int]:
-    """Return where the chunk at `start` ends, and its FNV-1a digest."""
-    end, state = start, np.uint64(0)
+    """Return where the chunk at `start` ends, and its bytes if it is short, or a negative hash."""
+    end, state, packed = start, np.uint64(0), 1
     while not _ends_chunk(data[end]):
         state = (state ^ np.uint64(data[end])) * _FNV_PRIME
+        packed = packed << 8 | data[end]
         end += 1
-    return end, int(np.int32(state ^ (state >> np.uint64(32))))
+    return end, packed if end - start <= _SHORT else ~int(np.int64(state >> np.uint64(1)))
 
 
 @kernel
@@ -83,7 +89,9 @@ def _intern(
             slot = _first_slot(digest, len(slots))
             while slots[slot] >= 0:
                 known = chunks[slots[slot]]
-                if known["digest"] == digest and _same(data, start, end, known["start"]):
+                if known["digest"] == digest and (
+                    digest > 0 or _same(data, start, end, known["start"])
+                ):
                     break
                 slot = (slot + 1) & (len(slots) - 1)
             else:
