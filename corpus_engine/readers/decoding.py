@@ -9,9 +9,8 @@ from pathlib import Path
 import chardet
 
 from corpus_engine.errors import FileTooLargeError, UnreadableFileError, UnsupportedFileError
+from corpus_engine.readers.file import max_lines
 
-# A document takes about 150 bytes of memory however short it is, so lines have a limit too.
-_BYTES_PER_LINE, _LINES_ALWAYS_ALLOWED = 20, 1_000_000
 # By their first bytes, because the detector takes these for text or has no name for them.
 _SIGNATURES = {
     rb"\{\\rtf": "a Rich Text file",
@@ -60,10 +59,10 @@ def open_text(data: bytes, name: str, max_bytes: int) -> io.TextIOWrapper:
     """Decode a file, refusing one that is too large or is not text."""
     if len(data) > max_bytes:
         raise FileTooLargeError(name, max_bytes)
-    max_lines = max(max_bytes // _BYTES_PER_LINE, _LINES_ALWAYS_ALLOWED)
+    most = max_lines(max_bytes)
     blocks = range(0, len(data), _BLOCK)
-    if sum(max(data.count(end, at, at + _BLOCK) for end in b"\r\n") for at in blocks) > max_lines:
-        raise UnreadableFileError(name, f"has more than {max_lines:,} lines. Split it into parts.")
+    if sum(max(data.count(end, at, at + _BLOCK) for end in b"\r\n") for at in blocks) > most:
+        raise UnreadableFileError(name, f"has more than {most:,} lines. Split it into parts.")
     # The detector holds the GIL, so it is given only the first stretch that says anything.
     start = next((at for at in blocks if not data[at : at + _BLOCK].isascii()), 0)
     sample, era = data[start : start + 2 * _BLOCK], chardet.EncodingEra.MODERN_WEB

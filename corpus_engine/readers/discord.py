@@ -1,13 +1,16 @@
 """What is particular to DiscordChatExporter and to Discord's own data package."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import takewhile
 from pathlib import PurePath
 from typing import Any
 
 from corpus_engine.errors import UnsupportedFileError
+from corpus_engine.readers.collector import Collector
 from corpus_engine.readers.file import TextFile
-from corpus_engine.readers.reading import BOT, MEDIA, SYSTEM, Collector, Reading
+from corpus_engine.readers.reading import BOT, MEDIA, SYSTEM, Reading
 from corpus_engine.readers.records import simplified
 from corpus_engine.readers.stamps import pattern_like
 
@@ -22,12 +25,14 @@ _SYSTEM_LINE = re.compile(
 _BANNER = re.compile(r"={20,}")
 _FIRST_HEADER = re.compile(r"^={20,}\s+\[([^\[\]\n]{5,50})\] ", re.MULTILINE)
 _BLOCKS = {"{Attachments}", "{Embed}", "{Stickers}", "{Reactions}", "{Forwarded Message}"}
-_FOOTER = re.compile(r"\n*={20,}\nExported .*\n={20,}\s*$")
+_FOOTER = re.compile(r"\n={20,}\nExported .*\n={20,}\s*$")
+_BARE_ATTACHMENT = re.compile(r"^(?=https://cdn\.discordapp\.com/attachments/\S+$)", re.MULTILINE)
 _CHANNEL_FILE = re.compile(r"(^|/)c?\d{15,}/messages\.(json|csv)$")
 
 
-def is_system_line(text: str) -> bool:
-    return bool(_SYSTEM_LINE.fullmatch(text.strip()))
+def system_lines(texts: Iterable[str]) -> list[str | None]:
+    """Return for each text the reason to skip it, if there is one."""
+    return [match and SYSTEM for match in map(_SYSTEM_LINE.fullmatch, map(str.strip, texts))]
 
 
 def kind_of(headings: Sequence[str]) -> str | None:
@@ -51,14 +56,19 @@ def is_whole_package(paths: Sequence[PurePath]) -> bool:
 
 
 def read_exporter_json(messages: Iterable[Mapping[str, Any]], collector: Collector) -> Reading:
+    collector.add_rows(_rows(messages, collector.skipped))
+    return finish(collector, EXPORTER, "json")
+
+
+def _rows(messages: Iterable[Mapping[str, Any]], skipped: Counter[str]) -> Iterator[list[str]]:
     for message in messages:
         author, text = message.get("author") or {}, message.get("content") or ""
         if author.get("isBot"):
-            collector.skipped[BOT] += 1
+            skipped[BOT] += 1
         elif message.get("type") not in ("Default", "Reply", "19"):
-            collector.skipped[SYSTEM] += 1
+            skipped[SYSTEM] += 1
         elif not text and (message.get("attachments") or message.get("stickers")):
-            collector.skipped[MEDIA] += 1
+            skipped[MEDIA] += 1
         else:
             found = (
                 author.get("name"),
@@ -66,8 +76,7 @@ def read_exporter_json(messages: Iterable[Mapping[str, Any]], collector: Collect
                 message.get("id"),
                 author.get("id"),
             )
-            collector.add(text, *(str(value or "") for value in found))
-    return finish(collector, EXPORTER, "json")
+            yield [text, *(str(value or "") for value in found)]
 
 
 def read_exporter_text(file: TextFile) -> Reading | None:
@@ -77,29 +86,27 @@ def read_exporter_text(file: TextFile) -> Reading | None:
         raise UnsupportedFileError(
             file.name, "has no [date] author lines. Export it again as JSON."
         )
-    is_header = re.compile(rf"\[({pattern_like(first[1])})\] (.{{1,90}})").fullmatch
-    collector, header, after_blank = Collector(file.name), None, False
-    body: list[str] = []
-    for line in file.rewound():
-        line = line.rstrip()
-        if after_blank and (next_header := is_header(line)):
-            _add_message(collector, header, body)
-            header, body = next_header, []
-        else:
-            body.append(line)
-        after_blank = not line
-    _add_message(collector, header, _FOOTER.sub("", "\n".join(body)).split("\n"))
+    blanks, stamp = r"[^\S\n]*+", pattern_like(first[1])
+    header = re.compile(rf"\n{blanks}\n\[({stamp})\] (.{{0,89}}\S){blanks}$", re.MULTILINE)
+    collector = Collector(file.name)
+    is_old = "\nMessages: " in file.head[: first.start()]
+    for stamps, names, bodies in file.entries(header):
+        if is_old:  # it lists attachments under no heading
+            bodies[:] = [_BARE_ATTACHMENT.sub("{Attachments}\n", body) for body in bodies]
+        texts = list(map(str.strip, bodies))
+        unusual = [at for at, text in enumerate(texts) if "\n" in text or "{" in text]
+        for at in unusual:
+            texts[at] = _without_blocks(bodies[at])
+        reasons = system_lines(texts)
+        for at in unusual:
+            if not texts[at] and not _FOOTER.match(f"\n{bodies[at].lstrip()}"):
+                reasons[at] = MEDIA
+        authors = [name.removesuffix(" (pinned)") for name in names]
+        collector.add(texts, authors, stamps, reasons=reasons)
     return finish(collector, EXPORTER, "txt")
 
 
-def _add_message(collector: Collector, header: re.Match[str] | None, body: list[str]) -> None:
-    if not header:
-        return
-    blocks = _BLOCKS.intersection(body)
-    text = "\n".join(body[: min(map(body.index, blocks))] if blocks else body).strip()
-    if is_system_line(text):
-        collector.skipped[SYSTEM] += 1
-    elif not text and blocks:
-        collector.skipped[MEDIA] += 1
-    else:
-        collector.add(text, header[2].removesuffix(" (pinned)"), header[1])
+def _without_blocks(body: str) -> str:
+    """Return what was typed, which comes before any attachments, reactions or footer."""
+    lines = (line.rstrip() for line in _FOOTER.sub("", body).split("\n"))
+    return "\n".join(takewhile(lambda line: line not in _BLOCKS, lines)).strip()

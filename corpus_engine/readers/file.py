@@ -1,11 +1,15 @@
 """What every reader is given."""
 
 import io
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import PurePath
 
 MB = 1_000_000
 _HEAD = 20_000
+_BYTES_PER_LINE, _LINES_ALWAYS_ALLOWED = 20, 1_000_000
+BLOCK = 1 << 16
 
 
 @dataclass(frozen=True)
@@ -19,6 +23,11 @@ class ReadOptions:
     max_bytes: int = 100 * MB
     #: Credited, in a zip or a folder, instead of each file's name.
     author: str | None = None
+
+
+def max_lines(max_bytes: int) -> int:
+    """A document takes about 150 bytes of memory however short it is, so these have a limit too."""
+    return max(max_bytes // _BYTES_PER_LINE, _LINES_ALWAYS_ALLOWED)
 
 
 class TextFile:
@@ -35,3 +44,27 @@ class TextFile:
         """Return the text from its start, with every kind of line end made a newline."""
         self._text.seek(0)
         return self._text
+
+    def blocks(self) -> Iterator[str]:
+        """Yield runs of whole lines, with no last newline. Only the final one may end blank."""
+        text = self.rewound()
+        while block := text.read(BLOCK):
+            pieces = [block, text.readline()]
+            while pieces[-1].isspace():
+                pieces.append(text.readline())
+            yield "".join(pieces).removesuffix("\n")
+
+    def entries(self, header: re.Pattern[str]) -> Iterator[list[list[str]]]:
+        """Yield columns: the groups of a header, which starts with \\n, and the text after it."""
+        width = header.groups + 1
+        last: list[str] = []  # an entry that may go on in the next block
+        more: list[str] = []
+        for block in self.blocks():
+            before, *cells = header.split(f"\n{block}")
+            more.append(before)
+            if cells:
+                whole = [*last, "".join(more), *cells[:-width]] if last else cells[:-width]
+                yield [whole[at::width] for at in range(width)]
+                last, more = cells[-width:-1], cells[-1:]
+        if last:
+            yield [[cell] for cell in (*last, "".join(more))]

@@ -64,13 +64,22 @@ def _read_text(data: bytes, name: str, options: ReadOptions) -> Reading:
 def _members(
     path: Path, options: ReadOptions, library: Callable[[str], Reading] | None
 ) -> Iterator[containers.Member]:
+    characters = 0  # a folder's archives hold more than their sizes show
+
     def load(file: Path) -> Reading:
-        return read(read_file(file, options.max_bytes), str(file), options)
+        nonlocal characters
+        reading = read(read_file(file, options.max_bytes), str(file), options)
+        if (characters := characters + reading.size) > options.max_bytes:
+            raise FileTooLargeError(str(path), options.max_bytes)
+        return reading
 
     if path.is_dir():
         found = (file.relative_to(path) for file in path.rglob("*") if file.is_file())
         inside = list(islice(found, 10 * containers.MAX_ENTRIES))
-        for file, author in containers.survey(inside, str(path)).items():
+        authors = containers.survey(inside, str(path))
+        if sum((path / file).stat().st_size for file in authors) > options.max_bytes:
+            raise FileTooLargeError(str(path), options.max_bytes)
+        for file, author in authors.items():
             yield author, partial(load, path / file)
     else:
         # Read at once, so that a file that was asked for by name is never merely skipped.

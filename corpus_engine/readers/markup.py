@@ -1,23 +1,31 @@
 """HTML, and corpora tagged in XML or SGML."""
 
 import re
-from functools import partial
-from html.parser import HTMLParser
+from collections.abc import Callable
+from functools import lru_cache
+from html import unescape
 
 from corpus_engine.errors import UnreadableFileError
-from corpus_engine.readers.file import TextFile
+from corpus_engine.readers.collector import Collector, groups
+from corpus_engine.readers.file import TextFile, max_lines
 from corpus_engine.readers.gutenberg import without_licence
-from corpus_engine.readers.reading import Collector, Reading
+from corpus_engine.readers.reading import Reading
+from corpus_engine.readers.tags import name_of, pieces
 
 _HTML = re.compile(r"<!doctype html|<html\b|\A<(?:head|body)\b", re.IGNORECASE)
 _FIRST_TAG = re.compile(r"<(\?xml|!doctype|[a-z][\w:-]*)[^<>]*>", re.IGNORECASE)
-_CHAT_CLASS = re.compile("chatlog|message (?:default|service)")
+_CHAT_CLASS = re.compile(r"""\sclass=["']?(?:chatlog|message (?:default|service))""")
+_ENTITY = re.compile(r"(&#?\w{1,32};?)")
+_BLANK_LINE = re.compile(r"\n\s*\n")
 _INLINE = {
     *("a", "abbr", "b", "bdi", "big", "cite", "code", "del", "em", "font", "hi", "i", "ins", "kbd"),
     *("mark", "q", "s", "small", "span", "strong", "sub", "sup", "time", "tt", "u", "var", "w"),
     *("wbr", "emph", "foreign", "name", "persname", "placename", "ref"),
 }
-_HIDDEN = {"script", "style", "template", "noscript", "svg", "nav", "title", "teiheader"}
+_HIDDEN = {"template", "noscript", "svg", "nav", "title", "teiheader"}
+# What a tag does to the text around it, when its name does not matter.
+_JOINS, _PARTS = "", "p"
+_WATCHED = {"pre", "text", *_HIDDEN}
 
 
 def read_markup(file: TextFile) -> Reading | None:
@@ -27,14 +35,9 @@ def read_markup(file: TextFile) -> Reading | None:
     )
     if not (is_html or (_is_tagged(file) and not file.options.lines)):
         return None
-    parser = _Paragraphs(is_html=is_html)
-    for piece in iter(partial(file.rewound().read, 1 << 16), ""):
-        parser.feed(piece)
-        if parser.is_chat:
-            raise UnreadableFileError(file.name, "is a chat exported as HTML. Export it as JSON.")
     collector = Collector(file.name)
-    for text in without_licence(parser.finish()):
-        collector.add(text)
+    for texts in groups(without_licence(_paragraphs(file, is_html=is_html))):
+        collector.add(texts)
     return collector.reading("html" if is_html else "tagged")
 
 
@@ -47,53 +50,66 @@ def _is_tagged(file: TextFile) -> bool:
     return is_closed or tag in ("?xml", "!doctype", "doc", "corpus", "tei")
 
 
-class _Paragraphs(HTMLParser):
+def _paragraphs(file: TextFile, *, is_html: bool) -> list[str]:
     """The text of each block or, in a corpus that has <text> elements, of each of those alone."""
+    role_of, most = _roles(file, is_html=is_html), max_lines(file.options.max_bytes)
+    blocks: list[str] = []
+    texts: list[str] = []
+    parts: list[str] = []
+    found, hidden_until = blocks, None
+    for split in pieces(file.rewound()):
+        for text, role in zip(split[::2], map(role_of, split[1::2]), strict=True):
+            if hidden_until:
+                hidden_until = None if role == hidden_until else hidden_until
+                continue
+            parts.append(text)
+            if role == _JOINS:
+                continue
+            if role == "br":
+                parts.append(" ")
+                continue
+            block = "".join(parts).strip()
+            parts.clear()
+            if role in ("pre", "/pre"):
+                found += filter(None, map(_tidy, _BLANK_LINE.split(block)))
+            elif block and (block := _tidy(block)):
+                found.append(block)
+            if role == _PARTS:
+                continue
+            if role in _HIDDEN and found is blocks:
+                hidden_until = f"/{role}"
+            elif role in ("text", "/text") and not is_html:
+                found = texts if role == "text" else blocks
+        if len(blocks) + len(texts) > most:
+            problem = f"has more than {most:,} paragraphs. Split it into parts."
+            raise UnreadableFileError(file.name, problem)
+    return texts or blocks
 
-    def __init__(self, *, is_html: bool) -> None:
-        super().__init__()
-        # In a corpus, <s> is a sentence.
-        self._inline = _INLINE if is_html else _INLINE - {"s", "u"}
-        self._is_html = is_html
-        self.is_chat = False
-        self._parts: list[str] = []
-        self._blocks: list[str] = []
-        self._texts: list[str] = []
-        self._hidden_by: str | None = None
-        self._in_text = False
 
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        self._boundary(tag)
-        self.is_chat |= any(key == "class" and _CHAT_CLASS.match(text or "") for key, text in attrs)
-        if tag in _HIDDEN and not self._hidden_by and not self._in_text:
-            self._hidden_by = tag
-        self._in_text |= tag == "text" and not self._is_html
+def _roles(file: TextFile, *, is_html: bool) -> Callable[[str], str]:
+    # In a corpus, <s> is a sentence.
+    inline = _INLINE if is_html else _INLINE - {"s", "u"}
 
-    def handle_endtag(self, tag: str) -> None:
-        self._boundary(tag)
-        if tag == self._hidden_by:
-            self._hidden_by = None
-        self._in_text &= tag != "text"
+    @lru_cache(maxsize=4096)
+    def role_of(markup: str) -> str:
+        name = name_of(markup)
+        if not name or name.lstrip("/") in inline:
+            return _JOINS
+        if name != "script" and _CHAT_CLASS.search(markup):
+            raise UnreadableFileError(file.name, "is a chat exported as HTML. Export it as JSON.")
+        if name in ("br", "/br"):
+            return "br"
+        return name if name.lstrip("/") in _WATCHED and not markup.endswith("/>") else _PARTS
 
-    def handle_data(self, data: str) -> None:
-        if not self._hidden_by:
-            self._parts.append(data)
+    return role_of
 
-    def unknown_decl(self, data: str) -> None:
-        if data.startswith("CDATA["):
-            self.handle_data(data.removeprefix("CDATA["))
 
-    def finish(self) -> list[str]:
-        self.close()
-        self._boundary("")
-        return self._texts or self._blocks
+def _tidy(text: str) -> str:
+    if "&" in text:
+        split = _ENTITY.split(text)
+        split[1::2] = map(_unescaped, split[1::2])
+        text = "".join(split).strip()
+    return text if text.isprintable() and "  " not in text else " ".join(text.split())
 
-    def _boundary(self, tag: str) -> None:
-        if tag == "br":
-            self._parts.append(" ")
-        elif tag not in self._inline:
-            block = "".join(self._parts)
-            for paragraph in re.split(r"\n\s*\n", block) if tag == "pre" else [block]:
-                if text := " ".join(paragraph.split()):
-                    (self._texts if self._in_text else self._blocks).append(text)
-            self._parts.clear()
+
+_unescaped = lru_cache(maxsize=1024)(unescape)

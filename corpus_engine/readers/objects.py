@@ -2,20 +2,21 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
-from functools import cache
-from itertools import chain
-from operator import itemgetter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, lru_cache
+from itertools import chain, compress
+from operator import not_
 from typing import Any
 
 import ijson
 import msgspec
 
 from corpus_engine.errors import UnreadableFileError
-from corpus_engine.readers import discord, records, telegram
+from corpus_engine.readers import apps, discord, records, telegram
+from corpus_engine.readers.collector import Collector, groups
 from corpus_engine.readers.file import TextFile
 from corpus_engine.readers.json_feed import JsonFeed
-from corpus_engine.readers.reading import BOT, NO_TEXT, Collector, Reading
+from corpus_engine.readers.reading import NO_TEXT, Reading
 
 _OPENING = re.compile(r'(\[\s*)?\{\s*"')
 _SUFFIXES = (".json", ".jsonl", ".ndjson")
@@ -107,29 +108,41 @@ def _nested_records(file: TextFile) -> Iterator[_Record]:
 
 def _read_records(file: TextFile, items: Iterable[_Record], kind: str) -> Reading:
     collector = Collector(file.name)
-    getters: dict[tuple[str, ...], itemgetter[Any]] = {}
-    for item in items:
-        if (getter := getters.get(keys := tuple(item))) is None:
-            places = records.find_columns(keys, file)
-            getter = getters[keys] = itemgetter(*(-1 if at is None else at for at in places))
-        text, author, when, message_id, author_id, bot = getter([*item.values(), ""])
-        if type(author) is dict:
-            bot, author_id = author.get("bot") or author.get("isBot"), author.get("id")
-            author = author.get("username") or author.get("name") or author.get("screen_name")
-        if bot and records.is_true(bot):
-            collector.skipped[BOT] += 1
-        elif type(text) in (dict, list):
+    seen: dict[str, None] = {}
+
+    @lru_cache(maxsize=1024)
+    def fields(keys: tuple[str, ...]) -> list[str | None]:
+        seen.update(dict.fromkeys(keys))
+        return [None if at is None else keys[at] for at in records.find_columns(keys, file)]
+
+    for some in groups(items):
+        texts, authors, whens, ids, author_ids, bots = (
+            list(map(dict.get, some, keys)) if any(keys) else [None] * len(some)
+            for keys in zip(*map(fields, map(tuple, some)), strict=True)
+        )
+        for at, author in [(at, cell) for at, cell in enumerate(authors) if type(cell) is dict]:
+            bots[at], author_ids[at] = author.get("bot") or author.get("isBot"), author.get("id")
+            authors[at] = author.get("username") or author.get("name") or author.get("screen_name")
+        reasons = (
+            [*map(apps.slack_reason, some)] if apps.is_slack(seen) else records.bots_among(bots)
+        )
+        said = compress(texts, map(not_, reasons)) if reasons else texts
+        if not {dict, list}.isdisjoint(map(type, said)):
             raise UnreadableFileError(file.name, f"has a text that is not a string. {_EXAMPLE}")
-        else:
-            collector.add(
-                *[
-                    cell if type(cell) is str else "" if cell is None else str(cell)
-                    for cell in (text, author, when, message_id, author_id)
-                ]
-            )
-    headings = list(dict.fromkeys(chain.from_iterable(getters)))
+        columns = [_strings(texts)] + [
+            _strings(cells) if cells.count(None) < len(some) else []
+            for cells in (authors, whens, ids, author_ids)
+        ]
+        if apps.is_messenger(seen):
+            columns[:2] = map(apps.mended, columns[:2])
+        collector.add(*columns, reasons=reasons)
+    headings = list(seen)
     if collector.skipped[NO_TEXT] and records.find_columns(headings, file).text is None:
         raise records.missing_column(file, headings)
     if discord.kind_of(headings) == discord.PACKAGE:
         return discord.finish(collector, discord.PACKAGE, "json")
     return records.finish(collector, file, headings, kind)
+
+
+def _strings(cells: Sequence[object]) -> list[str]:
+    return [cell if type(cell) is str else "" if cell is None else str(cell) for cell in cells]

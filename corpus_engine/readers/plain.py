@@ -2,9 +2,11 @@
 
 from itertools import groupby, pairwise
 
+from corpus_engine.readers.collector import Collector, groups
 from corpus_engine.readers.file import TextFile
 from corpus_engine.readers.gutenberg import without_licence
-from corpus_engine.readers.reading import Collector, Reading
+from corpus_engine.readers.reading import Reading
+from corpus_engine.readers.word_tags import has_word_tags, untagged
 
 _SAMPLE_LINES = 2000
 _WRAP_WIDTHS = range(40, 161)
@@ -13,16 +15,26 @@ _SENTENCE_ENDS = tuple(".!?\"'’”")
 
 def read_plain(file: TextFile) -> Reading:
     """Read a paragraph or a line as a document. The `lines` option forces the latter."""
-    everything = [line.strip() for line in file.rewound()]
+    everything = [line.strip() for block in file.blocks() for line in block.split("\n")]
     lines, kind = without_licence(everything), "lines"
     is_gutenberg = lines is not everything
-    if not file.options.lines and (is_gutenberg or _is_hard_wrapped(lines[:_SAMPLE_LINES])):
+    if not file.options.lines and has_word_tags(file.head):
+        # The Treebank gives each bracketed phrase a line.
+        kind, lines = (
+            "tagged",
+            [*map(untagged, _paragraphs(lines) if "\n[ " in file.head else lines)],
+        )
+    elif not file.options.lines and (is_gutenberg or _is_hard_wrapped(lines[:_SAMPLE_LINES])):
         kind = "gutenberg" if is_gutenberg else "prose"
-        lines = [" ".join(run) for filled, run in groupby(lines, bool) if filled]
+        lines = _paragraphs(lines)
     collector = Collector(file.name)
-    for text in filter(None, lines):
-        collector.add(text)
+    for texts in groups(filter(None, lines)):
+        collector.add(texts)
     return collector.reading(kind)
+
+
+def _paragraphs(lines: list[str]) -> list[str]:
+    return [" ".join(run) for filled, run in groupby(lines, bool) if filled]
 
 
 def _is_hard_wrapped(lines: list[str]) -> bool:

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from corpus_engine.errors import UnreadableFileError, UnsupportedFileError
+from corpus_engine.readers.collector import Collector
 from corpus_engine.readers.file import TextFile
 from corpus_engine.readers.overlap import is_dated
-from corpus_engine.readers.reading import Collector, Reading
+from corpus_engine.readers.reading import BOT, Reading
 
 # In order of preference, in lower case and with nothing between words.
 _TEXT = "text content contents message body msg messagetext comment tweet fulltext utterance "
@@ -65,8 +66,11 @@ def missing_column(
     )
 
 
-def is_true(cell: object) -> bool:
-    return str(cell).strip().lower() in ("true", "1", "yes")
+def bots_among(cells: Sequence[object]) -> list[str | None]:
+    """Return the reason to skip each message whose `bot` is true, or nothing if none is."""
+    if not any(cells):
+        return []
+    return [BOT if str(cell).strip().lower() in ("true", "1", "yes") else None for cell in cells]
 
 
 def finish(collector: Collector, file: TextFile, headings: Sequence[str], kind: str) -> Reading:

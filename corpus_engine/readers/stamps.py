@@ -22,9 +22,9 @@ def pattern_like(stamp: str) -> str:
         if part.isdecimal():
             return r"\d{1,4}+"
         if any(map(str.isalpha, part)):  # a month, or a time of day
-            return r"[^\w\]]{0,4}+[^\W\d][^\d\]]{0,20}?"
+            return r"[^\w\]\n]{0,4}+[^\W\d][^\d\]\n]{0,20}?"
         kinds = {**dict.fromkeys("./-", "[./-]"), **dict.fromkeys(MARKS, f"[{MARKS}]?+")}
-        return "".join(r"\s" if c.isspace() else kinds.get(c, re.escape(c)) for c in part)
+        return "".join(r"[^\S\n]" if c.isspace() else kinds.get(c, re.escape(c)) for c in part)
 
     return "".join(map(generalised, re.findall(r"\d+|\D+", stamp)))
 

@@ -2,15 +2,16 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
-from itertools import islice
+from itertools import islice, zip_longest
 
 from corpus_engine.errors import UnreadableFileError
 from corpus_engine.readers import discord, records
+from corpus_engine.readers.collector import MAX_DOCUMENT_LENGTH, Collector, groups
 from corpus_engine.readers.file import TextFile
-from corpus_engine.readers.reading import BOT, MAX_DOCUMENT_LENGTH, SYSTEM, Collector, Reading
+from corpus_engine.readers.reading import Reading
 
 _DELIMITERS = "\t;,|"
 _TITLE_LINES = 10
@@ -77,24 +78,16 @@ def _read_rows(
         skipinitialspace=True,
         strict=True,
     )
-    width, collector = len(headings), Collector(file.name)
-    # A missing column reads from an empty cell added at the end.
-    places = [width if at is None else at for at in records.find_columns(headings, file)]
-    text, author, time, message_id, author_id, bot = places
-    kind = discord.kind_of(headings)
+    collector, kind = Collector(file.name), discord.kind_of(headings)
+    places = records.find_columns(headings, file)
     try:
-        for row in rows:
-            if not any(row) or row == headings:
-                continue
-            if any(map(str.strip, row[width:])):
-                raise csv.Error(f"it has {len(row)} cells under {width} headings")
-            row += [""] * (width + 1 - len(row))
-            if row[bot] and records.is_true(row[bot]):
-                collector.skipped[BOT] += 1
-            elif kind == discord.EXPORTER and discord.is_system_line(row[text]):
-                collector.skipped[SYSTEM] += 1
-            else:
-                collector.add(row[text], row[author], row[time], row[message_id], row[author_id])
+        for some in groups(_filled(rows, headings)):
+            texts, *others, bots = (
+                () if at is None else [row[at] for row in some] for at in places
+            )
+            system = discord.system_lines(texts) if kind == discord.EXPORTER else []
+            reasons = [bot or line for bot, line in zip_longest(records.bots_among(bots), system)]
+            collector.add(texts, *others, reasons=reasons)
     except csv.Error as error:
         line = title_lines + 1 + rows.line_num
         cure = "Text that holds the delimiter needs quotes, and a quote in it must be doubled."
@@ -104,3 +97,15 @@ def _read_rows(
     if kind:
         return discord.finish(collector, kind, "csv")
     return records.finish(collector, file, headings, "tsv" if delimiter == "\t" else "csv")
+
+
+def _filled(rows: Iterable[list[str]], headings: list[str]) -> Iterator[list[str]]:
+    """Yield the rows that hold data, each with a cell for every heading."""
+    width = len(headings)
+    for row in rows:
+        if any(row) and row != headings:
+            if len(row) != width:
+                if any(map(str.strip, row[width:])):
+                    raise csv.Error(f"it has {len(row)} cells under {width} headings")
+                row += [""] * (width - len(row))
+            yield row

@@ -2,7 +2,6 @@
 
 import re
 from datetime import UTC, datetime
-from functools import lru_cache
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _NAIVE_EPOCH = _EPOCH.replace(tzinfo=None)
@@ -13,7 +12,6 @@ _UNIX = re.compile(r"\d{9,13}(\.\d+)?")
 _MILLISECONDS_FROM = 1e11
 
 
-@lru_cache(maxsize=64)
 def seconds(written: str) -> float | None:
     """Read ISO 8601, a Unix time, or 05-Jan-20 12:45 AM. A time with no zone is taken as UTC.
 

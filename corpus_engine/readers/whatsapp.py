@@ -5,8 +5,9 @@ from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
+from corpus_engine.readers.collector import Collector
 from corpus_engine.readers.file import TextFile
-from corpus_engine.readers.reading import MEDIA, SYSTEM, Collector, Reading
+from corpus_engine.readers.reading import MEDIA, SYSTEM, Reading
 from corpus_engine.readers.stamps import MARKS, is_stamp, pattern_like
 
 _NOISE = dict.fromkeys(map(ord, MARKS + "\ufeff\u202a\u202b\u202c")) | {0x202F: " ", 0xA0: " "}
@@ -15,12 +16,12 @@ _IOS, _ANDROID, _OLD_IOS = r"\[({})\] ", r"({}) [-–] ", r"({})(?<=[\dMm]): "
 _LOG_LEVELS = {"DEBUG", "INFO", "WARN", "WARNING", "ERROR", "FATAL"}
 
 # iOS marks its own words with a direction mark. Android's have to be known, language by language.
-_ANDROID_MEDIA = re.compile(
-    r"<[^\W\d][^<>]{3,40}>|null|(?:[A-Z]{3}-\d{8}-WA\d+\.\w+|.+\.vcf) \(.+\)"
+_ANDROID_MEDIA = (
+    r"<[^\W\d][^<>\n]{3,40}>|null|(?=.*\))(?:(?:[A-Z]{3}-\d{8}-WA\d+\.\w+|.+\.vcf) \(.+\)"
     r"|.+\.\w{2,5} \((?:file attached|Datei angehängt|archivo adjunto|fichier joint"
-    r"|arquivo anexado|file allegato|bestand bijgevoegd|файл добавлен)\)"
+    r"|arquivo anexado|file allegato|bestand bijgevoegd|файл добавлен)\))"
 )
-_ANDROID_NOTICE = re.compile(
+_ANDROID_NOTICE = (
     "(?:This message was deleted|You deleted this message|Missed (?:voice|video) call|POLL:"
     "|live location shared|Waiting for this message"
     "|Diese Nachricht wurde gelöscht|Du hast diese Nachricht gelöscht|Live-Standort wird geteilt"
@@ -31,6 +32,10 @@ _ANDROID_NOTICE = re.compile(
     "|Questo messaggio è stato eliminato|Hai eliminato questo messaggio|Dit bericht is verwijderd"
     r"|Данное сообщение удалено|Вы удалили данное сообщение|Пропущенный (?:аудио|видео)звонок)\.?"
 )
+_ANDROID_OWN = re.compile(
+    rf"[{_BLANKS}]*+(?:({_ANDROID_MEDIA})|{_ANDROID_NOTICE})[{_BLANKS}]*+$", re.MULTILINE
+)
+_NAME = r"(?:(.*?):(?: |$)|)"
 _PLACE = re.compile(
     r"\S+ ?: https://maps\.google\.com/\?q=\S+|.+[:\n] ?https://foursquare\.com/v/\S+", re.DOTALL
 )
@@ -41,7 +46,7 @@ _OPEN_QUOTE = re.compile(r'[^"]*(?:"[^"]*"[^"]*)*"[^"]*|.*(?:“[^”]*|„[^“
 
 
 class _Dialect(NamedTuple):
-    """Groups 1 to 3 of `header` are any leading mark, the stamp and the rest of the line."""
+    """The groups of `header` are any leading mark, the stamp and any name."""
 
     header: re.Pattern[str]
     #: The mark that begins the app's own words, or nothing on Android.
@@ -51,60 +56,58 @@ class _Dialect(NamedTuple):
 def read_whatsapp(file: TextFile) -> Reading | None:
     if not (dialect := _dialect_of(file.head.split("\n"))):
         return None
-    collector, header, match = Collector(file.name), None, dialect.header.match
-    more: list[str] = []
-    for line in file.rewound():
-        if next_header := match(line):
-            if header:
-                _add_message(collector, header, more, dialect.mark)
-            header, more = next_header, []
-        else:
-            more.append(line)
-    if header:
-        _add_message(collector, header, more, dialect.mark)
+    collector = Collector(file.name)
+    for marks, stamps, names, bodies in file.entries(dialect.header):
+        texts = [_EDITED.sub("", text) if ">" in text else text for text in map(str.rstrip, bodies)]
+        authors = list(map(_author, names))
+        own = _marked(marks, texts, dialect.mark) if dialect.mark else _known(bodies)
+        reasons = [
+            MEDIA
+            if "https://" in text and _PLACE.fullmatch(text)
+            else reason or (None if author else SYSTEM)
+            for text, author, reason in zip(texts, authors, own, strict=True)
+        ]
+        if not "".join(stamps).isascii():
+            stamps = list(map(_without_noise, stamps))
+        collector.add([text.strip(MARKS) for text in texts], authors, stamps, reasons=reasons)
     return collector.reading("whatsapp", is_chat=True)
 
 
 def _dialect_of(lines: list[str]) -> _Dialect | None:
     """Learn the file's own header from its first lines, and check that people follow it."""
     for line, frame in product(lines[:3], (_IOS, _ANDROID, _OLD_IOS)):
-        start = rf"\ufeff?+([{MARKS}])?+"
+        start = rf"\ufeff?+([{MARKS}]?+)"
         found = re.match(start + frame.format(r"[^\[\]]{10,50}?"), line)
         if not (found and is_stamp(found[2])):
             continue
-        header = re.compile(start + frame.format(pattern_like(found[2])) + "(.*)")
-        rests = [match[3] for match in map(header.match, lines) if match]
+        header = start + frame.format(pattern_like(found[2]))
+        rests = [match[3] for match in map(re.compile(f"{header}(.*)").match, lines) if match]
         names = [rest.partition(": ")[0] for rest in rests if re.match("[^<:]{1,60}: ", rest)]
         # On iOS even a notice has a name. Otherwise this is some program's log.
         if set(names) - _LOG_LEVELS and (frame == _ANDROID or 2 * len(names) >= len(rests)):
             mark = "\u200f" if "\u200f" in found[2] else "\u200e"
-            return _Dialect(header, "" if frame == _ANDROID else mark)
+            named = re.compile(rf"\n{header}{_NAME}", re.MULTILINE)
+            return _Dialect(named, "" if frame == _ANDROID else mark)
     return None
 
 
-def _add_message(collector: Collector, header: re.Match[str], more: list[str], mark: str) -> None:
-    marked, stamp, rest = header.groups()
-    name, colon, first = f"{rest} ".partition(": ")
-    text = f"{first[:-1]}\n{''.join(more)}".rstrip() if more else first.rstrip()
-    if text[-1:] == ">":
-        text = _EDITED.sub("", text)
-    author, opening = _author(name), first.strip(_BLANKS)
-    if mark:
-        is_media, is_notice = bool(marked), text[:1] == mark
-    else:
-        is_media = opening.endswith((">", ")", "null")) and bool(_ANDROID_MEDIA.fullmatch(opening))
-        is_notice = bool(_ANDROID_NOTICE.fullmatch(opening))
-    if is_media or ("https://" in text and _PLACE.fullmatch(text)):
-        collector.skipped[MEDIA] += 1
-    elif is_notice or not (colon and author):
-        collector.skipped[SYSTEM] += 1
-    else:
-        collector.add(
-            text.strip(MARKS), author, stamp if stamp.isascii() else stamp.translate(_NOISE)
-        )
+def _marked(marks: list[str], texts: list[str], mark: str) -> list[str | None]:
+    return [
+        MEDIA if before else SYSTEM if text[:1] == mark else None
+        for before, text in zip(marks, texts, strict=True)
+    ]
 
 
-@lru_cache(maxsize=4096)
-def _author(name: str) -> str:
+def _known(bodies: list[str]) -> list[str | None]:
+    return [own and (MEDIA if own[1] else SYSTEM) for own in map(_ANDROID_OWN.match, bodies)]
+
+
+@lru_cache(maxsize=64)
+def _without_noise(text: str) -> str:
+    return text.translate(_NOISE)
+
+
+@lru_cache(maxsize=1 << 14)
+def _author(name: str | None) -> str:
     """Return nothing if a quote is still open, since the colon is then in a group's new name."""
-    return "" if _OPEN_QUOTE.fullmatch(name) else name.translate(_NOISE).lstrip("~ ")
+    return "" if not name or _OPEN_QUOTE.fullmatch(name) else _without_noise(name).lstrip("~ ")

@@ -116,3 +116,12 @@ def test_a_chats_attachments_and_a_corpus_readme_are_not_learned():
 def test_two_people_can_say_the_same_thing_at_the_same_time():
     rows = "date,text\n2024-01-01,happy new year"
     assert read(zipped({"ann.csv": rows, "bob.csv": rows})).authors() == {"ann": 1, "bob": 1}
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_a_folders_files_share_one_limit(tmp_path, pack):
+    for name in "ab":
+        (tmp_path / name).write_bytes(pack(name.encode() * 600))
+    assert len(read_paths([tmp_path], ReadOptions(max_bytes=1200))) == 2
+    with pytest.raises(UnreadableFileError, match="holds more than"):
+        read_paths([tmp_path], ReadOptions(max_bytes=1199))

@@ -5,6 +5,7 @@ import io
 import json
 from contextlib import suppress
 from html import escape
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given
@@ -106,6 +107,13 @@ def test_messages_survive_their_format_whatever_the_file_is_called(kind, message
     reading = read(WRITERS[kind](messages).replace("\n", newline).encode(encoding), "upload")
     assert reading.format == kind.partition(",")[0]
     assert [(document.author, document.text) for document in reading.documents] == messages
+
+
+@pytest.mark.parametrize("write", [exporter_text, android, ios])
+@given(messages=MESSAGES, block=st.integers(1, 90))
+def test_a_message_may_span_the_blocks_that_a_file_is_read_in(write, messages, block):
+    with patch("corpus_engine.readers.file.BLOCK", block):
+        assert said(write(messages)) == messages
 
 
 @pytest.mark.parametrize("kind", WRITERS)
@@ -243,3 +251,48 @@ def test_gutenbergs_licence_goes_from_html_too():
 def test_brackets_in_a_text_are_not_nesting():
     texts = ['\\"[{' * 40_000, "\\", "[" * 200]
     assert said(json.dumps([{"text": text} for text in texts])) == [(None, text) for text in texts]
+
+
+def test_an_old_exports_bare_attachments_are_not_text():
+    link = "https://cdn.discordapp.com/attachments/1/2/a.png"
+    texts = [f"look\n{link}", link, f"see {link}"]
+    body = "".join(f"[09-Dec-18 06:28 PM] Ann#1\n{text}\n\n" for text in texts)
+    reading = read(f"{BANNER}\nChannel: c\nMessages: 3\n{BANNER}\n\n{body}".encode())
+    assert [document.text for document in reading.documents] == ["look", texts[2]]
+    assert reading.skipped == {"media placeholder": 1}
+
+
+def test_slacks_notices_and_bots_are_counted():
+    messages = [
+        {"subtype": "channel_join", "text": "<@U1> has joined the channel"},
+        {"subtype": "bot_message", "text": "beep"},
+        {"subtype": "thread_broadcast", "text": "hi"},
+    ]
+    reading = read(
+        json.dumps([m | {"user": "U1", "ts": "1700000000.1"} for m in messages]).encode()
+    )
+    assert [document.text for document in reading.documents] == ["hi"]
+    assert reading.skipped == {"system line": 1, "from a bot": 1}
+
+
+@pytest.mark.parametrize("encoding", ["latin-1", "utf-8"])
+def test_messengers_bytes_become_text_again(encoding):
+    name, text = (cell.encode().decode(encoding) for cell in ("Zoë", "déjà 😀"))
+    message = {"sender_name": name, "timestamp_ms": 1_700_000_000_000, "content": text}
+    assert said(json.dumps({"messages": [message]})) == [("Zoë", "déjà 😀")]
+
+
+@pytest.mark.parametrize(
+    "corpus",
+    [
+        "\tIt/pps is/bez 1/2/cd off/rp ,/, ``/`` Ann/np-tl ''/'' said/vbd ./.\n\nNo/rb ./.",
+        "====\n\n[ It/PRP ]\nis/VBZ 1\\/2/CD off/RP ,/, ``/``\n[ Ann/NNP ]\n"
+        "''/'' said/VBD ./.\n\nNo/RB ./.",
+    ],
+)
+def test_words_lose_their_tags(corpus):
+    assert said(corpus) == [(None, 'It is 1/2 off, "Ann" said.'), (None, "No.")]
+
+
+def test_paths_are_not_tagged_words():
+    assert said("src/main\ndocs/api and/or") == [(None, "src/main"), (None, "docs/api and/or")]

@@ -1,0 +1,97 @@
+"""Turning a reader's cells into documents.
+
+It works a column at a time, because Python's cost for each message would be most of an import.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from itertools import compress, islice, repeat
+from operator import not_
+from typing import TypeVar
+
+from corpus_engine.document import Document
+from corpus_engine.errors import UnreadableFileError
+from corpus_engine.names import folded, is_visible, tidy_name
+from corpus_engine.readers.reading import NO_TEXT, Reading
+from corpus_engine.readers.times import seconds
+
+#: In characters. The longest novels fit.
+MAX_DOCUMENT_LENGTH = 5_000_000
+# Few enough to stay in the processor's cache, and never to hold the GIL for long.
+_GROUP = 500
+
+_Item = TypeVar("_Item")
+#: One field of several messages, or empty if the format lacks it.
+Column = Sequence[str]
+
+
+def groups(items: Iterable[_Item]) -> Iterator[list[_Item]]:
+    rest = iter(items)
+    return iter(lambda: list(islice(rest, _GROUP)), [])
+
+
+class Collector:
+    """Gathers one file's documents. A name keeps the case and form that it first had."""
+
+    def __init__(self, name: str) -> None:
+        self.documents: list[Document] = []
+        self.skipped: Counter[str] = Counter()
+        self._name = name
+        spellings: dict[str, str] = {}
+
+        @cache
+        def spelled(author: str) -> str | None:
+            tidy = tidy_name(author)
+            return spellings.setdefault(folded(tidy), tidy) or None
+
+        self._spelled = spelled
+
+    def add(self, texts: Column, *others: Column, reasons: Sequence[str | None] = ()) -> None:
+        """Add the messages that have no reason to be skipped.
+
+        The other columns are the authors, times, message IDs and author IDs, in that order.
+        """
+        texts = [text.strip().replace("\xa0", " ") for text in texts]
+        if not all(map(is_visible, {text[:1] for text in texts})):
+            reasons = [
+                reason or (None if text[:1].isalnum() or is_visible(text) else NO_TEXT)
+                for text, reason in zip(texts, reasons or repeat(None), strict=False)
+            ]
+        columns = [texts, *others]
+        if any(reasons):
+            self.skipped.update(filter(None, reasons))
+            kept = list(map(not_, reasons))
+            columns = [list(compress(column, kept)) for column in columns]
+        self._keep(*columns)
+
+    def add_rows(self, rows: Iterable[Sequence[str]]) -> None:
+        for some in groups(rows):
+            self.add(*zip(*some, strict=True))
+
+    def reading(self, kind: str, *, is_chat: bool = False) -> Reading:
+        return Reading(self._name, kind, self.documents, self.skipped, is_chat)
+
+    def _keep(
+        self,
+        texts: Column,
+        authors: Column = (),
+        whens: Column = (),
+        ids: Column = (),
+        author_ids: Column = (),
+    ) -> None:
+        """A time that cannot be read is kept as written, and never costs the message."""
+        if max(map(len, texts), default=0) > MAX_DOCUMENT_LENGTH:
+            problem = f"has a document of over {MAX_DOCUMENT_LENGTH:,} characters. Break it up."
+            raise UnreadableFileError(self._name, problem)
+        times = {when: seconds(when) for when in set(whens) if when}
+        stamps = {when: when for when, time in times.items() if time is None}
+        self.documents += map(
+            Document,
+            texts,
+            map(self._spelled, authors) if authors else repeat(None),
+            map(times.get, whens) if len(times) > len(stamps) else repeat(None),
+            [cell or None for cell in ids] or repeat(None),
+            [cell or None for cell in author_ids] or repeat(None),
+            map(stamps.get, whens) if stamps else repeat(None),
+        )

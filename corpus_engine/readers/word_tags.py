@@ -1,0 +1,24 @@
+"""Corpora written as word/TAG, such as Brown and the Penn Treebank."""
+
+import re
+
+_TAGGED = re.compile(r"\S+/[^\s/\d]{1,16}")
+_BRACKETS = re.compile(r"[\[\]]|=+")
+_LOOSE = re.compile(r" (?=[.,;:!?)%]+(?: |$)|(?:''|'s|'re|'ve|'ll|'d|'m|n't)(?: |$))|(?<=\(|`) ")
+_SAMPLE = 5000
+
+
+def has_word_tags(head: str) -> bool:
+    """Nearly every word has a tag, and so has the punctuation, unlike in a list of paths."""
+    words = [word for word in head[:_SAMPLE].split() if not _BRACKETS.fullmatch(word)]
+    tagged = sum(bool(_TAGGED.fullmatch(word)) for word in words)
+    return tagged > 0.9 * len(words) and not {"./.", ",/,", "./PUNCT"}.isdisjoint(words)
+
+
+def untagged(text: str) -> str:
+    words = " ".join(filter(None, map(_word, text.split())))
+    return _LOOSE.sub("", words).replace("``", '"').replace("''", '"')
+
+
+def _word(token: str) -> str:
+    return token.rpartition("/")[0].replace("\\/", "/")
