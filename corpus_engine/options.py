@@ -14,6 +14,7 @@ Style = Literal["natural", "textbook", "invented"]
 
 DEFAULT_ORDER = 3
 DEFAULT_SIGMA = 0.01
+DEFAULT_CHAOS = 0.2
 MAX_WORD_ORDER = 5
 MAX_CHARACTER_ORDER = 8
 MAX_WORDS = 100_000

@@ -4,6 +4,14 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
+class Stretch:
+    """Part of a babble, and the n-gram order that led to it: 0 for a prompt or an `about` word."""
+
+    text: str
+    order: int
+
+
+@dataclass(frozen=True)
 class Babble:
     """Generated text. `copied_run` is its longest run of tokens found in one training sentence."""
 
@@ -12,6 +20,12 @@ class Babble:
     like: str | None
     seed: int
     method: str
+    #: How many tokens were generated, which is the most that `copied_run` could be.
+    tokens: int
+    #: These join, with nothing between them, to give the text.
+    stretches: tuple[Stretch, ...]
+    #: Short sentences on what it had to do to answer. They quote nothing and name nobody.
+    remarks: tuple[str, ...]
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ def warm_up() -> None:
     documents = [Document("One fish. Two fish.", "a"), Document("Red fish, blue fish!", "b")]
     model = Model()
     model.learn(redacted(documents))
-    model.babble()
+    model.babble("One", words=9)
     model.held_out_perplexity()
     lab.reverse(model, "One fish")
     model.forget(model.learn(documents))

@@ -2,9 +2,11 @@
 
 import secrets
 import sys
+from collections import Counter
+from functools import partial
 
 from bot.cli.options import Estimating, Paths, Stemming
-from bot.cli.output import Output, Report, progress, rows_of
+from bot.cli.output import Output, Report, printable, progress, rows_of
 from bot.errors import UserError
 from corpus_engine.options import SEEDS, Style
 
@@ -14,7 +16,9 @@ def babble(
     count: int = 1,
     words: int | None = None,
     prompt: str = "",
+    about: str | None = None,
     like: str | None = None,
+    chaos: float | None = None,
     style: Style | None = None,
     seed: int | None = None,
     corpus: Stemming = Stemming(),
@@ -27,7 +31,9 @@ def babble(
         count: How many samples.
         words: Exactly this many words, instead of one sentence.
         prompt: Text to continue.
+        about: A word to grow the sentence from.
         like: An author to imitate.
+        chaos: From 0, nearly sensible, to 1, word salad; 0.2 by default.
         style: natural picks a good sentence, textbook is one plain draw, invented makes up words.
         seed: The same seed gives the same text.
     """
@@ -35,15 +41,22 @@ def babble(
         raise UserError("--count must be at least 1.")
     first = secrets.randbelow(SEEDS) if seed is None else seed
     estimator, model = smoothing.estimator("none"), corpus.model(*paths)
+    write = partial(
+        model.babble, prompt, about=about, like=like, words=words, chaos=chaos, style=style
+    )
     with progress("Writing") as meter:
         meter.start(count)
-        samples = [
-            model.babble(
-                prompt, words=words, like=like, style=style, estimator=estimator, seed=each
-            )
-            for each in meter.track(range(first, first + count))
-        ]
-    text, rows = ("\n\n" if words else "\n").join(s.text for s in samples), rows_of(samples)
-    output.show(Report({"samples": rows}, [text], rows))
+        seeds = meter.track(range(first, first + count))
+        samples = [write(estimator=estimator, seed=each) for each in seeds]
+    text, values = ("\n\n" if words else "\n").join(s.text for s in samples), rows_of(samples)
+    rows = [
+        {key: cell for key, cell in value.items() if not isinstance(cell, tuple)}
+        for value in values
+    ]
+    output.show(Report({"samples": values}, [text], rows))
+    remarks = Counter(remark for s in samples for remark in s.remarks if not output.json)
+    for remark, times in remarks.items():
+        print(remark if count == 1 else f"{times} of {count}: {remark}", file=sys.stderr)
     if sys.stderr.isatty():
-        print(f"{samples[0].method} · seed {samples[0].seed}", file=sys.stderr)
+        imitation = f"imitating {samples[0].like} · " if like else ""
+        print(printable(f"{imitation}{samples[0].method} · seed {first}"), file=sys.stderr)

@@ -71,7 +71,7 @@ def compare(
                 scores.append([float(2 ** bits.mean(where=part)) for part in parts])
         drafter, random = replace(model.drafter(memory), sentence_limit=_SAMPLE_WORDS), Random(seed)
         samples = [
-            Generator(memory, drafter, n, random).textbook(estimator)[0]
+            Generator(memory, drafter, n, random).textbook(estimator).text
             for n, estimator in meter.track(grid)
         ]
     cells = [

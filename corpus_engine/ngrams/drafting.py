@@ -1,13 +1,14 @@
 """Writing sampled tokens out as text: spacing them, counting words and knowing when to stop."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
+from corpus_engine.ngrams.draft import Draft
 from corpus_engine.ngrams.samplers import Steps
 from corpus_engine.options import TokenKind
 from corpus_engine.text.patterns import UNSPACED_LETTER
 from corpus_engine.text.sentences import STOPS, WIDE_STOPS
 from corpus_engine.text.spacing import Joiner
-from corpus_engine.text.stream import END, MARKERS, UNKNOWN
+from corpus_engine.text.stream import END, MARKERS, START, UNKNOWN
 
 WORDS_IN_A_SENTENCE = 100
 # Bounds a text whose tokens keep gluing to each other and so never finish a word.
@@ -23,13 +24,7 @@ class Prompt:
     history: list[int]
 
 
-@dataclass
-class Draft:
-    """Generated text. UNKNOWN parts the sentences in `tokens`, so no copied run spans two."""
-
-    text: str = ""
-    tokens: list[int] = field(default_factory=list)
-    words: int = 0
+NO_PROMPT = Prompt("", [], [START])
 
 
 @dataclass(frozen=True)
@@ -44,13 +39,13 @@ class Drafter:
     sentence_limit: int = WORDS_IN_A_SENTENCE
 
     def write(self, steps: Steps) -> Draft:
-        draft, joiner = Draft(), Joiner()
+        draft, joiner = Draft(self.prompt.text), Joiner()
         for word in self.prompt.words:
             joiner.add(word, glued=True)
-        echoed = len(str(joiner))
         last = self.prompt.words[-1] if self.prompt.words else ""
-        limit, ended = self.words or self.sentence_limit, False
-        for token, glued in steps:
+        limit, ended, order = self.words or self.sentence_limit, False, None
+        for token, glued, starting in steps:
+            order = order if starting is None else starting
             if token == END:
                 if draft.words >= (self.words or 1):
                     break
@@ -59,7 +54,8 @@ class Drafter:
             word = self.spellings[token - MARKERS]
             if ended or not last:
                 glued = bool(last) and last in WIDE_STOPS
-                draft.tokens += [UNKNOWN] * bool(draft.tokens)
+                if draft.tokens:
+                    draft.add(UNKNOWN, "")
             elif glued is None:
                 glued = joiner.glues(word) if self.kind == "chat" else self.kind == "chars"
             starts_word = not word.isspace() and (
@@ -69,13 +65,13 @@ class Drafter:
             if full or len(draft.tokens) >= limit * _TOKENS_IN_A_WORD:
                 break
             # With no punctuation to part two sentences, a line break does.
-            joiner.add(word, glued, "\n" if ended and draft.words and last[-1].isalnum() else " ")
-            draft.tokens.append(token)
+            gap = "\n" if ended and draft.words and last[-1].isalnum() else " "
+            draft.add(token, joiner.add(word, glued, gap), order)
             draft.words += starts_word
-            last, ended = word, False
+            last, ended, order = word, False, None
             if self._terminates(word):
                 break
-        draft.text = (self.prompt.text + str(joiner)[echoed:]).strip()
+        draft.strip()
         return draft
 
     def _terminates(self, word: str) -> bool:

@@ -1,6 +1,6 @@
-"""The styles of babble."""
+"""The textbook and invented styles of babble."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from random import Random
 
@@ -8,16 +8,16 @@ import regex
 
 from corpus_engine.errors import TooLittleTextError
 from corpus_engine.ngrams import samplers
-from corpus_engine.ngrams.drafting import Draft, Drafter
+from corpus_engine.ngrams.draft import Draft
+from corpus_engine.ngrams.drafting import NO_PROMPT, Drafter
 from corpus_engine.ngrams.memory import Memory
 from corpus_engine.ngrams.occurrences import Occurrences
+from corpus_engine.ngrams.screening import CONTEXT, NothingToSayError, Screen
 from corpus_engine.options import Estimator
-from corpus_engine.text.stream import END, MARKERS, START
+from corpus_engine.text.stream import END, MARKERS, START, UNKNOWN
 from corpus_engine.text.tokenizer import encode
 
-_ATTEMPTS = 20
-_SHORTEST, _LONGEST = 6, 40
-_MOSTLY = 0.75
+_REDRAWS, _REDRAWS_AT_A_LENGTH = 200, 4
 _INVENTED_WORDS, _ATTEMPTS_AT_A_WORD = 8, 100
 _WORD_LENGTHS = range(4, 15)
 _is_spelled_out = partial(regex.compile(r"[\p{L}\p{M}]+").fullmatch, concurrent=False)
@@ -25,39 +25,35 @@ _is_spelled_out = partial(regex.compile(r"[\p{L}\p{M}]+").fullmatch, concurrent=
 
 @dataclass(frozen=True)
 class Generator:
-    """Each style returns its text, and the longest run of its tokens that is in the corpus."""
-
     memory: Memory
     drafter: Drafter
     order: int
     random: Random
+    screen: Screen = field(default_factory=Screen)
 
-    def natural(self) -> tuple[str, int]:
-        """Draw a few sentences, and keep the first that is new and of a good length."""
-        attempts = []
-        for _ in range(1 if self.drafter.words else _ATTEMPTS):
-            draft = self.drafter.write(self._observed())
-            result = self._measured(draft)
-            merit = result[1] < _MOSTLY * len(draft.tokens), _SHORTEST <= draft.words <= _LONGEST
-            attempts.append((merit, result))
-            if all(merit):
-                break
-        return max(attempts, key=lambda attempt: attempt[0])[1]
+    def textbook(self, estimator: Estimator) -> Draft:
+        """One honest draw from the model, or another if the screen stops it.
 
-    def textbook(self, estimator: Estimator) -> tuple[str, int]:
-        """One honest draw from the model."""
-        drafter = replace(self.drafter, stops_at_terminator=True)
-        state = (self.order, self.random, drafter.prompt.history)
-        if estimator.smoothing != "none":
-            steps = samplers.smoothed(self.memory.counts(self.order), estimator, *state)
-        elif drafter.words:
-            text = self.memory.corpus.as_one_sentence(spaced=drafter.kind == "chars")
-            steps = samplers.unpadded(text, Occurrences.of(text.tokens), *state)
-        else:
-            steps = self._observed()
-        return self._measured(drafter.write(steps))
+        A long text may never pass whole, so it is then put together from ever shorter draws.
+        """
+        drafter, sampler = replace(self.drafter, stops_at_terminator=True), self._sampler(estimator)
+        wanted, whole, failures = drafter.words, Draft(), 0
+        while failures < _REDRAWS:
+            part = drafter.write(sampler(drafter.prompt.history))
+            if self.screen.allows(whole.tail(CONTEXT) + part.text):
+                whole.extend(part)
+                failures = 0
+                if not wanted or whole.words >= wanted or part.words != drafter.words:
+                    return whole
+                words = min(part.words, wanted - whole.words)
+                drafter = replace(drafter, prompt=NO_PROMPT, words=words)
+            else:
+                failures += 1
+                if drafter.words and failures % _REDRAWS_AT_A_LENGTH == 0:
+                    drafter = replace(drafter, words=(drafter.words + 1) // 2)
+        raise NothingToSayError
 
-    def invented(self) -> tuple[str, int]:
+    def invented(self) -> Draft:
         """Words that the corpus lacks, from the character n-grams of those that it has."""
         known = {word.lower() for word in self.memory.corpus.words_in_use()}
         letters = encode(sorted(filter(_is_spelled_out, known)), "chars")
@@ -67,26 +63,30 @@ class Generator:
         start = self.drafter.prompt.text.lower()
         history = [START, *(numbers.get(letter, len(numbers) + MARKERS) for letter in start)]
         wanted = self.drafter.words or _INVENTED_WORDS
-        words: dict[str, None] = {}
+        draft = Draft()
         for _ in range(wanted * _ATTEMPTS_AT_A_WORD if len(letters.tokens) else 0):
             word = start + _spelled(sampler(history), letters.words)
             if word not in known and len(word) in _WORD_LENGTHS:
-                words[word] = None
-            if len(words) == wanted:
-                return " ".join(words), 0
+                known.add(word)
+                piece = f" {word}" if draft.words else word
+                if self.screen.allows("".join([*draft.pieces[-CONTEXT:], piece]).strip()):
+                    draft.add(UNKNOWN, piece, None if draft.words else self.order)
+                    draft.words += 1
+            if draft.words == wanted:
+                return draft
         raise TooLittleTextError(
-            f"These spellings gave only {len(words)} of {wanted} new words at order {self.order}. "
+            f"These spellings gave only {draft.words} of {wanted} new words at order {self.order}. "
             "Try a lower order, fewer words or more text."
         )
 
-    def _observed(self) -> samplers.Steps:
-        stream, history = self.memory.corpus.stream, self.drafter.prompt.history
-        return samplers.observed(
-            stream, self.memory.occurrences(), self.order, self.random, history
-        )
-
-    def _measured(self, draft: Draft) -> tuple[str, int]:
-        return draft.text, self.memory.occurrences().longest_run(draft.tokens)
+    def _sampler(self, estimator: Estimator) -> samplers.Sampler:
+        memory, state = self.memory, (self.order, self.random)
+        if estimator.smoothing != "none":
+            return partial(samplers.smoothed, memory.counts(self.order), estimator, *state)
+        if self.drafter.words:
+            spaced = self.drafter.kind == "chars"
+            return samplers.unpadded(memory.corpus.as_one_sentence(spaced=spaced), *state)
+        return partial(samplers.observed, memory.corpus.stream, memory.occurrences(), *state)
 
 
 def _spelled(steps: samplers.Steps, letters: list[str]) -> str:

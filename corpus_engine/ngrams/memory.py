@@ -50,15 +50,22 @@ class Memory:
         if self._occurrences:
             self._occurrences.remove(positions)
 
-    def of_author(self, typed: str) -> tuple[str, "Memory"]:
-        """Return the author's name as it is spelled here, and a memory of their text alone."""
-        exact = typed and len(self.corpus.rows_named("author", typed))
-        name = typed if exact else find_name(typed, self.corpus.authors(), "author")
-        own = Memory(1)
-        own.add(self.corpus.compacted(self.corpus.rows_named("author", name)))
-        if not own.corpus.live_size:
+    def author(self, typed: str) -> tuple[str, Longs]:
+        """Return the author's name as it is spelled here, and the rows in which they wrote."""
+        name, rows = typed, self.corpus.rows_named("author", typed)
+        if not typed or not len(rows):
+            name = find_name(typed, self.corpus.authors(), "author")
+            rows = self.corpus.rows_named("author", name)
+        bounds = self.corpus.stream.bounds
+        if not len(rows := rows[bounds[rows] < bounds[rows + 1]]):
             raise TooLittleTextError(f"{name} has written no words. Try another author.")
-        return name, own
+        return name, rows
+
+    def only(self, rows: Longs) -> "Memory":
+        """Return a copy that holds just these rows."""
+        copy = Memory(1)
+        copy.add(self.corpus.compacted(rows))
+        return copy
 
     def occurrences(self) -> Occurrences:
         if self._occurrences is None:

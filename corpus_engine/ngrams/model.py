@@ -4,7 +4,6 @@ import secrets
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from random import Random
 
 import numpy as np
 
@@ -20,22 +19,22 @@ from corpus_engine.document import (
 )
 from corpus_engine.errors import EngineError, TooLittleTextError
 from corpus_engine.ngrams import snapshot
+from corpus_engine.ngrams.babbling import Request
 from corpus_engine.ngrams.batch import Batch
-from corpus_engine.ngrams.drafting import Drafter, Prompt
-from corpus_engine.ngrams.generation import Generator
+from corpus_engine.ngrams.drafting import NO_PROMPT, Drafter, Prompt
 from corpus_engine.ngrams.memory import Memory
+from corpus_engine.ngrams.natural.topics import keyword
 from corpus_engine.ngrams.scoring import summarise, surprisal
+from corpus_engine.ngrams.screening import Forbidden, Screen
 from corpus_engine.options import (
     DEFAULT_ORDER,
     KNESER_NEY,
-    MAX_WORDS,
     SEEDS,
     UNSMOOTHED,
     Estimator,
     Style,
     Tokenization,
     TokenKind,
-    check_choice,
 )
 from corpus_engine.results import Babble, Perplexity, Summary
 from corpus_engine.text.stream import START, TokenStream
@@ -131,36 +130,43 @@ class Model:
         self,
         prompt: str = "",
         *,
+        about: str | None = None,
+        like: str | None = None,
         words: int | None = None,
         order: int | None = None,
-        like: str | None = None,
+        chaos: float | None = None,
         style: Style | None = None,
         estimator: Estimator = UNSMOOTHED,
         seed: int | None = None,
+        forbidden: Forbidden | None = None,
+        safe: bool = False,
     ) -> Babble:
-        """Generate a sentence, or exactly `words` words after the prompt, maybe as one author."""
-        order = self.resolve(order)
-        style = _style(style, estimator, self.tokenization)
-        if words is not None and not 1 <= words <= MAX_WORDS:
-            raise EngineError(f"Cannot write {words} words. Choose from 1 to {MAX_WORDS:,}.")
-        seed = secrets.randbelow(SEEDS) if seed is None else seed
+        """Generate a sentence, or exactly `words` words after the prompt.
+
+        It never returns a text for which `forbidden` is true. `safe` keeps pings, links and
+        invites out of the textbook style, as they always are out of the others.
+        """
+        style = style or ("natural" if estimator.smoothing == "none" else "textbook")
+        request = Request(
+            tokenization=self.tokenization,
+            prompt=prompt,
+            about=(about or "").strip(),
+            like=like,
+            words=words,
+            order=self.resolve(order),
+            chaos=chaos,
+            style=style,
+            estimator=estimator,
+            seed=secrets.randbelow(SEEDS) if seed is None else seed,
+            screen=Screen(safe or style != "textbook", forbidden),
+        )
         with self.open() as memory:
-            if like is not None:
-                like, memory = memory.of_author(like)
-            generator = Generator(
-                memory, self.drafter(memory, prompt, words), order, Random(seed % 2**64)
-            )
-            if style == "textbook":
-                text, copied_run = generator.textbook(estimator)
-                restarts = ["restarts at a dead end"] * (bool(words) and estimator == UNSMOOTHED)
-                how = method(order, self.tokenization, style, estimator, *restarts)
-            elif style == "invented":
-                text, copied_run = generator.invented()
-                how = method(order, "characters", "invented words")
-            else:
-                text, copied_run = generator.natural()
-                how = method(order, self.tokenization)
-        return Babble(text, copied_run, like, seed, how)
+            return request.answer(memory, self.drafter)
+
+    def keyword(self, text: str, *, forbidden: Forbidden | None = None) -> str | None:
+        """Return a text's most distinctive known word, to babble `about`, if it has one."""
+        with self._lock:
+            return keyword(self._memory, self.tokenization, text, Screen(True, forbidden))
 
     def perplexity(
         self, text: Texts, *, order: int | None = None, estimator: Estimator = KNESER_NEY
@@ -205,7 +211,7 @@ class Model:
         return stream
 
     def drafter(self, memory: Memory, prompt: str = "", words: int | None = None) -> Drafter:
-        vocabulary, start = memory.corpus.vocabulary, Prompt("", [], [START])
+        vocabulary, start = memory.corpus.vocabulary, NO_PROMPT
         if prompt := prompt.strip():
             stream = self.encode(prompt)
             history = last_sentence(vocabulary.translate(stream, add=False))
@@ -224,15 +230,3 @@ def last_sentence(tokens: Ids) -> list[int]:
     """Return the last sentence with its start marker but not its end, as a history to continue."""
     history: list[int] = tokens[np.flatnonzero(tokens == START).max(initial=0) : -1].tolist()
     return history or [START]
-
-
-def _style(style: Style | None, estimator: Estimator, tokenization: Tokenization) -> Style:
-    """A smoothed estimator alone implies the textbook style."""
-    smoothed = estimator.smoothing != "none"
-    style = style or ("textbook" if smoothed else "natural")
-    check_choice("style", style, Style)
-    if smoothed and style != "textbook":
-        raise EngineError("Only the textbook style samples from a smoothed model. Choose that.")
-    if style == "invented" and tokenization.kind == "chars":
-        raise EngineError("Invented words are modelled on whole words. Leave out `tokens`.")
-    return style

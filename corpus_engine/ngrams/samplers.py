@@ -1,11 +1,11 @@
-"""Endless sources of tokens. Each comes with whether it is glued, if the corpus shows that."""
+"""Endless sources of tokens."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import repeat
 from random import Random
 
 import numpy as np
 
-from corpus_engine.errors import TooLittleTextError
 from corpus_engine.ngrams.counts import Counts
 from corpus_engine.ngrams.estimators import distribution
 from corpus_engine.ngrams.occurrences import Occurrences
@@ -14,63 +14,72 @@ from corpus_engine.ngrams.trie import Trie
 from corpus_engine.options import Estimator
 from corpus_engine.text.stream import END, START, TokenStream
 
-Steps = Iterator[tuple[int, bool | None]]
+#: A token; whether it is glued, if the corpus shows that; and the order, if a stretch starts here.
+Steps = Iterator[tuple[int, bool | None, int | None]]
+Sampler = Callable[[list[int]], Steps]
 
 
 def observed(
     stream: TokenStream, occurrences: Occurrences, order: int, random: Random, history: list[int]
 ) -> Steps:
     """Maximum likelihood over sentences. An unseen context, as in a prompt, backs off."""
+    previous = None
     while True:
-        context = _context(history, order)
+        context, used = _context(history, order), order
         while (position := occurrences.after(context, random)) == ABSENT:
+            used = len(context)
             del context[0]
         token = int(stream.tokens[position])
         same_neighbour = stream.tokens[position - 1] == history[-1]
-        yield token, bool(stream.glued[position]) if same_neighbour else None
-        history = _advanced(history, token, order)
+        glued = bool(stream.glued[position]) if same_neighbour else None
+        yield token, glued, None if used == previous else used
+        history, previous = _advanced(history, token, order), used
 
 
 def smoothed(
     counts: Counts, estimator: Estimator, order: int, random: Random, history: list[int]
 ) -> Steps:
     """Any estimator's own distribution, less the unknown word, which has no spelling."""
+    starting: int | None = order
     while True:
         tokens, probabilities = distribution(counts, history, order, estimator)
         running = np.cumsum(probabilities[:-1])
         token = int(tokens[np.searchsorted(running, random.random() * running[-1])])
-        yield token, None
-        history = _advanced(history, token, order)
+        yield token, None, starting
+        history, starting = _advanced(history, token, order), None
 
 
-def unpadded(
-    sentence: TokenStream, occurrences: Occurrences, order: int, random: Random, history: list[int]
-) -> Steps:
+def unpadded(sentence: TokenStream, order: int, random: Random) -> Sampler:
     """Maximum likelihood over a whole text given as one sentence.
 
     It starts from the prompt's context if that was seen, or else from a uniformly chosen one.
     At a dead end, the text's last words, it starts again from another uniformly chosen context.
     """
-    words, size = sentence.tokens[1:-1], order - 1
-    if len(words) < order:
-        raise TooLittleTextError(f"Order {order} takes at least {order} tokens. Use more text.")
+    words, occurrences = sentence.tokens[1:-1], Occurrences.of(sentence.tokens)
+    order = min(order, len(words))
+    size = order - 1
     # Nodes are numbered as they first appear, so each new highest number is a distinct context.
     nodes = Trie(size).walk(words[:-1], size, add=True)[-1].nodes if size else words[:1]
     firsts = np.flatnonzero(
         np.diff(np.maximum.accumulate(np.maximum(nodes, ABSENT)), prepend=ABSENT)
     )
-    context = _context(history[1:], order)
-    while True:
-        position = occurrences.after(context, random) if len(context) == size else ABSENT
-        if position != ABSENT and sentence.tokens[position] != END:
-            token = int(sentence.tokens[position])
-            yield token, bool(sentence.glued[position]) if size else None
-            context = _context([*context, token], order)
-        elif position == ABSENT or (size and occurrences.count(context) == 1):
-            end = firsts[random.randrange(len(firsts))] + 2
-            context = sentence.tokens[end - size : end].tolist()
-            yield END, None
-            yield from zip(context, sentence.glued[end - size : end].tolist(), strict=True)
+
+    def steps(history: list[int]) -> Steps:
+        context = _context(history[1:], order)
+        starting: int | None = order
+        while True:
+            position = occurrences.after(context, random) if len(context) == size else ABSENT
+            if position != ABSENT and sentence.tokens[position] != END:
+                token = int(sentence.tokens[position])
+                yield token, bool(sentence.glued[position]) if size else None, starting
+                context, starting = _context([*context, token], order), None
+            elif position == ABSENT or (size and occurrences.count(context) == 1):
+                end = firsts[random.randrange(len(firsts))] + 2
+                context, starting = sentence.tokens[end - size : end].tolist(), None
+                yield END, None, order
+                yield from zip(context, sentence.glued[end - size : end].tolist(), repeat(None))
+
+    return steps
 
 
 def _context(history: list[int], order: int) -> list[int]:

@@ -6,8 +6,8 @@ import regex
 
 from corpus_engine.text.patterns import UNSPACED
 
-_HUGS_LEFT = regex.compile(r"[.,;:!?…%)\]}’”»،؛؟۔।॥]|[.!?]+|['’]s|-{2,}|[—\s]")
-_HUGS_RIGHT = regex.compile(r"[(\[{‘“«¿¡\p{Sc}]|-{2,}|[—\s]")
+_HUGS_LEFT = regex.compile(r"[,;:…%)\]}’”»،؛؟۔।॥։።、。，：；！？）」』]|[.!?]+|['’]s|-{2,}|[—\s]")
+_HUGS_RIGHT = regex.compile(r"[(\[{‘“„«¿¡\p{Sc}、。，：；！？（「『]|-{2,}|[—\s]")
 _PAIRED = regex.compile(r"[\"']|\*+|~~|`+|\|\|")
 
 
@@ -41,8 +41,10 @@ class Joiner:
             or (UNSPACED.match(token) and UNSPACED.match(last[-1:]))
         )
 
-    def add(self, token: str, glued: bool, gap: str = " ") -> None:
+    def add(self, token: str, glued: bool, gap: str = " ") -> str:
+        """Return the token as it was written, with any gap before it."""
         self._parts.append(token if glued or not self._last else gap + token)
         self._last = token
         if _PAIRED.fullmatch(token):
             self._open ^= {token}
+        return self._parts[-1]

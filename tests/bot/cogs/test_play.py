@@ -65,7 +65,7 @@ async def test_bad_input_is_explained_privately(server, command, options, cause)
 async def test_nothing_pings(server):
     mentions = f"{server.member.mention} {server.moderator.mention} <@&{server.role.id}> @everyone"
     await server.moderate("train text", text=mentions)
-    result = await server.ask("babble")
+    result = await server.ask("babble", style="textbook")
     assert mentions in result.response.content
     sent = server.env.backend.get_message(server.channel.id, result.response.id)
     assert not any((sent.ping_user_ids, sent.ping_role_ids, sent.mention_everyone))

@@ -34,7 +34,9 @@ def test_every_ngram_was_learned_and_the_copied_run_is_the_longest(order):
     for seed in range(8):
         sample = model.babble(order=order, seed=seed)
         words = sample.text.split()
-        assert runs(words, order) <= set().union(*(runs(text, order) for text in corpus))
+        used = min(stretch.order for stretch in sample.stretches)
+        assert used == order or f"Backed off to order {used} " in sample.remarks[0]
+        assert runs(words, used) <= set().union(*(runs(text, used) for text in corpus))
         for size, found in ((sample.copied_run, True), (sample.copied_run + 1, False)):
             assert any(runs(words, size) & runs(text, size) for text in corpus) == found
 
@@ -63,7 +65,8 @@ def test_any_prompt_is_kept_and_continued(chat, prompt):
 
 def test_a_prompt_sets_the_context_and_backs_off():
     model = trained(["a b c", "x b y"])
-    assert {model.babble("a b", seed=seed).text for seed in range(20)} == {"a b c"}
+    assert {model.babble("a b", style="textbook", seed=s).text for s in range(20)} == {"a b c"}
+    assert {model.babble("a b", seed=seed).text for seed in range(20)} == {"a b y"}
     assert {model.babble("new b", seed=seed).text for seed in range(20)} == {"new b c", "new b y"}
 
 

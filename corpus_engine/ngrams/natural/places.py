@@ -1,0 +1,61 @@
+"""Where in the corpus a sentence may start or carry on: anywhere, or in one author's text."""
+
+from random import Random
+
+import numpy as np
+
+from corpus_engine.arrays import Longs
+from corpus_engine.ngrams import search
+from corpus_engine.ngrams.memory import Memory
+from corpus_engine.ngrams.occurrences import EVERYWHERE
+from corpus_engine.text.stream import END, MARKERS, START
+
+_TRIES = 8
+
+
+class Places:
+    """Draws go by rank among live positions, so that nothing forgotten can sway a seed."""
+
+    def __init__(self, memory: Memory, random: Random, rows: Longs | None = None) -> None:
+        self.stream, self.occurrences = memory.corpus.stream, memory.occurrences()
+        self.random = random
+        self._starts, self._ends = map(self.occurrences.positions, (START, END))
+        self._within, self.size = EVERYWHERE, memory.corpus.live_size
+        if rows is not None:
+            firsts, ends = self.stream.bounds[rows], self.stream.bounds[rows + 1]
+            self._within, self.size = np.stack((firsts, ends), 1).ravel(), int(sum(ends - firsts))
+
+    def opening(self) -> int:
+        """Return the first word of a sentence."""
+        return int(self._starts[self._sentence()]) + 1
+
+    def after(self, context: list[int], unlike: int = END) -> int:
+        return self.occurrences.after(context, self.random, unlike, self._within)
+
+    def fork(self, start: int, step: int, size: int, near: int, far: int) -> tuple[int, int]:
+        index, seed = self.occurrences.index, self.random.getrandbits(62)
+        return search.fork(index, start, step, size, near, far, self._within, seed)
+
+    def inner(self) -> int:
+        """Return a word or a space that follows another, so that its capitals are its own."""
+        for _ in range(_TRIES):
+            sentence = self._sentence()
+            first, end = int(self._starts[sentence]) + 1, int(self._ends[sentence])
+            position = self.random.randrange(min(first + 1, end - 1), end)
+            word = self.stream.words[self.stream.tokens[position] - MARKERS]
+            if position > first and (word[0].isalpha() or word.isspace()):
+                break
+        return position
+
+    def after_a_rare_word(self) -> int:
+        """What follows a rare word is the best guide to what could follow an unknown one."""
+        tokens, positions = self.stream.tokens, self.occurrences.positions
+        drawn = [self.inner() for _ in range(_TRIES)]
+        return min(drawn, key=lambda position: len(positions(tokens[position - 1])))
+
+    def _sentence(self) -> int:
+        if not len(self._within):
+            return self.random.randrange(len(self._starts))
+        edge = 2 * self.random.randrange(len(self._within) // 2)
+        edges = self._within[edge : edge + 2].astype(np.int32)
+        return self.random.randrange(*self._starts.searchsorted(edges).tolist())

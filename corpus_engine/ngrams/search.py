@@ -1,0 +1,180 @@
+"""Finding runs of tokens in an index of where each token occurs.
+
+A search reads the list of the run's rarest token. Beside each position are its flanks, the low
+bits of its two neighbours, so nearly all of a list is ruled out with no visit to the text.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from corpus_engine.arrays import Ids, Longs, Records, brief_kernel, kernel
+from corpus_engine.ngrams.pairs import ABSENT
+from corpus_engine.text.stream import MARKERS
+
+Flanks = NDArray[np.uint32]
+FLANK_BITS = 16
+FLANK = (1 << FLANK_BITS) - 1
+_BLOCK = 64
+# A guess costs about as much as scanning this many flanks.
+_GUESS = 64
+# A run that goes on the same way this many times, as spam does, is not worth a scan.
+_PATIENCE = 16
+_NEVER = 1 << 40
+
+
+class Index(NamedTuple):
+    lists: Records
+    pool: Ids
+    flanks: Flanks
+    tokens: Ids
+
+
+@brief_kernel
+def _candidates(index: Index, run: Ids) -> tuple[int, int, int, int, int]:
+    """Return the ends of the rarest token's list, its place in the run, and a test of flanks."""
+    lists, place, mask, wanted = index.lists, 0, 0, 0
+    for other in range(len(run)):
+        if run[other] >= len(lists):
+            return 0, 0, 0, 0, 0
+        if lists[run[other]]["size"] < lists[run[place]]["size"]:
+            place = other
+    if place > 0:
+        mask, wanted = FLANK << FLANK_BITS, (run[place - 1] & FLANK) << FLANK_BITS
+    if place + 1 < len(run):
+        mask, wanted = mask | FLANK, wanted | (run[place + 1] & FLANK)
+    entry = lists[run[place]]
+    return entry["start"], entry["start"] + entry["size"], place, mask, wanted
+
+
+@brief_kernel
+def _skip(flanks: Flanks, at: int, end: int, mask: int, wanted: int) -> int:
+    """Return the next entry that passes the test, or the end. Whole blocks compile to SIMD."""
+    bits, value = np.uint32(mask), np.uint32(wanted)
+    while at + _BLOCK <= end:
+        found = False
+        for offset in range(_BLOCK):
+            found |= np.uint32(flanks[np.uint64(at + offset)] & bits) == value
+        if found:
+            break
+        at += _BLOCK
+    while at < end and flanks[at] & mask != wanted:
+        at += 1
+    return at
+
+
+@brief_kernel
+def _occurs_at(tokens: Ids, start: int, run: Ids) -> bool:
+    if start < 0 or start + len(run) > len(tokens):
+        return False
+    place = 0
+    while place < len(run) and tokens[start + place] == run[place]:
+        place += 1
+    return place == len(run)
+
+
+@brief_kernel
+def _next_inside(edges: Longs, position: int) -> int:
+    """Return the first position from this one that is in a span. No spans at all means any."""
+    passed = np.searchsorted(edges, position, side="right")
+    if not len(edges) or passed % 2:
+        return position
+    return int(edges[passed]) if passed < len(edges) else _NEVER
+
+
+@brief_kernel
+def _random_below(limit: int, seed: int, step: int) -> int:
+    """SplitMix64, as a function of the step."""
+    bits = np.uint64(seed) + np.uint64(step) * np.uint64(0x9E3779B97F4A7C15)
+    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return int(np.int64((bits ^ (bits >> np.uint64(31))) % np.uint64(limit)))
+
+
+@brief_kernel
+def draw(index: Index, run: Ids, step: int, unlike: int, within: Longs, seed: int) -> int:
+    """Return the position beside a uniformly chosen occurrence: after it, or for step -1, before.
+
+    The token there is not `unlike`. If `within` holds the edges of spans, it is inside one.
+    A common run is found by guessing, and a rare one by a scan.
+    """
+    _, pool, flanks, tokens = index
+    first, end, place, mask, wanted = _candidates(index, run)
+    beside = len(run) if step > 0 else -1
+    guesses, refused = (end - first) // _GUESS, 0
+    for guess in range(guesses):
+        at = first + _random_below(end - first, seed, guess)
+        start = pool[at] - place if flanks[at] & mask == wanted else ABSENT
+        if _occurs_at(tokens, start, run) and _next_inside(within, start) == start:
+            if tokens[start + beside] != unlike:
+                return int(start + beside)
+            refused += 1
+            if refused == _PATIENCE:
+                return ABSENT
+    chosen, seen, at = ABSENT, 0, _skip(flanks, first, end, mask, wanted)
+    while at < end:
+        start, onwards = pool[at] - place, 1
+        if _next_inside(within, start) != start:
+            onwards = int(np.searchsorted(pool[at:end], _next_inside(within, start) + place))
+        elif _occurs_at(tokens, start, run) and tokens[start + beside] != unlike:
+            seen += 1
+            if _random_below(seen, seed, guesses + seen) == 0:
+                chosen = start + beside
+        at = _skip(flanks, at + onwards, end, mask, wanted)
+    return chosen
+
+
+@brief_kernel
+def fork(
+    index: Index, start: int, step: int, size: int, near: int, far: int, within: Longs, seed: int
+) -> tuple[int, int]:
+    """Read `near` tokens from `start`, or else a number ever closer to `far`, until some other
+    place shares the last `size` and goes on differently. Return the number, and that place.
+    """
+    onwards = 1 if far >= near else -1
+    for read in range(near, far + onwards, onwards):
+        at = start + step * read
+        shared = index.tokens[at - size : at] if step > 0 else index.tokens[at + 1 : at + 1 + size]
+        other = draw(index, shared, step, int(np.int64(index.tokens[at])), within, seed + read)
+        if other != ABSENT:
+            return read, other
+    return 0, ABSENT
+
+
+@brief_kernel
+def words_left(tokens: Ids, start: int, step: int, most: int) -> int:
+    """Count the tokens from here to the edge of the sentence."""
+    count = 0
+    while count < most and tokens[start + step * count] >= MARKERS:
+        count += 1
+    return count
+
+
+@kernel
+def find(index: Index, run: Ids) -> Ids:
+    """Return where each occurrence of the run starts."""
+    first, end, place, mask, wanted = _candidates(index, run)
+    starts, size = np.empty(end - first, np.int32), 0
+    at = _skip(index.flanks, first, end, mask, wanted)
+    while at < end:
+        starts[size] = index.pool[at] - place
+        size += _occurs_at(index.tokens, index.pool[at] - place, run)
+        at = _skip(index.flanks, at + 1, end, mask, wanted)
+    return starts[:size]
+
+
+@kernel
+def longest_run(index: Index, text: Ids) -> int:
+    start = longest = 0
+    while start + longest < len(text):
+        run = text[start : start + longest + 1]
+        first, end, place, mask, wanted = _candidates(index, run)
+        at = _skip(index.flanks, first, end, mask, wanted)
+        while at < end and not _occurs_at(index.tokens, index.pool[at] - place, run):
+            at = _skip(index.flanks, at + 1, end, mask, wanted)
+        if at < end:
+            longest += 1
+        else:
+            start += 1
+    return longest

@@ -1,0 +1,74 @@
+"""Quotes, brackets and Markdown: which of a text's marks have no partner."""
+
+from typing import NamedTuple
+
+import regex
+
+from corpus_engine.text.patterns import UNSPACED
+
+_PAIRS = "() [] {} “” ‘’ «» ‹› „“ （） 「」 『』 《》 〈〉 【】 ¿? ¡!"
+_CLOSER_OF = {pair[0]: pair[1] for pair in _PAIRS.split()}
+_BRACKETS = "".join(sorted(set(_PAIRS) - set(" ’?!")))
+_MARK = regex.compile(
+    rf"""(?: <a?:\w+:\d+> | :[\w+-]{{2,32}}: | ¯\\?_\(ツ\)_/¯ | \*\ufe0f?\u20e3   # emoji
+           | (?<!\w)[:;=][-'^]?(?:[()]+|[\[\]|])(?!\w)   # faces
+           | (?<=[\w>])['’](?=\w) | ['’](?i:tis|twas|em|cause|til|\d\ds?)\b   # apostrophes
+           | (?<=[^\W_])_++(?=\w)
+         ) (*SKIP)(*FAIL)
+       | [{regex.escape(_BRACKETS)}"'’] | [?!]+ | \*+ | _+ | `+ | ~{{2,}} | \|{{2,}}""",
+    regex.VERBOSE,
+)
+_ANY_MARK = regex.compile(rf"""[{regex.escape(_BRACKETS)}"'’*_`~|]""")
+# Shown as they are typed, these are clutter, even in pairs.
+_CLUTTER = ("**", "~~", "```", "___", "|||")
+_ELISIONS = ("s", "in", "o")
+
+
+class _Open(NamedTuple):
+    closer: str
+    start: int
+    end: int
+
+
+def unpaired(text: str, fixed: int = 0) -> tuple[list[tuple[int, int]], str]:
+    """Return the spans to delete, and the closers to add, to balance a text.
+
+    Its first `fixed` characters stay as they are, so what they open is closed at the end.
+    """
+    if not _ANY_MARK.search(text, concurrent=False):
+        return [], ""
+    opened: list[_Open] = []
+    stray: list[tuple[int, int]] = []
+    for match in _MARK.finditer(text, concurrent=False):
+        mark, (start, end) = match[0], match.span()
+        opens, closes = _sides(text, start, end)
+        waiting = [item.closer for item in opened]
+        if mark[0] in "?!":
+            if mark[0] in waiting[-1:]:
+                opened.pop()
+        elif closes and mark in waiting:
+            while (partner := opened.pop()).closer != mark:
+                stray.append(partner[1:])
+            inside = text[partner.end : start]
+            # A call such as f() is the one pair that may be empty.
+            empty = not inside.strip() and not text[: partner.start][-1:].isalnum()
+            if partner.start >= fixed and (empty or mark.startswith(_CLUTTER)):
+                stray += [partner[1:], (start, end)]
+        elif opens:
+            opened.append(_Open(_CLOSER_OF.get(mark, mark), start, end))
+        elif not (mark in "'’" and text.endswith(_ELISIONS, 0, start)):
+            stray.append((start, end))
+    stray += [item[1:] for item in opened]
+    closers = "".join(item.closer for item in reversed(opened) if item.start < fixed)
+    return [span for span in stray if span[0] >= fixed], closers
+
+
+def _sides(text: str, start: int, end: int) -> tuple[bool, bool]:
+    """Whether a mark could open a pair, and whether it could close one."""
+    mark, before, after = text[start], text[:start][-1:].strip(), text[end : end + 1].strip()
+    if mark not in "\"'*_`~|":
+        return mark in _CLOSER_OF, mark in _CLOSER_OF.values()
+    if UNSPACED.match(before) or UNSPACED.match(after):
+        return bool(after), bool(before)
+    opens = bool(after) and not before.isalnum() and after not in ",;:!?)"
+    return opens, bool(before) and not after.isalnum()

@@ -1,0 +1,29 @@
+"""Pings, links and invites, found in finished text so that it cannot matter how tokens combined."""
+
+import regex
+
+_DOMAINS = "com|org|net|edu|gov|info|io|gg|co|me|tv|ly|be|uk|de|fr|ru|eu|app|dev|xyz"
+_REST = r"""(?:[^\s<>"\u3000-\u303f，！？]*[^\s<>"\u3000-\u303f，！？.,;:!?)\]'’”*|~`])?"""
+# A name is tried from its first character alone, which keeps a search linear.
+_UNSAFE = regex.compile(
+    rf"""@(?:everyone|here) | <@[!&]?\d+>
+      | (?<![a-z0-9.@-]) (?: [a-z0-9.@-]*+ :// {_REST}
+          | [a-z0-9.@-]*? (?: www\.(?=\w) | discord(?:app)?\.(?:gg|com)
+              | (?<=[a-z0-9])\.(?:(?:{_DOMAINS})(?![a-z0-9])|[a-z]{{2,6}}/(?=\w)) ) {_REST} )""",
+    regex.VERBOSE | regex.IGNORECASE,
+)
+_CLUE = regex.compile(r"@|://|\.\w")
+
+
+def unsafe_spans(text: str) -> list[tuple[int, int]]:
+    """Return where each ping, link or invite is."""
+    if not _CLUE.search(text, concurrent=False):
+        return []
+    return [match.span() for match in _UNSAFE.finditer(text, concurrent=len(text) > 1000)]
+
+
+def without_unsafe(text: str) -> str:
+    while spans := unsafe_spans(text):
+        for start, end in reversed(spans):
+            text = text[:start] + text[end:].removeprefix(" " * text[:start].endswith(" "))
+    return text.strip()
