@@ -33,9 +33,9 @@ def max_lines(max_bytes: int) -> int:
 class TextFile:
     """A decoded file. A reader looks at `head`, and returns None if the format is not its own."""
 
-    def __init__(self, name: str, text: io.TextIOWrapper, options: ReadOptions) -> None:
+    def __init__(self, name: str, path: str, text: io.TextIOWrapper, options: ReadOptions) -> None:
         self.name = name
-        self.suffix = PurePath(name.lower().removesuffix(".gz")).suffix
+        self.suffix = PurePath(path.lower().removesuffix(".gz")).suffix
         self.options = options
         self.head = text.read(_HEAD).lstrip("\ufeff \t\n")
         self._text = text

@@ -27,12 +27,12 @@ def read(data: bytes, name: str = "The file", options: ReadOptions = ReadOptions
         raise FileTooLargeError(name, options.max_bytes)
     if data.startswith(containers.ZIP_MAGIC):
         members = (
-            (author, partial(_read_text, content, f"{path} in {name}", options))
+            (author, partial(_read_text, content, f"{path} in {name}", path.name, options))
             for path, author, content in containers.unzipped(data, name, options.max_bytes)
         )
         readings = containers.without_attachments(list(containers.gathered(members, options)))
         return containers.merged(readings, name, "zip")
-    return _read_text(gunzipped(data, name, options.max_bytes), name, options)
+    return _read_text(gunzipped(data, name, options.max_bytes), name, name, options)
 
 
 def read_paths(
@@ -53,8 +53,8 @@ def read_paths(
     return readings
 
 
-def _read_text(data: bytes, name: str, options: ReadOptions) -> Reading:
-    file = TextFile(name, open_text(data, name, options.max_bytes), options)
+def _read_text(data: bytes, name: str, path: str, options: ReadOptions) -> Reading:
+    file = TextFile(name, path, open_text(data, name, options.max_bytes), options)
     reading = next(filter(None, (reader(file) for reader in _READERS)), None) or read_plain(file)
     if not reading.size:
         raise EmptyFileError(name, reading.skipped)

@@ -12,7 +12,8 @@ from corpus_engine.readers.stamps import MARKS, is_stamp, pattern_like
 
 _NOISE = dict.fromkeys(map(ord, MARKS + "\ufeff\u202a\u202b\u202c")) | {0x202F: " ", 0xA0: " "}
 _BLANKS = MARKS + " "
-_IOS, _ANDROID, _OLD_IOS = r"\[({})\] ", r"({}) [-–] ", r"({})(?<=[\dMm]): "
+_IOS, _ANDROID = r"\[({})\][ \xa0]", r"({})[ \xa0][-–][ \xa0]"
+_OLD_IOS = r"({})(?<=[\dMm]): "
 _LOG_LEVELS = {"DEBUG", "INFO", "WARN", "WARNING", "ERROR", "FATAL"}
 
 # iOS marks its own words with a direction mark. Android's have to be known, language by language.
@@ -35,7 +36,7 @@ _ANDROID_NOTICE = (
 _ANDROID_OWN = re.compile(
     rf"[{_BLANKS}]*+(?:({_ANDROID_MEDIA})|{_ANDROID_NOTICE})[{_BLANKS}]*+$", re.MULTILINE
 )
-_NAME = r"(?:(.*?):(?: |$)|)"
+_NAME = r"(?:(.*?):(?:[ \xa0]|$)|)"
 _PLACE = re.compile(
     r"\S+ ?: https://maps\.google\.com/\?q=\S+|.+[:\n] ?https://foursquare\.com/v/\S+", re.DOTALL
 )

@@ -125,3 +125,8 @@ def test_a_folders_files_share_one_limit(tmp_path, pack):
     assert len(read_paths([tmp_path], ReadOptions(max_bytes=1200))) == 2
     with pytest.raises(UnreadableFileError, match="holds more than"):
         read_paths([tmp_path], ReadOptions(max_bytes=1199))
+
+
+def test_a_zipped_table_with_no_text_is_not_learned_as_lines():
+    files = {"ann.txt": "hi", "sizes.csv": "width,height\n1,2", "none.json": "[]"}
+    assert read(zipped(files), "a.zip").documents == [Document("hi", "ann")]

@@ -294,5 +294,11 @@ def test_words_lose_their_tags(corpus):
     assert said(corpus) == [(None, 'It is 1/2 off, "Ann" said.'), (None, "No.")]
 
 
+@pytest.mark.parametrize("header", ["1/2/24, 9:05 - ", "[01.02.24, 09:05:00] "])
+def test_a_no_break_space_in_a_header_merges_no_messages(header):
+    line = f"{header}Ann: hi\n"
+    assert said(line + line.replace(" ", "\xa0") + line) == [("Ann", "hi")] * 3
+
+
 def test_paths_are_not_tagged_words():
     assert said("src/main\ndocs/api and/or") == [(None, "src/main"), (None, "docs/api and/or")]
