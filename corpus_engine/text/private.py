@@ -34,20 +34,23 @@ _PHONE = rf"""
 """
 _FLAGS = regex.VERBOSE | regex.VERSION1
 _CANDIDATE = regex.compile(
-    rf"""(?P<url>(?<!\w)[a-zA-Z][a-zA-Z+]{{1,15}}://[^\s<>"]*[^\s<>".,;:!?')\]])
+    rf"""(?:(?<![A-Za-z0-9])(?=[\w(+@/-])|(?=-----))(?:    # most places fail here
+      (?P<url>(?<!\w)[a-zA-Z][a-zA-Z+]{{1,15}}://[^\s<>"]*[^\s<>".,;:!?')\]])
     | {_PEM} | {_EMAIL} | {_KEY}
     | (?=[\d(+@])(?<![\w$€£¥\#@=/+-]|\d[.,:]|<(?=@)|<[@\w:]{{1,36}})
       (?:(?P<card>[2-6]\d{{3}}(?:[ -]?\d{{4}}){{3}}|3\d{{3}}[ -]?\d{{6}}[ -]?\d{{4,5}})
         | (?P<phone>{_PHONE})
       )(?![\w%€]|[.,:/-]\d)
-    | (?P<run>(?<![\w+/-])[A-Za-z0-9_+/-]{{32,}}+={{0,2}})""",
+    | (?P<run>(?<![\w+/-])[A-Za-z0-9_+/-]{{32,}}+={{0,2}}))""",
     _FLAGS,
 )
 _SECRET_URL = regex.compile(
-    rf"""://[^/:@]*+:[^/@]++@ | /api/(?:v\d+/)?webhooks/\d+/[\w-]{{20}} | hooks\.slack\.com/\w+/\w
-    | [?&\#;](?i:[\w-]{{0,20}}(?:token|secret|password|signature|api[_-]?key)|key|sig|pwd|auth)
-      =[^&]{{6}}
-    | {_KEY} | /bot\d{{8,10}}:AA | (?<==){_EMAIL}""",
+    rf"""(?<=[/?&\#;=:])(?:
+        (?<=://)[^/:@]*+:[^/@]++@ | webhooks/\d+/[\w-]{{20}} | hooks\.slack\.com/\w+/\w
+      | {_KEY} | bot\d{{8,10}}:AA | (?<==){_EMAIL}
+      | (?<=[?&\#;](?i:[\w-]{{0,20}}(?:token|secret|password|signature|api[_-]?key)
+        |key|sig|pwd|auth)=)[^&]{{6}}
+    )""",
     _FLAGS,
 )
 _STRETCH = regex.compile(r"[A-Z]+|[a-z]+|[0-9]+")

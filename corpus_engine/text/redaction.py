@@ -100,7 +100,7 @@ def _suspects(data: Bytes, count: int) -> Flags:
             flags[text] |= (byte == 64 and previous > 32) or (byte == 61 and run >= 3)  # @ and =
             dashes = dashes * (previous == 45) + 1 if byte == 45 else 0
             gap += 1
-            digits *= gap <= 3
+            digits *= gap <= 3 and byte not in (44, 58, _SEPARATOR)  # , and :
             if byte in (43, 45, 47, 95):  # + - / _
                 run += 1
             else:
