@@ -1,19 +1,28 @@
 """The bot, wired together."""
 
+import sys
+from typing import Any
+
 import discord
 from discord import app_commands
 from discord.ext import commands
 
+from bot.cogs.archive import DiscordArchive
 from bot.cogs.errors import report
 from bot.cogs.forget import Forget
 from bot.cogs.help import Help
 from bot.cogs.housekeeping import Housekeeping
 from bot.cogs.lab import Lab
+from bot.cogs.learning import Learning
+from bot.cogs.listening import Listening
 from bot.cogs.play import Play
+from bot.cogs.privacy import Privacy
 from bot.cogs.responding import drain
 from bot.cogs.scoring import Scoring
+from bot.cogs.settings import Preferences
 from bot.cogs.soda import Soda
 from bot.cogs.train import Train
+from bot.logs import log_failure
 from bot.services.hub import Services
 from bot.settings import Settings, load_settings
 
@@ -21,19 +30,21 @@ _SECONDS_TO_DRAIN = 3
 
 
 class Smarg(commands.Bot):
-    def __init__(self, services: Services) -> None:
+    def __init__(self, settings: Settings) -> None:
         # Smarg never joins a voice channel, so it does not miss the libraries for that.
         discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
         super().__init__(
             command_prefix=commands.when_mentioned,
             help_command=None,
-            intents=discord.Intents(guilds=True),
+            intents=discord.Intents(
+                guilds=True, guild_messages=True, message_content=settings.channel_learning
+            ),
             max_messages=None,
             allowed_mentions=discord.AllowedMentions.none(),
             allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True),
             allowed_installs=app_commands.AppInstallationType(guild=True),
         )
-        self.services = services
+        self.services = Services(settings, DiscordArchive(self), _now)
         self.tree.error(report)
 
     async def login(self, token: str) -> None:
@@ -50,13 +61,24 @@ class Smarg(commands.Bot):
             scoring,
             Lab(services.queries),
             Soda(services.queries),
-            Train(services.training),
-            Forget(services.forgetting),
+            Train(services),
+            Forget(services),
+            Learning(services),
+            Preferences(services),
+            Privacy(services),
+            Listening(self, services),
             Help(),
-            Housekeeping(services),
+            Housekeeping(self, services),
         ):
             await self.add_cog(cog)
         await self.tree.sync()
+
+    async def on_message(self, _: discord.Message, /) -> None:
+        """There are no prefix commands, and discord.py would log the words that it took for one."""
+
+    async def on_error(self, event: str, /, *_: Any, **__: Any) -> None:
+        if error := sys.exception():
+            log_failure(f"Handling {event}", error)
 
     async def close(self) -> None:
         try:
@@ -66,6 +88,11 @@ class Smarg(commands.Bot):
             await self.services.close()
 
 
+def _now() -> float:
+    """By way of discord.py, so that a simulator can move it."""
+    return discord.utils.utcnow().timestamp()
+
+
 def create_bot(settings: Settings | None = None) -> Smarg:
     """Return the bot, not yet connected. It is configured from the environment by default."""
-    return Smarg(Services(settings or load_settings()))
+    return Smarg(settings or load_settings())

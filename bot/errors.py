@@ -18,5 +18,13 @@ class AlreadyLearnedError(UserError):
         )
 
 
+class LearningOffError(UserError):
+    def __init__(self) -> None:
+        super().__init__(
+            "Learning from channels is switched off for this bot. Only whoever hosts me can turn "
+            "it on, by setting SMARG_CHANNEL_LEARNING."
+        )
+
+
 class SetupError(Exception):
     """The operator must change something before the bot can start."""

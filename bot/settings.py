@@ -25,6 +25,7 @@ class Settings(BaseSettings):
     discord_token: SecretStr | None = Field(default=None, validation_alias="DISCORD_TOKEN")
     database: Path = Path("smarg.db")
     database_key: SecretStr | None = None
+    channel_learning: bool = False
     memory_mb: PositiveInt = 512
     max_file_mb: PositiveInt = 100
     max_server_mb: PositiveInt = 1000

@@ -32,6 +32,7 @@ for command in (
     hosting.run,
     hosting.demo,
     hosting.setup,
+    hosting.erase,
 ):
     app.command(command)
 app.command(hosting.import_files, name="import")

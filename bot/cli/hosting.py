@@ -49,6 +49,7 @@ def import_files(
     channel: int,
     server: int | None = None,
     author: str | None = None,
+    quotable: bool = False,
     reader: Reader = Reader(),
 ) -> None:
     """Train a channel on files too large to upload. The bot can keep running.
@@ -57,7 +58,21 @@ def import_files(
         channel: The channel's ID. For a public thread, use its parent's.
         server: Its server's ID, unless the channel has been trained before.
         author: Who wrote the text that names no author.
+        quotable: Let /quiz show whole messages from a chat.
     """
     from bot.cli.importing import import_into
 
-    import_into(channel, server, author, paths, reader)
+    import_into(channel, server, paths, reader, author=author, quotable=quotable)
+
+
+def erase(user: int, *, name: str | None = None, server: int | None = None) -> None:
+    """Erase someone's messages and keep them out, as /privacy leave does. The bot can keep running.
+
+    Args:
+        user: Their Discord ID.
+        name: Their username, which is all that some uploaded exports have.
+        server: Only in this server, instead of everywhere.
+    """
+    from bot.cli.erasing import erase_member
+
+    print(erase_member(user, name, server))

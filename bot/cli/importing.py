@@ -1,79 +1,65 @@
 """`smarg import`."""
 
-import asyncio
 from collections.abc import Sequence
 from pathlib import Path
 
-import sqlcipher3
-
+from bot.cli.database import check_ids, with_database
 from bot.cli.options import Reader
 from bot.cli.output import printable, progress
-from bot.errors import AlreadyLearnedError, SetupError, UserError
-from bot.services.importing import Contents, Importer, Progress
+from bot.errors import AlreadyLearnedError, UserError
+from bot.services.importing import Importer, Progress
+from bot.services.planning import Contents, Plan
 from bot.services.workers import Workers
-from bot.settings import Settings, load_settings
-from bot.storage.sources import Scope
+from bot.settings import load_settings
+from bot.storage.channels import Scope
 from bot.storage.store import Store
 from corpus_engine.readers.containers import merged
-from corpus_engine.readers.reading import Reading
-
-# A running bot polls for the write lock, and would never find it free without a pause.
-_PAUSE = 0.003
 
 
 def import_into(
-    channel: int, server: int | None, author: str | None, paths: Sequence[Path], reader: Reader
+    channel: int,
+    server: int | None,
+    paths: Sequence[Path],
+    reader: Reader,
+    *,
+    author: str | None,
+    quotable: bool,
 ) -> None:
     """Store each path as one source. A running bot learns them at the channel's next command."""
-    if not all(0 < number < 2**63 for number in (channel, server or 1)):
-        raise UserError("That is not a Discord ID. Turn on Developer Mode, and use Copy ID.")
+    check_ids(channel, server)
     settings = load_settings()
-    if not settings.database.expanduser().exists():
-        raise SetupError(f"There is no {settings.database}. Start the bot once from this folder.")
-    try:
-        asyncio.run(_import(settings, Scope(channel, server), author, paths, reader))
-    except sqlcipher3.Error as error:
-        raise SetupError(
-            f"The database failed ({error}), so the last path was not learned."
-        ) from None
 
-
-async def _import(
-    settings: Settings, scope: Scope, author: str | None, paths: Sequence[Path], reader: Reader
-) -> None:
-    store, workers = Store(settings.database.expanduser(), settings.encryption_key()), Workers()
-    await store.database.open()
-    try:
-        known = await store.sources.scope_of(scope.channel_id)
-        if not (known or scope.guild_id):
-            raise UserError("That channel has never been trained, so give its --server too.")
-        if known and scope.guild_id not in (None, known.guild_id):
-            raise UserError("That channel is not in that server. Check both IDs.")
-        scope = known or scope
+    async def import_each(store: Store, workers: Workers) -> None:
+        scope, importer = await _scope(store, channel, server), Importer(store, workers, settings)
         for path in paths:
             reading = merged(reader.read(path, author=author), path.name or str(path))
             try:
-                contents = await _store(Importer(store, workers, settings), scope, reading, author)
-                print(printable(_described(contents)))
+                plan = await importer.planner.plan(scope, reading, author, quotable=quotable)
+                await _store(importer, scope, plan)
+                print(printable(_described(plan.contents)))
             except AlreadyLearnedError:
                 print(printable(f"{reading.name}: already learned, so nothing has changed."))
-    finally:
-        await store.database.close()
-        workers.close()
+
+    with_database(settings, import_each, "the last path was not learned")
 
 
-async def _store(
-    importer: Importer, scope: Scope, reading: Reading, author: str | None
-) -> Contents:
+async def _scope(store: Store, channel: int, server: int | None) -> Scope:
+    known = await store.channels.scope_of(channel)
+    if not (known or server):
+        raise UserError("That channel has never been trained, so give its --server too.")
+    if known and server not in (None, known.guild_id):
+        raise UserError("That channel is not in that server. Check both IDs.")
+    return known or Scope(channel, server)
+
+
+async def _store(importer: Importer, scope: Scope, plan: Plan) -> None:
     with progress("Storing") as meter:
 
         async def observe(step: Progress) -> None:
             meter.done, meter.total = step.done, step.total
-            await asyncio.sleep(_PAUSE)
 
-        plan = await importer.plan(scope, reading, author)
         async with importer.storing(scope, plan, observe):
-            return plan.contents
+            pass
 
 
 def _described(contents: Contents) -> str:

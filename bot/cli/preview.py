@@ -6,12 +6,12 @@ import webbrowser
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import discord
 import simcord
 from pydantic import SecretStr
 
 from bot.app import Smarg, create_bot
 from bot.cli.lifetime import favour_the_event_loop, run_until_stopped
+from bot.cogs.context import MANAGERS, MODERATORS
 from bot.errors import SetupError
 from bot.settings import Settings
 from corpus_engine.library.catalogue import STARTER
@@ -25,7 +25,9 @@ def show_demo(port: int, *, browser: bool) -> None:
     with TemporaryDirectory(prefix="smarg-demo-") as folder:
         # Not validated, so that nothing is read from the real bot's environment or .env.
         settings = Settings.model_construct(
-            database=Path(folder, "demo.db"), database_key=SecretStr(secrets.token_hex())
+            database=Path(folder, "demo.db"),
+            database_key=SecretStr(secrets.token_hex()),
+            channel_learning=True,
         )
         run_until_stopped(_preview(create_bot(settings), port, browser=browser))
 
@@ -38,7 +40,7 @@ async def _preview(bot: Smarg, port: int, *, browser: bool) -> None:
             env.backend.bot_user.name = "Smarg"
             guild = env.create_guild("Smarg demo")
             channel = guild.create_text_channel(STARTER, topic="Type / to see the commands")
-            role = guild.create_role("Mods", permissions=discord.Permissions(manage_messages=True))
+            role = guild.create_role("Mods", permissions=MODERATORS | MANAGERS)
             moderator = guild.add_member(env.create_user("moderator"), roles=[role])
             member = guild.add_member(env.create_user("member"))
             await moderator.slash(channel, "train library", name=STARTER)

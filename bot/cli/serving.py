@@ -9,6 +9,10 @@ from bot.errors import SetupError
 from bot.settings import Settings
 
 _WHERE = "Copy one from the Bot page at https://discord.com/developers/applications into .env."
+# For answering mentions, and for learning from a channel. Slash commands need none.
+_PERMISSIONS = discord.Permissions(
+    view_channel=True, read_message_history=True, send_messages=True, send_messages_in_threads=True
+)
 
 
 def serve(settings: Settings) -> None:
@@ -28,8 +32,7 @@ async def _connect(bot: Smarg, token: str) -> None:
         except (aiohttp.ClientError, discord.HTTPException, OSError) as error:
             raise SetupError(f"Could not log in to Discord: {error}. Try again later.") from None
         assert bot.application_id is not None
-        # Replies to slash commands need no permissions.
-        invite = discord.utils.oauth_url(bot.application_id, permissions=discord.Permissions.none())
+        invite = discord.utils.oauth_url(bot.application_id, permissions=_PERMISSIONS)
         print(f"Add the bot to a server: {invite}", flush=True)
         favour_the_event_loop()
         await bot.connect()

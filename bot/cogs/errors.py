@@ -6,6 +6,7 @@ import discord
 from discord import app_commands
 
 from bot.cogs.responding import send
+from bot.logs import log_failure
 from bot.views import guidance
 
 log = logging.getLogger(__name__)
@@ -19,7 +20,7 @@ async def report(interaction: discord.Interaction, error: Exception) -> None:
         reply = guidance.BLOCKED
     else:
         name = interaction.command.qualified_name if interaction.command else "a button"
-        log.error("Failed to answer %s", name, exc_info=cause)
+        log_failure(f"Answering {name}", cause)
         reply = guidance.FAULT
     try:
         await send(interaction, reply, private=True)

@@ -1,52 +1,139 @@
 """/forget."""
 
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import partial
+
 import discord
 from discord import app_commands
 from discord.ext import commands
 
+from bot.cogs.access import scope_of
 from bot.cogs.confirmation import Confirmation
-from bot.cogs.context import MODERATORS, choices, scope_of
+from bot.cogs.context import MODERATORS, choices, shared_with
+from bot.cogs.moments import moment_of
+from bot.cogs.options import author_choices
 from bot.cogs.responding import respond
-from bot.services.forgetting import Forgetting
-from bot.storage.sources import Source
+from bot.errors import UserError
+from bot.services.forgetting import Forgotten, by_member, by_phrase
+from bot.services.hub import Services
+from bot.storage.channels import Scope
+from bot.storage.tombstones import Tombstone
 from bot.views import forgetting as views
-from bot.views.reply import Reply
+from bot.views.reply import Reply, Wording
+from bot.views.text import short
+
+
+def confirming(
+    interaction: discord.Interaction,
+    forget: Callable[[], Awaitable[Forgotten]],
+    wording: Wording = views.BUTTONS,
+) -> Confirmation:
+    async def proceed(click: discord.Interaction) -> None:
+        async def work() -> Forgotten:
+            scope_of(click)  # which they may have lost since they asked
+            return await forget()
+
+        await respond(click, work(), views.forgotten, private=True)
+
+    return Confirmation(interaction, wording, proceed)
 
 
 @app_commands.default_permissions(MODERATORS)
 class Forget(commands.GroupCog, name="forget", description="Unlearn text and erase it."):
-    def __init__(self, forgetting: Forgetting) -> None:
-        self._forgetting = forgetting
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        self._forgetting = services.forgetting
 
     @app_commands.command()
     @app_commands.describe(name="The source, as /train status lists it")
     async def source(self, interaction: discord.Interaction, name: str) -> None:
-        """Forget one file, pasted text or library corpus."""
-        await self._ask(interaction, name)
+        """Forget one file, pasted text or library corpus, or the channel's own messages."""
+        await self._ask_about_sources(interaction, name)
 
     @source.autocomplete("name")
     async def _sources(
         self, interaction: discord.Interaction, typed: str
     ) -> list[app_commands.Choice[str]]:
-        sources = await self._forgetting.sources(scope_of(interaction))
-        return choices(reversed(sources), typed)
+        with suppress(UserError):
+            return choices(reversed(await self._forgetting.sources(scope_of(interaction))), typed)
+        return []
 
     @app_commands.command()
     async def everything(self, interaction: discord.Interaction) -> None:
         """Forget all that this channel's model has learned."""
-        await self._ask(interaction, None)
+        await self._ask_about_sources(interaction, None)
 
-    async def _ask(self, interaction: discord.Interaction, name: str | None) -> None:
-        scope = scope_of(interaction)
-        parent_id = scope.channel_id if scope.channel_id != interaction.channel_id else None
+    @app_commands.command()
+    @app_commands.describe(
+        member="A member. For one who has gone, paste their ID", author="Or a name in an upload"
+    )
+    async def member(
+        self,
+        interaction: discord.Interaction,
+        member: discord.User | None = None,
+        author: str | None = None,
+    ) -> None:
+        """Forget all that someone has written here so far."""
 
-        def question(sources: list[Source]) -> Reply:
-            async def forget(click: discord.Interaction) -> None:
-                """Exactly the sources that were shown."""
-                work = self._forgetting.forget(scope, sources)
-                await respond(click, work, views.forgotten, private=True)
+        async def choose(scope: Scope) -> tuple[Tombstone, str]:
+            if member and not author:
+                return by_member(member.id, member.name), f"by {member.mention}"
+            if author and not member:
+                return await self._forgetting.by_author(scope, author), f"by {short(author, 100)}"
+            raise UserError("Give either a member or an author.")
 
-            buttons = Confirmation(interaction, views.BUTTONS, forget)
-            return views.question(sources, parent_id, buttons)
+        await self._ask(interaction, choose)
 
-        await respond(interaction, self._forgetting.choose(scope, name), question, private=True)
+    @member.autocomplete("author")
+    async def _authors(
+        self, interaction: discord.Interaction, typed: str
+    ) -> list[app_commands.Choice[str]]:
+        return await author_choices(self._services.queries, interaction, typed)
+
+    @app_commands.command()
+    @app_commands.describe(phrase="Whole words; capitals and punctuation make no difference")
+    async def phrase(
+        self, interaction: discord.Interaction, phrase: app_commands.Range[str, 1, 500]
+    ) -> None:
+        """Forget every message so far that has a word or phrase in it."""
+
+        async def choose(_: Scope) -> tuple[Tombstone, str]:
+            return by_phrase(phrase), f"with “{short(phrase, 200)}” in it"
+
+        await self._ask(interaction, choose)
+
+    @app_commands.command()
+    @app_commands.describe(when="Such as 30m, 2h, 2026-03-01 14:00 in UTC, or a link to a message")
+    async def since(self, interaction: discord.Interaction, when: str) -> None:
+        """Forget everything written since a time, such as the start of a spam raid."""
+
+        async def choose(_: Scope) -> tuple[Tombstone, str]:
+            start = moment_of(when, self._services.clock())
+            shown = discord.utils.format_dt(discord.utils.snowflake_time(start))
+            return Tombstone(since=start), f"since {shown}"
+
+        await self._ask(interaction, choose)
+
+    async def _ask_about_sources(self, interaction: discord.Interaction, name: str | None) -> None:
+        async def question() -> Reply:
+            scope = scope_of(interaction)
+            sources = await self._forgetting.choose(scope, name)
+            buttons = confirming(interaction, partial(self._forgetting.forget, scope, sources))
+            return views.about_sources(sources, shared_with(interaction), buttons)
+
+        await respond(interaction, question(), private=True)
+
+    async def _ask(
+        self,
+        interaction: discord.Interaction,
+        choose: Callable[[Scope], Awaitable[tuple[Tombstone, str]]],
+    ) -> None:
+        async def question() -> Reply:
+            scope = scope_of(interaction)
+            chosen, what = await choose(scope)
+            doomed = await self._forgetting.preview(scope, chosen, interaction.id)
+            buttons = confirming(interaction, partial(self._forgetting.bury, doomed.tombstone))
+            return views.about_documents(doomed, what, shared_with(interaction), buttons)
+
+        await respond(interaction, question(), private=True)

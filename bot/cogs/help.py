@@ -12,4 +12,8 @@ class Help(commands.Cog):
     @app_commands.command()
     async def help(self, interaction: discord.Interaction) -> None:
         """Show what Smarg can do."""
-        await send(interaction, guidance.tour(), private=True)
+        await send(
+            interaction,
+            guidance.tour(may_listen=interaction.client.intents.message_content),
+            private=True,
+        )

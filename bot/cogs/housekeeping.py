@@ -1,27 +1,85 @@
-"""Work that nobody asks for: saving idle models and erasing what is stale."""
+"""Work that nobody asks for: erasing, saving idle models, and following servers."""
 
-import logging
+from collections.abc import Awaitable
 
+import discord
 from discord.ext import commands, tasks
 
+from bot.logs import log_failure
 from bot.services.hub import Services
-
-log = logging.getLogger(__name__)
 
 
 class Housekeeping(commands.Cog):
-    def __init__(self, services: Services) -> None:
+    def __init__(self, client: discord.Client, services: Services) -> None:
+        self._client = client
         self._services = services
+        self._membership = services.membership
+        self._has_started = False
 
     async def cog_load(self) -> None:
-        self._tidy.start()
+        for loop in (self._erase, self._tidy, self._review):
+            loop.start()
 
     async def cog_unload(self) -> None:
-        self._tidy.cancel()
+        for loop in (self._erase, self._tidy, self._review):
+            loop.cancel()
+
+    @commands.Cog.listener()
+    async def on_connect(self) -> None:
+        """A new session, unlike a resumed one, does not replay what it missed."""
+        await self._membership.going_offline()
+
+    @commands.Cog.listener()
+    async def on_ready(self) -> None:
+        if not self._has_started:
+            self._has_started = True
+            for guild in self._client.guilds:
+                await _attempted(self._arrived(guild))
+        await self._review()
+
+    @commands.Cog.listener()
+    async def on_guild_unavailable(self, guild: discord.Guild) -> None:
+        await self._membership.going_offline(guild.id)
+
+    @commands.Cog.listener("on_guild_available")
+    @commands.Cog.listener("on_guild_join")
+    async def _arrived(self, guild: discord.Guild) -> None:
+        if self._has_started and not guild.unavailable:
+            visible = {channel.id for channel in (*guild.channels, *guild.threads)}
+            await self._membership.arrived(guild.id, self._bot_id, visible)
+
+    @commands.Cog.listener()
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        await self._membership.removed(guild.id, self._bot_id)
 
     @tasks.loop(seconds=30)
+    async def _erase(self) -> None:
+        await _attempted(self._services.erase())
+
+    @tasks.loop(minutes=1)
     async def _tidy(self) -> None:
-        try:
-            await self._services.tidy()
-        except Exception:
-            log.exception("Housekeeping failed, and will be tried again")
+        await _attempted(self._services.tidy())
+
+    @tasks.loop(hours=1)
+    async def _review(self) -> None:
+        if self._client.is_ready():
+            await _attempted(self._membership.review(self._bot_id, self._is_absent))
+
+    @property
+    def _bot_id(self) -> int:
+        assert self._client.user is not None
+        return self._client.user.id
+
+    def _is_absent(self, guild_id: int) -> bool:
+        """A server in an outage is still listed, and one on another process's shard never is."""
+        client = self._client
+        own_shards = getattr(client, "shard_ids", None)
+        is_ours = not own_shards or (guild_id >> 22) % (client.shard_count or 1) in own_shards
+        return is_ours and client.get_guild(guild_id) is None
+
+
+async def _attempted(chore: Awaitable[None]) -> None:
+    try:
+        await chore
+    except Exception as error:
+        log_failure("Housekeeping, which will be tried again,", error)

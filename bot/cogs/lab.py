@@ -10,6 +10,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.cogs.options import (
+    Channel,
     Corpus,
     File,
     Order,
@@ -28,12 +29,12 @@ from corpus_engine.chart import Chart
 from corpus_engine.charts import experiments as charts
 from corpus_engine.lab.entropies import Entropy
 from corpus_engine.lab.prediction import Prediction
-from corpus_engine.options import DEFAULT_ORDER, Smoothing, TokenKind
+from corpus_engine.options import Smoothing, TokenKind
 from corpus_engine.progress import Meter
 
 _Value = TypeVar("_Value")
 _Sentence = app_commands.Range[str, 1, 500]
-_HIGHEST_ORDER = "The highest order to include; 3 by default"
+_HIGHEST_ORDER = "The highest order to include; usually 3"
 
 
 class Lab(commands.GroupCog, name="lab", description="Experiments on a language model."):
@@ -45,11 +46,12 @@ class Lab(commands.GroupCog, name="lab", description="Experiments on a language 
     async def tune(
         self,
         interaction: discord.Interaction,
-        order: Order = DEFAULT_ORDER,
+        order: Order | None = None,
         classroom: bool = False,
         tokens: TokenKind = "chat",
         lowercase: bool = False,
         stem: Stem | None = None,
+        channel: Channel | None = None,
         corpus: Corpus | None = None,
         file: File | None = None,
     ) -> None:
@@ -63,11 +65,12 @@ class Lab(commands.GroupCog, name="lab", description="Experiments on a language 
     async def compare(
         self,
         interaction: discord.Interaction,
-        order: Order = DEFAULT_ORDER,
+        order: Order | None = None,
         seed: int = 0,
         tokens: TokenKind = "chat",
         lowercase: bool = False,
         stem: Stem | None = None,
+        channel: Channel | None = None,
         corpus: Corpus | None = None,
         file: File | None = None,
     ) -> None:
@@ -86,24 +89,26 @@ class Lab(commands.GroupCog, name="lab", description="Experiments on a language 
     async def entropy(
         self,
         interaction: discord.Interaction,
-        order: Order = DEFAULT_ORDER,
+        order: Order | None = None,
         stem: Stem | None = None,
         tokens: TokenKind = "chat",
         lowercase: bool = False,
+        channel: Channel | None = None,
         corpus: Corpus | None = None,
         file: File | None = None,
         other_corpus: Corpus | None = None,
         other_file: File | None = None,
     ) -> None:
         """Measure a text's joint and conditional entropy, or two texts' side by side."""
-        meter, subjects = Meter(), [subject_of(interaction)]
-        if other_corpus or other_file:
-            subjects.append(subject_of(interaction, "other_"))
+        meter = Meter()
         # Entropy numbers its own n-grams, and so needs no counts.
-        needs = Needs(Tokenization(tokens, lowercase=lowercase), order=1, heavy=True)
+        needs = Needs(Tokenization(tokens, lowercase=lowercase), order, heavy=True, counted=False)
         question = partial(lab.entropy, order=order, stems=[stem] if stem else [], meter=meter)
 
         async def work() -> Answer[list[Entropy]]:
+            subjects = [subject_of(interaction)]
+            if other_corpus or other_file:
+                subjects.append(subject_of(interaction, "other_"))
             answers = [await self._queries.ask(subject, needs, question) for subject in subjects]
             names = lab.distinct_names([answer.origin or "this channel" for answer in answers])
             rows = [
@@ -126,10 +131,11 @@ class Lab(commands.GroupCog, name="lab", description="Experiments on a language 
         self,
         interaction: discord.Interaction,
         text: _Sentence,
-        order: Order = DEFAULT_ORDER,
+        order: Order | None = None,
         tokens: TokenKind = "chat",
         lowercase: bool = False,
         stem: Stem | None = None,
+        channel: Channel | None = None,
         corpus: Corpus | None = None,
         file: File | None = None,
     ) -> None:
@@ -146,12 +152,13 @@ class Lab(commands.GroupCog, name="lab", description="Experiments on a language 
         text: _Sentence = "",
         unfinished: bool = False,
         smoothing: Smoothing | None = None,
-        order: Order = DEFAULT_ORDER,
+        order: Order | None = None,
         sigma: float | None = None,
         lambdas: str | None = None,
         tokens: TokenKind = "chat",
         lowercase: bool = False,
         stem: Stem | None = None,
+        channel: Channel | None = None,
         corpus: Corpus | None = None,
         file: File | None = None,
     ) -> None:

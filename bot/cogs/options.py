@@ -3,6 +3,7 @@
 A command declares the ones it takes, and the functions here read them from the interaction.
 """
 
+import asyncio
 import inspect
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -11,14 +12,14 @@ import discord
 from discord import app_commands
 from discord.app_commands import Range
 
-from bot.cogs.context import choices, scope_of
+from bot.cogs.access import access_of, home_of
+from bot.cogs.context import choices
 from bot.cogs.responding import NETWORK_ERRORS
 from bot.errors import UserError
 from bot.services.files import Upload
-from bot.services.queries import Needs, Subject
+from bot.services.queries import Needs, Queries, Subject
 from corpus_engine.library.catalogue import catalogue
 from corpus_engine.options import (
-    DEFAULT_ORDER,
     MAX_CHARACTER_ORDER,
     Estimator,
     Smoothing,
@@ -28,7 +29,7 @@ from corpus_engine.options import (
 _Callback = TypeVar("_Callback", bound=Callable[..., Any])
 
 _GLOSSARY = {
-    "order": "How many tokens make an n-gram: 1 to 5, or to 8 for characters; 3 by default",
+    "order": "How many tokens make an n-gram: 1 to 5, or to 8 for characters; usually 3",
     "smoothing": "The estimator; kneser-ney by default",
     "sigma": "What add-sigma adds to every count; 0.01 by default",
     "lambdas": "The weights for interpolated, highest order first, such as .1,.3,.6",
@@ -37,9 +38,11 @@ _GLOSSARY = {
     "stem": "Cut every word to this many characters",
     "classroom": "Follow the assignment's own protocol, which looks at the test text",
     "seed": "The same seed gives the same text",
+    "channel": "Use another channel that you can read",
     "corpus": "Use a library corpus instead of this channel",
     "file": "Use an upload instead of this channel; it is not stored",
 }
+_FREE_TEXT = ("text", "prompt", "about", "said", "didnt_say", "state")
 
 
 class _CorpusName(app_commands.Transformer):
@@ -54,10 +57,26 @@ class _CorpusName(app_commands.Transformer):
         return [app_commands.Choice(name=item.name, value=names[item.value]) for item in offered]
 
 
+class _AnyChannel(app_commands.Transformer):
+    @property
+    def type(self) -> discord.AppCommandOptionType:
+        return discord.AppCommandOptionType.channel
+
+    @property
+    def channel_types(self) -> list[discord.ChannelType]:
+        names = ("text", "news", "forum", "media", "voice", "stage_voice")
+        return [discord.ChannelType[name] for name in names]
+
+    async def transform(self, interaction: discord.Interaction, value: Any, /) -> Any:
+        return value
+
+
 Corpus = app_commands.Transform[str, _CorpusName]
 Order = Range[int, 1, MAX_CHARACTER_ORDER]
 Stem = Range[int, 1, 20]
 File = discord.Attachment
+# Left unresolved by discord.py, so that only `grant` decides whether it may be used.
+Channel = app_commands.Transform[discord.abc.Snowflake, _AnyChannel]
 
 
 def described(**own: str) -> Callable[[_Callback], _Callback]:
@@ -71,15 +90,38 @@ def described(**own: str) -> Callable[[_Callback], _Callback]:
     return describe
 
 
-def subject_of(interaction: discord.Interaction, prefix: str = "") -> Subject:
-    corpus, file = (getattr(interaction.namespace, prefix + name) for name in ("corpus", "file"))
-    return Subject(scope_of(interaction), corpus, upload(file) if file else None)
+def subject_of(interaction: discord.Interaction, prefix: str = "", text: str = "") -> Subject:
+    given = interaction.namespace
+    corpus, file = (getattr(given, prefix + name) for name in ("corpus", "file"))
+    if sum(map(bool, (corpus, file, given.channel and not prefix))) > 1:
+        raise UserError("Choose only one of a channel, a corpus and a file.")
+    if corpus or file:
+        chosen = upload(file) if file else None
+        return Subject(home_of(interaction.channel), corpus, chosen, typed=typed_in(interaction))
+    scope, private, name = access_of(interaction)
+    return Subject(scope, private=private, typed=text or typed_in(interaction), elsewhere=name)
+
+
+def typed_in(interaction: discord.Interaction) -> str:
+    return "\n".join(value for name, value in interaction.namespace if name in _FREE_TEXT)
 
 
 def needs_of(interaction: discord.Interaction, *, heavy: bool = False) -> Needs:
     given = interaction.namespace
     tokens = Tokenization(given.tokens or "chat", lowercase=bool(given.lowercase), stem=given.stem)
-    return Needs(tokens, tokens.check_order(given.order or DEFAULT_ORDER), heavy)
+    return Needs(tokens, given.order and tokens.check_order(given.order), heavy)
+
+
+async def author_choices(
+    queries: Queries, interaction: discord.Interaction, typed: str
+) -> list[app_commands.Choice[str]]:
+    if interaction.namespace.corpus or interaction.namespace.file:
+        return []
+    try:
+        people = await queries.people(access_of(interaction).scope)
+    except UserError:
+        return []
+    return await asyncio.to_thread(lambda: choices(people.by_name, typed))
 
 
 def estimator_of(interaction: discord.Interaction, default: Smoothing = "kneser-ney") -> Estimator:

@@ -1,6 +1,5 @@
 """/babble and /whowrote."""
 
-import asyncio
 from dataclasses import replace
 from functools import partial
 
@@ -9,12 +8,13 @@ from discord import app_commands
 from discord.app_commands import Range
 from discord.ext import commands
 
-from bot.cogs.context import choices, scope_of
 from bot.cogs.options import (
+    Channel,
     Corpus,
     File,
     Order,
     Stem,
+    author_choices,
     described,
     estimator_of,
     needs_of,
@@ -23,8 +23,8 @@ from bot.cogs.options import (
 from bot.cogs.responding import respond
 from bot.services.queries import Answer, Queries
 from bot.views import play as views
-from corpus_engine import Babble, Model
-from corpus_engine.options import DEFAULT_ORDER, Smoothing, Style, TokenKind
+from corpus_engine import Attribution, Babble, Model
+from corpus_engine.options import Smoothing, Style, TokenKind
 
 # About as many as fit in one message.
 _MAX_WORDS = 250
@@ -49,7 +49,7 @@ class Play(commands.Cog):
         prompt: Range[str, 1, _MAX_PROMPT] = "",
         like: str | None = None,
         words: Range[int, 1, _MAX_WORDS] | None = None,
-        order: Order = DEFAULT_ORDER,
+        order: Order | None = None,
         style: Style | None = None,
         seed: int | None = None,
         smoothing: Smoothing | None = None,
@@ -58,6 +58,7 @@ class Play(commands.Cog):
         tokens: TokenKind = "chat",
         lowercase: bool = False,
         stem: Stem | None = None,
+        channel: Channel | None = None,
         corpus: Corpus | None = None,
         file: File | None = None,
     ) -> None:
@@ -68,18 +69,25 @@ class Play(commands.Cog):
             smoothed = estimator.smoothing != "none"
             needs = needs_of(interaction, heavy=smoothed or style not in (None, "natural"))
             # Only a smoothed model is sampled from counts.
-            needs = replace(needs, order=order if smoothed else 1, author=like)
+            needs = replace(needs, counted=smoothed)
+            occasion = await self._queries.check(subject_of(interaction))
+            author = None
+            if like and not occasion.reading:
+                author = (await self._queries.people(occasion.subject.scope)).find(like)
             question = partial(
                 Model.babble,
                 prompt=prompt,
                 words=words,
                 order=order,
-                like=like,
+                like=author.key if author else like,
                 style=style,
                 estimator=estimator,
                 seed=seed,
             )
-            return await self._queries.ask(subject_of(interaction), needs, question)
+            answer = await self._queries.put(occasion, needs, question)
+            return (
+                replace(answer, value=replace(answer.value, like=author.name)) if author else answer
+            )
 
         await respond(interaction, work(), views.babble)
 
@@ -87,10 +95,7 @@ class Play(commands.Cog):
     async def _authors(
         self, interaction: discord.Interaction, typed: str
     ) -> list[app_commands.Choice[str]]:
-        if interaction.namespace.corpus or interaction.namespace.file:
-            return []
-        authors = await self._queries.authors(scope_of(interaction))
-        return await asyncio.to_thread(choices, authors, typed)
+        return await author_choices(self._queries, interaction, typed)
 
     @app_commands.command()
     @described(text="The text whose author to guess")
@@ -98,9 +103,13 @@ class Play(commands.Cog):
         self,
         interaction: discord.Interaction,
         text: str,
+        channel: Channel | None = None,
         corpus: Corpus | None = None,
         file: File | None = None,
     ) -> None:
         """Guess which of this channel's authors wrote a text."""
-        work = self._queries.whowrote(subject_of(interaction), text)
-        await respond(interaction, work, partial(views.attribution, text=text))
+
+        async def work() -> Answer[Attribution]:
+            return await self._queries.whowrote(subject_of(interaction), text)
+
+        await respond(interaction, work(), partial(views.attribution, text=text))

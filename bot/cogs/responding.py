@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import aiohttp
 import discord
@@ -27,18 +27,24 @@ _answering: set[asyncio.Task[Any]] = set()
 async def respond(
     interaction: discord.Interaction,
     work: Coroutine[Any, Any, _Result],
-    render: Callable[[_Result], Reply],
+    render: Callable[[_Result], Reply] | None = None,
     *,
     private: bool = False,
     meter: Meter | None = None,
-) -> None:
-    """Send the work's result, or privately the reason it was refused."""
+) -> bool:
+    """Send the work's result and return True, or else privately the reason it was refused.
+
+    With nothing to `render` it, the result is a Reply, or None if another will follow.
+    """
     command = asyncio.current_task()
     assert command is not None
     _answering.add(command)
     command.add_done_callback(_answering.discard)
+    has_worked = False
     try:
-        reply = render(await _in_time(interaction, work, meter, private=private))
+        result = await _in_time(interaction, work, meter, private=private)
+        reply = render(result) if render else cast(Reply | None, result)
+        has_worked = True
     except UntrainedError as error:
         reply, private = guidance.untrained(str(error), may_train=is_moderator(interaction)), True
     except (UserError, EngineError) as error:
@@ -47,7 +53,9 @@ async def respond(
         with suppress(*NETWORK_ERRORS):
             await send(interaction, guidance.STOPPING, private=True)
         raise
-    await send(interaction, reply, private=private)
+    if reply:
+        await send(interaction, reply, private=private)
+    return has_worked
 
 
 async def send(interaction: discord.Interaction, reply: Reply, *, private: bool = False) -> None:

@@ -7,6 +7,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.cogs.options import (
+    Channel,
     Corpus,
     File,
     Order,
@@ -23,7 +24,7 @@ from bot.views import scoring as views
 from corpus_engine import Model, Perplexity, lab
 from corpus_engine.charts.surprise import surprise_chart
 from corpus_engine.lab.explanation import Explanation
-from corpus_engine.options import DEFAULT_ORDER, Smoothing, TokenKind
+from corpus_engine.options import Smoothing, TokenKind
 
 
 class Scoring(commands.Cog):
@@ -38,13 +39,14 @@ class Scoring(commands.Cog):
         interaction: discord.Interaction,
         text: str | None = None,
         smoothing: Smoothing | None = None,
-        order: Order = DEFAULT_ORDER,
+        order: Order | None = None,
         sigma: float | None = None,
         lambdas: str | None = None,
         tokens: TokenKind = "chat",
         lowercase: bool = False,
         stem: Stem | None = None,
         classroom: bool = False,
+        channel: Channel | None = None,
         corpus: Corpus | None = None,
         file: File | None = None,
     ) -> None:
@@ -75,7 +77,7 @@ class Scoring(commands.Cog):
                 raise UserError("The classroom protocol scores its own last 20%. Give no text.")
             needs, estimator = needs_of(interaction), estimator_of(interaction)
             question = partial(lab.explain, text=text, order=needs.order, estimator=estimator)
-            answer = await self._queries.ask(subject_of(interaction), needs, question)
+            answer = await self._queries.ask(subject_of(interaction, text=text), needs, question)
             return await self._queries.illustrate(answer, surprise_chart)
 
         await respond(interaction, work(), partial(views.explanation, text=text))

@@ -7,11 +7,12 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from bot.cogs.access import home_of
 from bot.cogs.context import choices
-from bot.cogs.options import File, described, upload
+from bot.cogs.options import File, described, typed_in, upload
 from bot.cogs.responding import respond
 from bot.errors import UserError
-from bot.services.queries import Answer, Queries
+from bot.services.queries import Answer, Queries, Subject
 from bot.views import soda as views
 from corpus_engine.charts.dialect import dialect_chart
 from corpus_engine.soda.inference import Inference, infer_dialect
@@ -54,7 +55,9 @@ class Soda(commands.Cog):
                 chosen = read_table(data, file.filename) if file else self._table(table)
                 return infer_dialect(said, didnt_say, state, chosen)
 
-            return await self._queries.illustrate(await self._queries.compute(infer), dialect_chart)
+            subject = Subject(home_of(interaction.channel), typed=typed_in(interaction))
+            answer = await self._queries.compute(subject, infer)
+            return await self._queries.illustrate(answer, dialect_chart)
 
         await respond(interaction, work(), views.inference)
 

@@ -1,8 +1,6 @@
 """/train, and the button that loads the starter corpus."""
 
-import time
 from collections.abc import Callable, Coroutine
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -11,14 +9,20 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from bot.cogs.access import scope_of
+from bot.cogs.buttons import on_button
 from bot.cogs.confirmation import Confirmation
-from bot.cogs.context import MODERATORS, is_moderator, scope_of
-from bot.cogs.errors import report
+from bot.cogs.context import MODERATORS, is_moderator
 from bot.cogs.options import Corpus, upload
-from bot.cogs.responding import NETWORK_ERRORS, respond, send
-from bot.services.importing import Observer, Progress
-from bot.services.training import Lesson, Training, Unconfirmed
-from bot.storage.sources import Scope
+from bot.cogs.progress import PrivateProgress
+from bot.cogs.responding import respond, send
+from bot.errors import LearningOffError
+from bot.services.hub import Services
+from bot.services.importing import Observer
+from bot.services.training import Lesson, Status, Unconfirmed
+from bot.storage.channels import Scope
+from bot.storage.jobs import Job
+from bot.views import learning
 from bot.views import training as views
 from bot.views.guidance import MODERATORS_ONLY, STARTER_BUTTON
 from bot.views.reply import Reply
@@ -26,28 +30,13 @@ from corpus_engine.library.catalogue import STARTER
 from corpus_engine.names import MAX_NAME_LENGTH
 
 _Name = app_commands.Range[str, 1, MAX_NAME_LENGTH]
-_SECONDS_BETWEEN_UPDATES = 1.5
-
-
-class _PrivateProgress:
-    """Keeps a private reply up to date, no more often than Discord's rate limit likes."""
-
-    def __init__(self, interaction: discord.Interaction) -> None:
-        self._interaction = interaction
-        self._next_update = 0.0
-
-    async def __call__(self, progress: Progress) -> None:
-        if time.monotonic() >= self._next_update:
-            # A lost update must not cost the training.
-            with suppress(*NETWORK_ERRORS):
-                await send(self._interaction, views.progress(progress), private=True)
-            self._next_update = time.monotonic() + _SECONDS_BETWEEN_UPDATES
 
 
 @app_commands.default_permissions(MODERATORS)
 class Train(commands.GroupCog, name="train", description="Teach this channel's model."):
-    def __init__(self, training: Training) -> None:
-        self._training = training
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        self._training = services.training
 
     @app_commands.command()
     @app_commands.describe(
@@ -55,6 +44,7 @@ class Train(commands.GroupCog, name="train", description="Teach this channel's m
         author="Who wrote the text that names no author",
         text_column="The column or key that holds the text, if I do not recognise it",
         author_column="The column or key that holds the author, if I do not recognise it",
+        quotable="Let /quiz show whole messages from this chat",
     )
     async def file(
         self,
@@ -63,13 +53,16 @@ class Train(commands.GroupCog, name="train", description="Teach this channel's m
         author: _Name | None = None,
         text_column: _Name | None = None,
         author_column: _Name | None = None,
+        quotable: bool = False,
     ) -> None:
         """Learn a file."""
 
         def render(result: Lesson | Unconfirmed) -> Reply:
             if isinstance(result, Lesson):
                 return views.lesson(result)
-            learn = partial(self._training.learn, reading=result.reading, author=author)
+            learn = partial(
+                self._training.learn, reading=result.reading, author=author, quotable=quotable
+            )
             buttons = Confirmation(interaction, views.BUTTONS, lambda click: _teach(click, learn))
             return views.question(result.contents, views.audience(scope_of(interaction)), buttons)
 
@@ -93,22 +86,50 @@ class Train(commands.GroupCog, name="train", description="Teach this channel's m
         await _teach(interaction, partial(self._training.library, name=name))
 
     @app_commands.command()
+    @app_commands.describe(limit="Read only this many of the newest messages")
+    async def history(
+        self, interaction: discord.Interaction, limit: app_commands.Range[int, 1] | None = None
+    ) -> None:
+        """Learn this channel's past messages, from the members who consent."""
+        progress = PrivateProgress(interaction)
+
+        async def show(job: Job) -> None:
+            await progress.show(learning.history(job), is_last=job.state != "running")
+
+        async def work() -> None:
+            if not self._services.settings.channel_learning:
+                raise LearningOffError
+            await self._services.history.start(scope_of(interaction), limit, show)
+
+        await interaction.response.defer(ephemeral=True, thinking=True)
+        await respond(interaction, work(), private=True)
+
+    @app_commands.command()
     async def status(self, interaction: discord.Interaction) -> None:
         """List what this channel's model has learned."""
-        work = self._training.status(scope_of(interaction))
-        await respond(interaction, work, views.status, private=True)
 
-    @commands.Cog.listener()
-    async def on_interaction(self, interaction: discord.Interaction) -> None:
-        if not interaction.data or interaction.data.get("custom_id") != STARTER_BUTTON:
-            return
-        try:
-            if is_moderator(interaction):
-                await _teach(interaction, partial(self._training.library, name=STARTER))
-            else:
-                await send(interaction, MODERATORS_ONLY, private=True)
-        except Exception as error:
-            await report(interaction, error)
+        async def work() -> Status:
+            return await self._training.status(scope_of(interaction))
+
+        await respond(interaction, work(), views.status, private=True)
+
+    @on_button(learning.CANCEL_BUTTON)
+    async def _cancel(self, interaction: discord.Interaction) -> None:
+        """It is only ever shown privately, to someone who may use /train."""
+
+        async def work() -> Reply:
+            job = await self._services.history.cancel(scope_of(interaction))
+            return learning.history(job or Job(state="cancelled"))
+
+        await interaction.response.defer()
+        await respond(interaction, work(), private=True)
+
+    @on_button(STARTER_BUTTON)
+    async def _load_starter(self, interaction: discord.Interaction) -> None:
+        if is_moderator(interaction):
+            await _teach(interaction, partial(self._training.library, name=STARTER))
+        else:
+            await send(interaction, MODERATORS_ONLY, private=True)
 
 
 async def _teach(
@@ -116,7 +137,11 @@ async def _teach(
     learn: Callable[[Scope, Observer], Coroutine[Any, Any, Any]],
     render: Callable[[Any], Reply] = views.lesson,
 ) -> None:
+    progress = PrivateProgress(interaction)
+
+    async def work() -> Any:
+        return await learn(scope_of(interaction), lambda step: progress.show(views.progress(step)))
+
     if not interaction.response.is_done():
         await interaction.response.defer(ephemeral=True, thinking=True)
-    work = learn(scope_of(interaction), _PrivateProgress(interaction))
-    await respond(interaction, work, render, private=True)
+    await respond(interaction, work(), render, private=True)

@@ -1,18 +1,16 @@
 """Which models stay in memory: the most recently used, within a budget."""
 
 import asyncio
-import logging
 from collections import OrderedDict
 from collections.abc import AsyncIterator, Hashable
 from contextlib import asynccontextmanager
 from typing import Any, TypeVar
 
+from bot.logs import log_failure
 from bot.services.resident import Resident
 from bot.services.workers import Workers
 from bot.storage.store import Store
 from corpus_engine.errors import EngineError
-
-log = logging.getLogger(__name__)
 
 _Kind = TypeVar("_Kind", bound=Resident[Any])
 _Key = tuple[Hashable, ...]
@@ -118,5 +116,5 @@ async def _save(resident: Resident[Any]) -> None:
     try:
         async with _locked(resident):
             await resident.save()
-    except Exception:
-        log.exception("Could not save a snapshot of channel %d", resident.channel_id)
+    except Exception as error:
+        log_failure(f"Saving a snapshot of channel {resident.channel_id}", error)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from bot.services.resident import Resident
+from bot.services.counted import Counted
 from bot.services.workers import Workers
 from bot.storage.sources import Source
 from bot.storage.store import Store
@@ -16,15 +16,24 @@ def character_limit(tokenization: Tokenization) -> int:
     return 4_000_000 if tokenization.kind == "chars" else 16_000_000
 
 
-class Derived(Resident[Model]):
+class Derived(Counted):
+    #: Whether it holds a selection, which any change may alter anywhere.
+    _is_selection = False
+
     def __init__(
         self, channel_id: int, store: Store, workers: Workers, tokenization: Tokenization
     ) -> None:
         super().__init__(channel_id, store, workers)
         self._tokenization = tokenization
 
-    async def _follow(self, sources: list[Source]) -> None:
-        self._model, self.partial = None, False
+    async def _follow(self, sources: list[Source], removed: list[int]) -> None:
+        is_large = self.size > character_limit(self._tokenization)
+        if self._model is None or self._is_selection or is_large:
+            self._model, self._read_to = Model(tokens=self._tokenization), {}
+        self._is_selection, self.partial = is_large, False
+        await (self._select(sources) if is_large else self._update(sources, removed))
+
+    async def _select(self, sources: list[Source]) -> None:
         room, chosen = character_limit(self._tokenization), []
         for source in reversed(sources):
             if self.partial or not room:
@@ -33,18 +42,22 @@ class Derived(Resident[Model]):
             documents, self.partial = await self._end_of(source, room)
             room -= await self._workers.run(partial(size_of, documents))
             chosen.append((documents, str(source.id)))
-        model = Model(tokens=self._tokenization)
         for documents, name in reversed(chosen):
-            await self._workers.run(partial(model.learn, documents, name), self.size)
-        self._model = model
+            await self._workers.run(partial(self.model.learn, documents, name), self.size)
 
     async def _end_of(self, source: Source, room: int) -> tuple[list[Document], bool]:
         """Return what fits of a source, and whether any of it had to go."""
+
+        def trimmed() -> list[Document]:
+            if source.kind == "channel":  # whose history was read backwards
+                kept.sort(key=lambda document: document.time or 0)
+            return newest(kept, room)
+
         kept: list[Document] = []
         seen = trimmed_at = 0
-        async for page in self._store.documents.pages(source.id):
-            kept += page
-            seen += size_of(page)
+        async for page in self._unread(source):
+            kept += page.documents
+            seen += size_of(page.documents)
             if seen > trimmed_at + 2 * room:
-                kept, trimmed_at = await self._workers.run(partial(newest, kept, room)), seen
-        return await self._workers.run(partial(newest, kept, room)), seen > room
+                kept, trimmed_at = await self._workers.run(trimmed), seen
+        return await self._workers.run(trimmed), seen > room

@@ -1,11 +1,20 @@
-"""Unlearning sources, in memory and on disk."""
+"""Unlearning what a moderator chooses, in memory and on disk."""
 
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from bot.errors import UserError
 from bot.services.cache import ModelCache
-from bot.storage.sources import Scope, Source
+from bot.services.history import History
+from bot.services.inbox import Inbox
+from bot.services.people import People
+from bot.services.phrases import fingerprint, words_of
+from bot.services.sweeping import Sweeper
+from bot.storage.channels import Scope
+from bot.storage.identity import who
+from bot.storage.sources import Source
 from bot.storage.store import Store
+from bot.storage.tombstones import Tombstone
 from corpus_engine.names import find_name
 
 
@@ -15,12 +24,36 @@ class Forgotten(NamedTuple):
     erased: bool
 
 
+@dataclass(frozen=True)
+class Doomed:
+    """What a tombstone would take, by source."""
+
+    tombstone: Tombstone
+    documents: dict[str, int]
+
+
+def by_member(user_id: int, username: str) -> Tombstone:
+    return Tombstone(user_id=user_id, name=who(username))
+
+
+def by_phrase(phrase: str) -> Tombstone:
+    if not (words := words_of(phrase)):
+        raise UserError("That phrase has no word or symbol in it. Punctuation alone is ignored.")
+    return Tombstone(phrase=fingerprint(words))
+
+
 class Forgetting:
-    def __init__(self, store: Store, cache: ModelCache) -> None:
+    def __init__(
+        self, store: Store, cache: ModelCache, sweeper: Sweeper, inbox: Inbox, history: History
+    ) -> None:
         self._store = store
         self._cache = cache
+        self._sweeper = sweeper
+        self._inbox = inbox
+        self._history = history
 
     async def sources(self, scope: Scope) -> dict[str, Source]:
+        await self._inbox.settle(scope.channel_id)
         return {source.name: source for source in await self._store.sources.ready(scope.channel_id)}
 
     async def choose(self, scope: Scope, name: str | None) -> list[Source]:
@@ -33,6 +66,30 @@ class Forgetting:
         return [sources[find_name(name, sources, "source")]]
 
     async def forget(self, scope: Scope, sources: list[Source]) -> Forgotten:
+        if any(source.kind == "channel" for source in sources):
+            await self._history.cancel(scope)
+            await self._inbox.settle(scope.channel_id)
         forgotten = await self._store.sources.forget(scope.channel_id, [s.id for s in sources])
         await self._cache.drop(scope.channel_id)
         return Forgotten(forgotten, await self._store.eraser.erase(scope.channel_id))
+
+    async def by_author(self, scope: Scope, typed: str) -> Tombstone:
+        author = People(await self._store.authors.of(scope.channel_id)).find(typed)
+        return Tombstone(user_id=author.who) if author.who > 0 else Tombstone(name=author.who)
+
+    async def preview(self, scope: Scope, chosen: Tombstone, until: int) -> Doomed:
+        """Count what was written up to a snowflake. Nothing later is covered."""
+        await self._inbox.settle(scope.channel_id)
+        tombstone = replace(
+            chosen, guild_id=scope.guild_id, channel_id=scope.channel_id, until=until
+        )
+        totals = {
+            source.name: sum([len(p.ids) async for p in self._sweeper.covered([tombstone], source)])
+            for source in await self._sweeper.sources_under(tombstone)
+        }
+        return Doomed(tombstone, {name: total for name, total in totals.items() if total})
+
+    async def bury(self, tombstone: Tombstone) -> Forgotten:
+        """Forget all that a tombstone covers, for good. A crash midway only delays that."""
+        removed = await self._sweeper.bury(tombstone)
+        return Forgotten(removed, await self._store.eraser.erase(tombstone.channel_id))

@@ -1,10 +1,19 @@
 """The services, wired together, from start to stop."""
 
+from collections.abc import Callable
+
 from bot.services.cache import ModelCache
+from bot.services.configuring import Configuring
 from bot.services.files import Files
 from bot.services.forgetting import Forgetting
+from bot.services.history import History
 from bot.services.importing import Importer
+from bot.services.inbox import Inbox
+from bot.services.membership import Membership
+from bot.services.privacy import Privacy
 from bot.services.queries import Queries
+from bot.services.rereading import Archive
+from bot.services.sweeping import Sweeper
 from bot.services.training import Training
 from bot.services.workers import Workers
 from bot.settings import Settings
@@ -16,33 +25,53 @@ from corpus_engine.warmup import warm_up
 
 
 class Services:
-    def __init__(self, settings: Settings) -> None:
-        self.store = Store(settings.database.expanduser(), settings.encryption_key())
-        self._workers = Workers()
+    """`clock` gives the time in seconds since 1970."""
+
+    def __init__(self, settings: Settings, archive: Archive, clock: Callable[[], float]) -> None:
+        self.settings, self.clock = settings, clock
+        self.store = store = Store(settings.database.expanduser(), settings.encryption_key())
+        self._workers = workers = Workers()
+        self._sweeper = Sweeper(store, workers)
         self._is_open = False
-        self.cache = ModelCache(self.store, self._workers, settings.memory_mb * MB)
-        files = Files(self._workers, settings.library(), settings.max_file_mb * MB)
-        importer = Importer(self.store, self._workers, settings)
-        self.queries = Queries(self.store, self.cache, self._workers, files)
-        self.training = Training(self.store, self.cache, self._workers, files, importer)
-        self.forgetting = Forgetting(self.store, self.cache)
+        self.cache = cache = ModelCache(store, workers, settings.memory_mb * MB)
+        files = Files(workers, settings.library(), settings.max_file_mb * MB)
+        importer = Importer(store, workers, settings)
+        self.inbox = inbox = Inbox(store, clock)
+        self.history = History(store, inbox, importer, archive)
+        self.queries = Queries(store, cache, workers, files, inbox)
+        self.training = Training(store, cache, workers, files, importer, inbox)
+        self.forgetting = Forgetting(store, cache, self._sweeper, inbox, self.history)
+        self.privacy = Privacy(store, workers, inbox, self.forgetting)
+        self.configuring = Configuring(store, inbox, clock)
+        self.membership = Membership(store, cache, self.history, archive, clock)
 
     async def open(self) -> None:
         await self.store.database.open()
         self._is_open = True
         await self.store.eraser.abandon_unfinished()
+        await self.membership.going_offline()
+        await self._sweeper.resume()
         await self._workers.run(warm_up)
         await self._workers.draw(lambda: dialect_chart(infer_dialect()))
 
-    async def tidy(self) -> None:
-        """Save idle models, and erase whatever is stale."""
-        await self.cache.save_idle()
+    async def erase(self) -> None:
+        """Leave no byte of what has been deleted, forgotten or kept for too long."""
         await self.store.eraser.erase()
+        await self.inbox.settle()
+        await self.configuring.expire()
+
+    async def tidy(self) -> None:
+        """The slower chores, which must not hold erasing up."""
+        await self.cache.save_idle()
+        self.inbox.full = await self.store.sources.guilds_holding(self.settings.max_server_mb * MB)
+        await self._sweeper.resume()
 
     async def close(self) -> None:
         if self._is_open:
             self._is_open = False
             try:
+                await self.history.close()
+                await self.inbox.settle()
                 await self.cache.close()
             finally:
                 await self.store.database.close()

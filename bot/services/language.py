@@ -7,25 +7,28 @@ from functools import partial
 
 import numpy as np
 
-from bot.services.resident import Resident
+from bot.services.counted import DOCUMENTS_AT_ONCE, Counted
+from bot.services.planning import Plan
+from bot.services.resident import keyed
 from bot.storage.sources import Source
-from corpus_engine.document import Document
 from corpus_engine.ngrams.batch import Batch
 from corpus_engine.ngrams.model import Model
 from corpus_engine.ngrams.snapshot import SnapshotError
 
-_DOCUMENTS_AT_ONCE = 600_000
+# Replaying less than this on top of a snapshot costs less than writing a new one.
+_GROWTH_WORTH_SAVING = 1.05
 
 
-class Language(Resident[Model]):
-    _saved_revision: int | None = None
-    _expected: tuple[bytes, asyncio.Task[list[Batch]]] | None = None
+class Language(Counted):
+    #: The revision of the stored snapshot, and the size of the text in it.
+    _saved: tuple[int, int] | None = None
+    _expected: tuple[Plan, asyncio.Task[list[Batch]]] | None = None
 
     @contextmanager
-    def expecting(self, digest: bytes, documents: list[Document], size: int) -> Iterator[None]:
+    def expecting(self, plan: Plan) -> Iterator[None]:
         """Tokenize a source while it is being stored, instead of reading it back afterwards."""
-        tokenizing = asyncio.create_task(self._tokenized(documents, size))
-        self._expected = digest, tokenizing
+        tokenizing = asyncio.create_task(self._tokenized(plan))
+        self._expected = plan, tokenizing
         try:
             yield
         finally:
@@ -34,52 +37,57 @@ class Language(Resident[Model]):
 
     def reset(self) -> None:
         super().reset()
-        self._saved_revision = None
+        self._saved = None
 
     async def save(self) -> None:
-        if self.size and self._revision not in (None, self._saved_revision):
-            assert self._revision is not None
+        if not (self.size and (state := self._state)):
+            return
+        revision, size = self._saved or (-1, 0)
+        if revision < state.forgot_at or self.size > size * _GROWTH_WORTH_SAVING:
             data = await self._workers.run(self.model.to_bytes, self.size)
-            await self._store.snapshots.save(self.channel_id, self._revision, data)
-            self._saved_revision = self._revision
+            await self._store.snapshots.save(self.channel_id, state.revision, data)
+            self._saved = state.revision, self.size
 
-    async def _follow(self, sources: list[Source]) -> None:
+    async def _follow(self, sources: list[Source], removed: list[int]) -> None:
         if self._model is None:
-            self._model = await self._restore() or Model()
-        held = await self._workers.run(self.model.sources)
-        for gone in held.keys() - {str(source.id) for source in sources}:
-            await self._workers.run(partial(self.model.forget_source, gone), self.size)
-        for source in sources:
-            if str(source.id) not in held:
-                await self._learn(source)
+            self._model = Model()
+            await self._restore(sources)
+        await self._update(sources, removed)
 
-    async def _restore(self) -> Model | None:
-        if snapshot := await self._store.snapshots.load(self.channel_id):
-            revision, data = snapshot
-            with suppress(SnapshotError):
-                model = await self._workers.run(partial(Model.from_bytes, data))
-                self._saved_revision = revision
-                return model
-        return None
+    async def _restore(self, sources: list[Source]) -> None:
+        if not (snapshot := await self._store.snapshots.load(self.channel_id)):
+            return
+        revision, data = snapshot
+        with suppress(SnapshotError):
+            model = self._model = await self._workers.run(partial(Model.from_bytes, data))
+            held = {int(name): n for name, n in (await self._workers.run(model.sources)).items()}
+            self._read_to, size = dict.fromkeys(held, 0), 0
+            for source in sources:
+                size += source.bytes * held.get(source.id, 0) // source.documents
+                if source.kind == "channel":
+                    last_id = partial(model.last_id, str(source.id))
+                    self._read_to[source.id] = await self._workers.run(last_id)
+            self._saved = revision, size
 
     async def _learn(self, source: Source) -> None:
-        if self._expected and self._expected[0] == source.digest:
-            ids = np.arange(source.documents)
-            add = partial(self.model.add, await self._expected[1], str(source.id), ids)
-            await self._workers.run(add, source.bytes)
+        if not (self._expected and self._is_as_planned(source, plan := self._expected[0])):
+            await super()._learn(source)
             return
-        pending: list[Document] = []
-        learn = partial(self.model.learn, pending, str(source.id))
-        async for page in self._store.documents.pages(source.id):
-            pending += page
-            if len(pending) >= _DOCUMENTS_AT_ONCE:
-                await self._workers.run(learn, source.bytes)
-                pending.clear()
-        await self._workers.run(learn, source.bytes)
+        tokenized, self._read_to[source.id] = await self._expected[1], plan.rows[-1].stop
+        ids = np.concatenate([np.arange(rows.start, rows.stop) for rows in plan.rows])
+        await self._workers.run(
+            partial(self.model.add, tokenized, str(source.id), ids), source.bytes
+        )
 
-    async def _tokenized(self, documents: list[Document], size: int) -> list[Batch]:
-        tokenize, tokenized = Model().tokenize, []
-        for start in range(0, len(documents), _DOCUMENTS_AT_ONCE):
-            some = documents[start : start + _DOCUMENTS_AT_ONCE]
-            tokenized += await self._workers.run(partial(tokenize, some), size)
+    def _is_as_planned(self, source: Source, plan: Plan) -> bool:
+        planned = (plan.label.digest, plan.label.documents, plan.blocked)
+        return bool(plan.rows) and (source.digest, source.documents, self._blocked) == planned
+
+    async def _tokenized(self, plan: Plan) -> list[Batch]:
+        def tokenize(start: int) -> list[Batch]:
+            return Model().tokenize(keyed(documents[start : start + DOCUMENTS_AT_ONCE]))
+
+        documents, tokenized = plan.reading.documents, []
+        for start in range(0, len(documents), DOCUMENTS_AT_ONCE):
+            tokenized += await self._workers.run(partial(tokenize, start), plan.label.bytes)
         return tokenized

@@ -1,25 +1,32 @@
 """The questions that any member can ask: of a channel, of a library corpus or of an upload."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Generic, TypeVar
 
 from bot.errors import UntrainedError, UserError
-from bot.services.authorship import SAMPLE_DOCUMENTS, Authorship, Sample
+from bot.services.authorship import Authorship
 from bot.services.cache import ModelCache
 from bot.services.derived import Derived, character_limit
 from bot.services.files import Files, Upload
+from bot.services.inbox import Inbox
 from bot.services.language import Language
+from bot.services.masking import masked, rewritten
+from bot.services.people import People
+from bot.services.phrases import Phrases
+from bot.services.planning import require_some
+from bot.services.policy import policy_of
+from bot.services.sample import SAMPLE_DOCUMENTS, Sample
 from bot.services.workers import Workers
-from bot.storage.sources import Scope
+from bot.storage.channels import Scope
+from bot.storage.documents import Page
 from bot.storage.store import Store
+from corpus_engine.authors.model import AuthorModel
 from corpus_engine.authors.results import Attribution
 from corpus_engine.chart import Chart
 from corpus_engine.document import newest
 from corpus_engine.errors import TooFewAuthorsError
-from corpus_engine.names import find_name
 from corpus_engine.ngrams.model import Model
 from corpus_engine.options import DEFAULT_ORDER, Tokenization
 from corpus_engine.readers.reading import Reading
@@ -34,6 +41,12 @@ class Subject:
     scope: Scope
     corpus: str | None = None
     file: Upload | None = None
+    #: Whether only the member who asked may see the answer.
+    private: bool = False
+    #: What they typed, which the answer may repeat.
+    typed: str = ""
+    #: The channel's name, if it is not the one that they are in.
+    elsewhere: str | None = None
 
 
 @dataclass(frozen=True)
@@ -41,102 +54,154 @@ class Needs:
     """What a question takes of a model."""
 
     tokenization: Tokenization = Tokenization()
-    #: The order that has to be counted.
-    order: int = DEFAULT_ORDER
+    #: None is the channel's own.
+    order: int | None = None
     #: Whether the work grows with the size of the model.
     heavy: bool = False
-    author: str | None = None
+    #: Whether n-grams of that order have to be counted.
+    counted: bool = True
 
 
 @dataclass(frozen=True)
 class Answer(Generic[_Value]):
     value: _Value
-    #: The name of the corpus or file, if it was not about the channel.
+    #: The name of the corpus, file or channel, if it was not about the caller's own.
     origin: str | None = None
     partial: bool = False
     chart: Chart | None = None
-    #: Whether it draws on an exported chat that nobody agreed to share here.
+    #: Whether it draws on a channel or an exported chat that not everyone here may read.
     private: bool = False
+
+
+@dataclass(frozen=True)
+class Occasion:
+    """A subject that has been checked, with its server's and channel's settings."""
+
+    subject: Subject
+    #: The corpus or file, or None for a channel.
+    reading: Reading | None
+    blocked: Phrases
+    order: int
+
+    def answer(self, value: _Value, *, is_partial: bool = False) -> Answer[_Value]:
+        origin = self.reading.name if self.reading else self.subject.elsewhere
+        private = self.subject.private or bool(self.reading and self.reading.is_chat)
+        return masked(Answer(value, origin, is_partial, private=private), self.blocked)
 
 
 class Queries:
     """Each checks what it can before it loads a model, so a refusal never waits for a load."""
 
-    def __init__(self, store: Store, cache: ModelCache, workers: Workers, files: Files) -> None:
+    def __init__(
+        self, store: Store, cache: ModelCache, workers: Workers, files: Files, inbox: Inbox
+    ) -> None:
         self._store = store
         self._cache = cache
         self._workers = workers
         self._files = files
+        self._inbox = inbox
 
     async def ask(
         self, subject: Subject, needs: Needs, question: Callable[[Model], _Value]
     ) -> Answer[_Value]:
-        tokenization, channel_id = needs.tokenization, subject.scope.channel_id
-        tokenization.check_order(needs.order)
-        if reading := await self._text_of(subject):
-            once = partial(_ask_once, reading, tokenization, question)
-            return await self._workers.run(once, reading.size)
-        if needs.author is not None:
-            authors = await self.authors(subject.scope)
-            await self._workers.run(partial(find_name, needs.author, authors, "author"))
-        is_kept = tokenization == Tokenization() and needs.order <= DEFAULT_ORDER
+        return await self.put(await self.check(subject), needs, question)
+
+    async def check(self, subject: Subject) -> Occasion:
+        occasion = await self._screened(subject)
+        if subject.corpus:
+            reading = await self._files.library(subject.corpus)
+        elif subject.file:
+            reading = await self._files.upload(subject.file)
+        else:
+            await self._inbox.settle(subject.scope.channel_id)
+            if not await self._store.sources.ready(subject.scope.channel_id, limit=1):
+                if subject.elsewhere:
+                    raise UserError(f"I haven't learned anything in {subject.elsewhere} yet.")
+                raise UntrainedError
+            return occasion
+        policy = await policy_of(self._store, subject.scope)
+        admitted = await self._workers.run(partial(policy.admitted, reading), reading.size)
+        require_some(admitted)
+        return replace(occasion, reading=admitted)
+
+    async def put(
+        self, occasion: Occasion, needs: Needs, question: Callable[[Model], _Value]
+    ) -> Answer[_Value]:
+        """Ask a question of a model whose own order is the one that is wanted."""
+        tokenization, channel_id = needs.tokenization, occasion.subject.scope.channel_id
+        order = tokenization.check_order(needs.order or occasion.order)
+
+        def answer(model: Model, is_partial: bool) -> Answer[_Value]:
+            usual, model.order = model.order, order
+            try:
+                return occasion.answer(question(model), is_partial=is_partial)
+            finally:
+                model.order = usual
+
+        if reading := occasion.reading:
+            return await self._workers.run(
+                lambda: answer(*_model_of(reading, tokenization)), reading.size
+            )
+        is_kept = tokenization == Tokenization() and (order <= DEFAULT_ORDER or not needs.counted)
         use = self._cache.use
         lent = use(Language, channel_id) if is_kept else use(Derived, channel_id, tokenization)
         async with lent as resident:
             size = resident.size if needs.heavy or not is_kept else 0
-            value = await self._workers.run(partial(question, resident.model), size)
-            return Answer(value, partial=resident.partial)
+            return await self._workers.run(partial(answer, resident.model, resident.partial), size)
 
     async def whowrote(self, subject: Subject, text: str) -> Answer[Attribution]:
-        if reading := await self._text_of(subject):
-            return await self._workers.run(partial(_rank_once, reading, text), reading.size)
-        channel_id = subject.scope.channel_id
-        if len(authors := await self._store.sources.authors(channel_id, limit=2)) < 2:
-            raise TooFewAuthorsError(authors)
-        async with self._cache.use(Authorship, channel_id) as authorship:
-            with suppress(TooFewAuthorsError):
-                ranking = await self._workers.run(partial(authorship.model.rank, text))
-                return Answer(ranking, partial=authorship.partial)
-        raise UserError(
-            f"I guess from the newest {SAMPLE_DOCUMENTS:,} messages at most, and one person wrote "
-            "all of those. Train some newer text by someone else."
-        )
+        occasion = await self.check(subject)
+        if reading := occasion.reading:
+            return await self._workers.run(
+                partial(_rank_once, occasion, reading, text), reading.size
+            )
+        people = await self.people(subject.scope)
+        if len(people.authors) < 2:
+            raise TooFewAuthorsError(list(people.by_name))
 
-    async def authors(self, scope: Scope) -> list[str]:
-        return await self._store.sources.authors(scope.channel_id)
+        def rank() -> Answer[Attribution]:
+            named = rewritten(authorship.model.rank(text), lambda key: people.names.get(key, key))
+            return occasion.answer(named, is_partial=authorship.partial)
 
-    async def compute(self, work: Callable[[], _Value]) -> Answer[_Value]:
+        try:
+            async with self._cache.use(Authorship, subject.scope.channel_id) as authorship:
+                return await self._workers.run(rank)
+        except TooFewAuthorsError:
+            raise UserError(
+                f"I guess from the newest {SAMPLE_DOCUMENTS:,} messages at most, and one "
+                "person wrote all of those. Train some newer text by someone else."
+            ) from None
+
+    async def people(self, scope: Scope) -> People:
+        return People(await self._store.authors.of(scope.channel_id))
+
+    async def compute(self, subject: Subject, work: Callable[[], _Value]) -> Answer[_Value]:
         """Answer a question that needs no model."""
-        return Answer(await self._workers.run(work))
+        occasion = await self._screened(subject)
+        return await self._workers.run(lambda: occasion.answer(work()))
 
     async def illustrate(
         self, answer: Answer[_Value], draw: Callable[[_Value], Chart]
     ) -> Answer[_Value]:
         return replace(answer, chart=await self._workers.draw(partial(draw, answer.value)))
 
-    async def _text_of(self, subject: Subject) -> Reading | None:
-        """Return the corpus or file, or None for a channel that has been trained."""
-        if subject.corpus and subject.file:
-            raise UserError("Choose a corpus or a file, but not both.")
-        if subject.corpus:
-            return await self._files.library(subject.corpus)
-        if subject.file:
-            return await self._files.upload(subject.file)
-        if not await self._store.sources.any_ready(subject.scope.channel_id):
-            raise UntrainedError
-        return None
+    async def _screened(self, subject: Subject) -> Occasion:
+        chosen = await self._store.preferences.of(subject.scope)
+        blocked = Phrases.of(chosen.blocked)
+        if blocked.occur_in(subject.typed):
+            raise UserError("That has a word in it that this server has blocked.")
+        return Occasion(subject, None, blocked, chosen.order or DEFAULT_ORDER)
 
 
-def _ask_once(
-    reading: Reading, tokenization: Tokenization, question: Callable[[Model], _Value]
-) -> Answer[_Value]:
+def _model_of(reading: Reading, tokenization: Tokenization) -> tuple[Model, bool]:
+    """Also return whether any of the text was left out."""
     model, limit = Model(tokens=tokenization), character_limit(tokenization)
     model.learn(newest(reading.documents, limit))
-    return Answer(question(model), reading.name, reading.size > limit, private=reading.is_chat)
+    return model, reading.size > limit
 
 
-def _rank_once(reading: Reading, text: str) -> Answer[Attribution]:
+def _rank_once(occasion: Occasion, reading: Reading, text: str) -> Answer[Attribution]:
     sample = Sample()
-    sample.add(reading.documents)
-    model, is_partial = sample.model()
-    return Answer(model.rank(text), reading.name, is_partial, private=reading.is_chat)
+    sample.add(Page(list(range(len(reading.documents))), reading.documents))
+    chosen, is_partial = sample.chosen()
+    return occasion.answer(AuthorModel(chosen.values()).rank(text), is_partial=is_partial)

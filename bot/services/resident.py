@@ -2,11 +2,22 @@
 
 import asyncio
 from abc import ABC, abstractmethod
+from collections.abc import AsyncIterator
+from functools import cache, partial
 from typing import Generic, Protocol, TypeVar
 
+from msgspec.structs import replace
+
+from bot.services.phrases import Phrases
+from bot.services.sieve import writers
 from bot.services.workers import Workers
+from bot.storage.channels import State
+from bot.storage.documents import Page
+from bot.storage.identity import author_key, discord_id
+from bot.storage.removals import REVISIONS_KEPT
 from bot.storage.sources import Source
 from bot.storage.store import Store
+from corpus_engine.document import Document
 
 
 class _Sized(Protocol):
@@ -27,12 +38,15 @@ class Resident(ABC, Generic[_Model]):
         self.users = 0
         #: The size of the channel's text, in bytes.
         self.size = 0
-        self._store = store
-        self._workers = workers
-        self._revision: int | None = None
-        self._model: _Model | None = None
         #: Whether the model had to leave some of the text out.
         self.partial = False
+        self._store = store
+        self._workers = workers
+        self._state: State | None = None
+        self._model: _Model | None = None
+        self._blocked: tuple[str, ...] = ()
+        #: The last row that has been read of each source.
+        self._read_to: dict[int, int] = {}
 
     @property
     def model(self) -> _Model:
@@ -44,20 +58,63 @@ class Resident(ABC, Generic[_Model]):
         return self._model.nbytes if self._model else 0
 
     async def refresh(self) -> None:
-        """Catch up with the database, again if it changed meanwhile."""
-        while (revision := await self._store.sources.revision(self.channel_id)) != self._revision:
+        """Catch up with the database, and once more if that took long enough for it to change."""
+        for _ in range(2):
+            state, earlier = await self._store.channels.state(self.channel_id), self._state
+            if state == earlier:
+                return
+            removed = []
+            if earlier and (
+                state.blocked != earlier.blocked
+                or state.revision - earlier.revision > REVISIONS_KEPT
+            ):
+                self.reset()
+            elif earlier and state.forgot_at > earlier.revision:
+                removed = await self._store.removals.since(self.channel_id, earlier.revision)
             sources = await self._store.sources.ready(self.channel_id)
-            self.size = sum(source.bytes for source in sources)
-            await self._follow(sources)
-            self._revision = revision
+            self.size, self._blocked = sum(source.bytes for source in sources), state.blocked
+            await self._follow(sources, removed)
+            self._state = state
 
     def reset(self) -> None:
         """Drop the model, so that the next refresh starts again."""
-        self._model = self._revision = None
+        self._model = self._state = None
+        self._read_to = {}
 
     async def save(self) -> None:
         """Store whatever would make the next load quicker."""
 
     @abstractmethod
-    async def _follow(self, sources: list[Source]) -> None:
-        """Make the model hold exactly these sources."""
+    async def _follow(self, sources: list[Source], removed: list[int]) -> None:
+        """Make the model hold exactly these sources, which have lost these rows."""
+
+    def _with_news(self, sources: list[Source]) -> list[Source]:
+        return [item for item in sources if item.id not in self._read_to or item.kind == "channel"]
+
+    async def _unread(self, source: Source) -> AsyncIterator[Page]:
+        """Yield a source's new documents, as a model should hold them."""
+        blocked = Phrases.of(self._blocked)
+        async for page in self._store.documents.pages(
+            source.id, self._read_to.setdefault(source.id, 0)
+        ):
+            self._read_to[source.id] = page.ids[-1]
+            yield await self._workers.run(partial(_prepared, page, blocked))
+
+
+def _prepared(page: Page, blocked: Phrases) -> Page:
+    """A document with a blocked word is hidden, not erased, so unblocking the word restores it."""
+    if blocked:
+        page = page.where(lambda document: not blocked.occur_in(document.text))
+    return Page(page.ids, keyed(page.documents))
+
+
+def keyed(documents: list[Document]) -> list[Document]:
+    """Credit members' documents to their keys instead of their names."""
+
+    @cache
+    def key(author: str | None, author_id: str | None) -> str | None:
+        return author and author_key(author, discord_id(author_id) or 0)
+
+    if all(key(*writer) == writer[0] for writer in writers(documents)):
+        return documents
+    return [replace(item, author=key(item.author, item.author_id)) for item in documents]

@@ -8,10 +8,16 @@ from weakref import WeakValueDictionary
 from bot.errors import UntrainedError, UserError
 from bot.services.cache import ModelCache
 from bot.services.files import Files, Upload
-from bot.services.importing import Contents, Importer, Observer, Progress
+from bot.services.importing import Importer, Observer, Progress
+from bot.services.inbox import Inbox
 from bot.services.language import Language
+from bot.services.people import People
+from bot.services.planning import Contents, require_some
+from bot.services.policy import policy_of
 from bot.services.workers import Workers
-from bot.storage.sources import Scope, Source
+from bot.storage.channels import Scope
+from bot.storage.jobs import Job
+from bot.storage.sources import Source
 from bot.storage.store import Store
 from corpus_engine.document import Document
 from corpus_engine.names import is_visible
@@ -40,17 +46,29 @@ class Status:
     sources: list[Source]
     model: Summary | None
     job: Progress | None
+    authors: dict[str, int]
+    learning: bool
+    #: Whether the server has no room for new messages.
+    is_full: bool
+    history: Job | None
 
 
 class Training:
     def __init__(
-        self, store: Store, cache: ModelCache, workers: Workers, files: Files, importer: Importer
+        self,
+        store: Store,
+        cache: ModelCache,
+        workers: Workers,
+        files: Files,
+        importer: Importer,
+        inbox: Inbox,
     ) -> None:
         self._store = store
         self._cache = cache
         self._workers = workers
         self._files = files
         self._importer = importer
+        self._inbox = inbox
         self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._jobs: dict[int, Progress] = {}
 
@@ -61,7 +79,10 @@ class Training:
         await observer(Progress(upload.name, "reading"))
         reading = await self._files.upload(upload, author)
         if reading.is_chat:
-            return Unconfirmed(await self._workers.run(partial(Contents.of, reading)), reading)
+            policy = await policy_of(self._store, scope)
+            admitted = await self._workers.run(partial(policy.admitted, reading), reading.size)
+            require_some(admitted)
+            return Unconfirmed(await self._workers.run(partial(Contents.of, admitted)), reading)
         return await self.learn(scope, observer, reading, author)
 
     async def text(self, scope: Scope, observer: Observer, text: str, author: str | None) -> Lesson:
@@ -77,7 +98,13 @@ class Training:
         return await self.learn(scope, observer, await self._files.library(name), None)
 
     async def learn(
-        self, scope: Scope, observer: Observer, reading: Reading, author: str | None
+        self,
+        scope: Scope,
+        observer: Observer,
+        reading: Reading,
+        author: str | None,
+        *,
+        quotable: bool = False,
     ) -> Lesson:
         async def report(progress: Progress) -> None:
             self._jobs[scope.channel_id] = progress
@@ -86,10 +113,11 @@ class Training:
         # One at a time in a channel, so that two copies of a file cannot both look new.
         async with self._turns.setdefault(scope.channel_id, asyncio.Lock()):
             try:
-                plan = await self._importer.plan(scope, reading, author)
+                await self._inbox.settle(scope.channel_id)
+                plan = await self._importer.planner.plan(scope, reading, author, quotable=quotable)
                 language = self._cache.resident(Language, scope.channel_id)
                 # Learned inside the block: a source that the model cannot take must not stay.
-                with language.expecting(plan.digest, plan.reading.documents, plan.size):
+                with language.expecting(plan):
                     async with self._importer.storing(scope, plan, report):
                         total = plan.contents.documents
                         await report(Progress(plan.contents.name, "learning", total, total))
@@ -98,12 +126,21 @@ class Training:
                 self._jobs.pop(scope.channel_id, None)
 
     async def status(self, scope: Scope) -> Status:
-        sources = await self._store.sources.ready(scope.channel_id)
-        job = self._jobs.get(scope.channel_id)
-        if not (sources or job):
+        await self._inbox.settle(scope.channel_id)
+        store, job = self._store, self._jobs.get(scope.channel_id)
+        sources, history = (
+            await store.sources.ready(scope.channel_id),
+            await store.jobs.load(scope.channel_id),
+        )
+        learning = (await store.preferences.of(scope)).learning
+        if not (sources or job or history or learning):
             raise UntrainedError
         # A running job may hold the model, and its progress is the more urgent news.
-        return Status(sources, None if job else await self._summary(scope), job)
+        summary = await self._summary(scope) if sources and not job else None
+        people = People(await store.authors.of(scope.channel_id))
+        authors = {name: author.documents for name, author in people.by_name.items()}
+        is_full = scope.guild_id in self._inbox.full
+        return Status(sources, summary, job, authors, learning, is_full, history)
 
     async def _summary(self, scope: Scope) -> Summary:
         async with self._cache.use(Language, scope.channel_id) as language:

@@ -9,6 +9,7 @@ import sqlcipher3
 
 from bot.errors import SetupError
 from bot.settings import KEY_VARIABLE
+from bot.storage.identity import who
 
 _PRAGMAS = """
     PRAGMA journal_mode = WAL;
@@ -24,9 +25,13 @@ def connect(path: Path, key: str | None) -> sqlite3.Connection:
         if not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
             path.touch(mode=0o600)
-        connection = cast(sqlite3.Connection, sqlcipher3.connect(path, isolation_level=None))
+        connection = cast(
+            sqlite3.Connection,
+            sqlcipher3.connect(path, isolation_level=None, check_same_thread=False),
+        )
         try:
             _unlock(connection, path, key)
+            connection.create_function("who", 2, who, deterministic=True)
             _migrate(connection, path)
         except BaseException:
             connection.close()

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import aiosqlite
+import msgspec
 
 from bot.storage.connection import connect
 
@@ -21,14 +22,18 @@ class Database:
     _writer: aiosqlite.Connection
     _reader: aiosqlite.Connection
 
-    def __init__(self, path: Path, key: str | None) -> None:
+    def __init__(self, path: Path, key: str | None, pause: float) -> None:
+        """`pause` is how long to wait after each transaction, in seconds."""
+        self._pause = pause
         self._connect = partial(connect, path, key)
         self._writing = asyncio.Lock()
+        # The last run may have stopped between blanking and emptying the log.
+        self._log_holds_blanked = True
 
     async def open(self) -> None:
-        self._writer = await aiosqlite.Connection(self._connect, _ROWS_PER_FETCH)
+        self._writer = await self._connection()
         try:
-            self._reader = await aiosqlite.Connection(self._connect, _ROWS_PER_FETCH)
+            self._reader = await self._connection()
         except BaseException:
             await self._writer.close()
             raise
@@ -46,11 +51,13 @@ class Database:
         async with self._writing:
             try:
                 await self._writer.execute_fetchall("BEGIN IMMEDIATE")
-                yield Transaction(self._writer)
+                yield (transaction := Transaction(self._writer))
+                self._log_holds_blanked |= transaction.has_blanked
                 await self._writer.commit()
             except BaseException:
                 await self._writer.rollback()
                 raise
+            await asyncio.sleep(self._pause)
 
     async def write(self, sql: str, *parameters: object) -> list[Any]:
         """Run one statement as a transaction of its own."""
@@ -58,13 +65,15 @@ class Database:
             return await Transaction(self._writer).run(sql, *parameters)
 
     async def empty_log(self) -> bool:
-        """Move the write-ahead log into the file, so that no older copy of a page survives.
+        """Move the write-ahead log into the file, so that no copy of what was blanked survives.
 
         Returns False if a reader, such as a backup, stayed in the way.
         """
         for _ in range(_CHECKPOINT_ATTEMPTS):
             # Waiting for that reader would hold up every write, so each attempt is brief.
             async with self._writing:
+                if not self._log_holds_blanked:
+                    return True
                 try:
                     await self._writer.execute_fetchall("PRAGMA busy_timeout = 50")
                     [result] = await self._writer.execute_fetchall(
@@ -72,14 +81,26 @@ class Database:
                     )
                 finally:
                     await self._writer.execute_fetchall("PRAGMA busy_timeout = 5000")
-            if not result[0]:
-                return True
-        return False
+                self._log_holds_blanked = bool(result[0])
+        return not self._log_holds_blanked
+
+    async def _connection(self) -> aiosqlite.Connection:
+        # Opened first: if aiosqlite's own attempt fails, its thread outlives the event loop.
+        connection = await asyncio.to_thread(self._connect)
+        return await aiosqlite.Connection(lambda: connection, _ROWS_PER_FETCH)
 
 
 class Transaction:
     def __init__(self, connection: aiosqlite.Connection) -> None:
         self._connection = connection
+        self.has_blanked = False
+
+    def mark_blanked(self) -> None:
+        self.has_blanked = True
 
     async def run(self, sql: str, *parameters: object) -> list[Any]:
         return list(await self._connection.execute_fetchall(sql, parameters))
+
+
+def as_json(value: object) -> str:
+    return msgspec.json.encode(value).decode()

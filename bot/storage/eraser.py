@@ -7,35 +7,36 @@ from bot.storage.documents import BATCH_ROWS
 
 
 class _Child(NamedTuple):
+    """A table under a source or a snapshot. One with no `words` can simply lose its rows."""
+
     table: str
     parent_column: str
-    columns: tuple[str, ...]
-    rows_at_once: int
+    words: tuple[str, ...] = ()
+    key: str = "id"
+    rows_at_once: int = BATCH_ROWS
 
 
 _PARENT_COLUMNS = {
-    "sources": ("channel_id", "state", "name", "digest", "documents", "bytes", "added_at"),
+    "sources": ("channel_id", "state", "name", "digest", "added_at"),
     "snapshots": ("channel_id", "state", "revision"),
 }
 _CHILDREN = {
     "sources": [
         _Child(
-            "documents",
-            "source_id",
-            ("text", "author", "time", "message_id", "author_id", "stamp"),
-            BATCH_ROWS,
+            "documents", "source_id", ("text", "author", "time", "message_id", "author_id", "stamp")
         ),
-        _Child("authors", "source_id", ("name", "documents"), BATCH_ROWS),
+        _Child("authors", "source_id", key="name_id"),
+        _Child("names", "source_id", ("name",)),
+        _Child("messages", "source_id", key="source_id, id"),
+        _Child("source_totals", "source_id", key="source_id"),
     ],
-    "snapshots": [_Child("snapshot_chunks", "snapshot_id", ("data",), 1)],
+    "snapshots": [_Child("snapshot_chunks", "snapshot_id", ("data",), rows_at_once=1)],
 }
 
 
 class Eraser:
     def __init__(self, database: Database) -> None:
         self._database = database
-        # The last run may have stopped between blanking and emptying the log.
-        self._blanked, self._flushed = 1, 0
 
     async def abandon_unfinished(self) -> None:
         """Give up on whatever the last run was still writing."""
@@ -51,27 +52,23 @@ class Eraser:
             stale = f"SELECT id FROM {table} WHERE {owned} AND state = 'stale'"
             for (parent_id,) in await self._database.read(stale):
                 for child in children:
-                    await self._blank_children(child, parent_id)
-                await self._database.write(
-                    f"UPDATE {table} SET {_blanked(*_PARENT_COLUMNS[table])} WHERE id = ?",
-                    parent_id,
-                )
-                self._blanked += 1
-        if channel_id is None and self._blanked == self._flushed:
-            return True
-        blanked = self._blanked
-        if emptied := await self._database.empty_log():
-            self._flushed = blanked
-        return emptied
+                    await self._clear(child, parent_id)
+                async with self._database.transaction() as transaction:
+                    blanked = _blanked(*_PARENT_COLUMNS[table])
+                    await transaction.run(f"UPDATE {table} SET {blanked} WHERE id = ?", parent_id)
+                    transaction.mark_blanked()
+        return await self._database.empty_log()
 
-    async def _blank_children(self, child: _Child, parent_id: int) -> None:
-        remaining = f"SELECT id FROM {child.table} WHERE {child.parent_column} = ? LIMIT ?"
+    async def _clear(self, child: _Child, parent_id: int) -> None:
+        remaining = f"SELECT {child.key} FROM {child.table} WHERE {child.parent_column} = ? LIMIT ?"
+        clear = (
+            f"UPDATE {child.table} SET {_blanked(child.parent_column, *child.words)}"
+            if child.words
+            else f"DELETE FROM {child.table}"
+        )
         while await self._database.read(remaining, parent_id, 1):
             await self._database.write(
-                f"""UPDATE {child.table} SET {_blanked(child.parent_column, *child.columns)}
-                    WHERE id IN ({remaining})""",
-                parent_id,
-                child.rows_at_once,
+                f"{clear} WHERE ({child.key}) IN ({remaining})", parent_id, child.rows_at_once
             )
 
 

@@ -34,7 +34,7 @@ class Snapshots:
         """
         started = await self._database.write(
             """INSERT INTO snapshots (channel_id, state, revision)
-               SELECT id, 'loading', revision FROM channels WHERE id = ? AND revision = ?
+               SELECT id, 'loading', ?2 FROM channels WHERE id = ?1 AND forgot_at <= ?2
                RETURNING id""",
             channel_id,
             revision,

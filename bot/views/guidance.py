@@ -2,7 +2,7 @@
 
 import discord
 
-from bot.views.reply import Reply, card
+from bot.views.reply import Reply, buttons, card
 from bot.views.text import CONTENT_LIMIT, bar, clip, plain
 from corpus_engine.progress import Meter
 
@@ -20,23 +20,29 @@ _PLAY = """\
 - `/soda` works out by Bayes' rule where a speaker is from.
 - `/lab` tunes, compares and dissects the model, with charts.
 - On a message, **Apps › How surprising?** scores it.
-- Add a `file` or a `corpus` to ask about other text, with no training."""
+- Add a `channel`, a `file` or a `corpus` to ask about other text.
+- `/privacy` joins, shows, exports or erases your own data."""
 _TEACH = """\
 - `/train library` learns a starter or public corpus.
 - `/train file` learns a chat export, a book, a table or a zip of them.
 - `/train text` learns what you paste.
 - `/train status` lists what I have learned here.
-- `/forget` unlearns one source, or everything."""
+- `/forget` unlearns a source, a member, a phrase, a stretch of time or everything.
+- `/settings` has the order, blocked words, consent and retention."""
+_LISTEN = """
+- `/learning on` learns new messages, and `/train history` earlier ones."""
 
 
-def tour() -> Reply:
+def tour(*, may_listen: bool) -> Reply:
     embed = card(
         "Smarg",
         "I learn which words follow which, separately for each channel, and then talk nonsense.",
-        "I learn only what is given to /train. I cannot read the channel's messages.",
+        "I learn from a channel only where a notice says so."
+        if may_listen
+        else "I learn only what is given to /train. I cannot read the channel's messages.",
     )
     embed.add_field(name="Anyone", value=_PLAY, inline=False)
-    embed.add_field(name="Moderators", value=_TEACH, inline=False)
+    embed.add_field(name="Moderators", value=_TEACH + _LISTEN * may_listen, inline=False)
     return Reply(embed=embed)
 
 
@@ -45,18 +51,9 @@ def untrained(message: str, *, may_train: bool) -> Reply:
         return Reply(
             f"{message} Ask a moderator to run `/train`, or add `corpus:lighthouse` to yours."
         )
-    buttons = discord.ui.View()
-    buttons.add_item(
-        discord.ui.Button(
-            label="Load the starter chat",
-            style=discord.ButtonStyle.primary,
-            custom_id=STARTER_BUTTON,
-        )
-    )
-    # The cog hears the click by its ID, even after a restart, so the view need not be remembered.
-    buttons.stop()
     return Reply(
-        f"{message} Teach me with `/train file`, or start with a made-up chat.", view=buttons
+        f"{message} Teach me with `/train file`, or start with a made-up chat.",
+        view=buttons({"Load the starter chat": STARTER_BUTTON}, discord.ButtonStyle.primary),
     )
 
 

@@ -39,6 +39,17 @@ def card(title: str, description: str | None = None, footer: str | None = None) 
     return embed.set_footer(text=footer) if footer else embed
 
 
+def buttons(
+    ids: dict[str, str], style: discord.ButtonStyle = discord.ButtonStyle.secondary
+) -> discord.ui.View:
+    """Make a button for each label. Cogs hear them by ID, so the view need not be remembered."""
+    view = discord.ui.View()
+    for label, custom_id in ids.items():
+        view.add_item(discord.ui.Button(label=label, style=style, custom_id=custom_id))
+    view.stop()
+    return view
+
+
 def bars(probabilities: dict[str, float], most: int = 5) -> str:
     """Draw the first few probabilities, one a line."""
     lines = [

@@ -4,9 +4,12 @@ from itertools import islice
 
 import discord
 
-from bot.services.importing import Contents, Progress
+from bot.services.importing import Progress
+from bot.services.planning import Contents
 from bot.services.training import Lesson, Status
-from bot.storage.sources import Scope, Source
+from bot.storage.channels import Scope
+from bot.storage.sources import Source
+from bot.views import learning
 from bot.views.reply import Reply, Wording, card
 from bot.views.text import FIELD_LIMIT, bar, clip, counted, listing, plain, short
 from corpus_engine.readers.discord import EXPORTER, PACKAGE
@@ -67,10 +70,15 @@ def status(result: Status) -> Reply:
     embed = card("This channel's sources", sources(result.sources) if result.sources else None)
     if result.job:
         embed.add_field(name="Running", value=_job(result.job), inline=False)
+    if result.learning:
+        full = "This server's storage is full, so new messages are passed over."
+        embed.add_field(name="Learning", value=full if result.is_full else "On", inline=False)
+    if result.history:
+        embed.add_field(name="History", value=learning.history_text(result.history), inline=False)
     if result.model:
-        embed.add_field(name="Authors", value=_authors(result.model.authors), inline=False)
+        embed.add_field(name="Authors", value=_authors(result.authors), inline=False)
         embed.add_field(name="The model holds", value=_totals(result.model), inline=False)
-    return Reply(embed=embed)
+    return Reply(embed=embed, view=learning.cancel_button(result.history))
 
 
 def sources(held: list[Source]) -> str:

@@ -1,7 +1,11 @@
+import time
+
 import pytest
 
+from bot.app import create_bot
 from bot.services.hub import Services
 from bot.settings import Settings
+from tests.bot.simulated import Server
 
 
 @pytest.fixture
@@ -10,7 +14,7 @@ async def open_services():
     opened = []
 
     async def start(**settings):
-        opened.append(Services(Settings(**{"database_key": "off"} | settings)))
+        opened.append(Services(Settings(**{"database_key": "off"} | settings), None, time.time))
         await opened[-1].open()
         return opened[-1]
 
@@ -22,3 +26,22 @@ async def open_services():
 @pytest.fixture
 async def services(open_services):
     return await open_services()
+
+
+@pytest.fixture
+def channel_learning():
+    return True
+
+
+@pytest.fixture
+def simcord_bot(monkeypatch, channel_learning):
+    monkeypatch.setenv("SMARG_DATABASE_KEY", "off")
+    monkeypatch.setenv("SMARG_CHANNEL_LEARNING", str(channel_learning))
+    monkeypatch.setenv("SMARG_MAX_FILE_MB", "1")
+    return create_bot()
+
+
+@pytest.fixture
+async def server(simcord_env):
+    yield Server(simcord_env)
+    await simcord_env.bot.close()

@@ -2,9 +2,14 @@ import json
 from functools import partial
 from pathlib import Path
 
+import discord
+import numpy as np
+
+from bot.errors import UntrainedError
 from bot.services.files import Upload
 from bot.services.queries import Needs, Subject
-from bot.storage.sources import Scope
+from bot.storage.channels import Scope
+from corpus_engine import TooLittleTextError
 
 HERE, ELSEWHERE = Scope(1, 9), Scope(2, 9)
 
@@ -43,6 +48,36 @@ async def answers(services, scope=HERE):
         await ask(Needs(order=4), lambda model: model.held_out_perplexity(order=4)),
         await services.queries.whowrote(Subject(scope), "I love the dog"),
     ]
+
+
+async def model_text(services, scope=HERE):
+    """The sorted texts in a channel's model, as tokens with a space between."""
+
+    def texts(model):
+        with model.open() as memory:
+            stream = memory.corpus.live_stream()
+            rows = np.arange(len(stream.bounds) - 1)[:, None]
+            return sorted(" ".join(stream.select(row).spelled()) for row in rows)
+
+    try:
+        return (await services.queries.ask(Subject(scope), Needs(), texts)).value
+    except (UntrainedError, TooLittleTextError):
+        return []
+
+
+def exported(*messages):
+    """A DiscordChatExporter JSON file. Each message is an ID, an author and a text."""
+    listed = [
+        {
+            "id": str(number),
+            "type": "Default",
+            "timestamp": discord.utils.snowflake_time(number).isoformat(),
+            "content": text,
+            "author": {"id": str(author.id), "name": author.name},
+        }
+        for number, author, text in messages
+    ]
+    return json.dumps({"messages": listed}).encode()
 
 
 def on_disk():

@@ -1,4 +1,6 @@
-from tests.bot.helpers import text_of
+import pytest
+
+from tests.bot.helpers import exported, on_disk, text_of
 
 
 async def test_a_source_is_shown_then_forgotten_for_good(server):
@@ -49,3 +51,47 @@ async def test_cancelling_or_waiting_forgets_nothing(server):
 async def test_an_unknown_source_lists_the_real_ones(server):
     await server.train()
     assert "pets.jsonl" in text_of(await server.moderate("forget source", name="cats"))
+
+
+@pytest.mark.parametrize("route", ["member", "author", "phrase", "since"])
+async def test_what_was_forgotten_does_not_come_back_but_later_words_are_learned(server, route):
+    await server.listen()
+    await server.moderator.send(server.channel, "good morning")
+    await server.env.advance_time(120)
+    spam = [await server.say(text) for text in ("FREE nitro!", "get **free** Nitro here")]
+    command, given = {
+        "member": ("member", {"member": server.member}),
+        "author": ("member", {"author": "MEMBER"}),
+        "phrase": ("phrase", {"phrase": "free nitro"}),
+        "since": ("since", {"when": "1m"}),
+    }[route]
+    question, answer = await server.confirm(f"forget {command}", **given)
+    assert "Forget 2 documents?" in question
+    assert answer == "Forgot 2 documents and erased the stored text."
+    assert b"nitro" not in on_disk().lower()
+
+    await server.moderate("train history")
+    export = exported(*((item.id, server.member, item.content) for item in spam))
+    assert "forgotten before: 2" in text_of(await server.train(export))
+    await server.say("free nitro is a scam")
+    await server.restart()
+    assert await server.held() == ["free nitro is a scam", "good morning"]
+
+    await server.moderate("settings", allow_forgotten=True)
+    await server.moderate("train history")
+    assert len(await server.held()) == 4
+
+
+async def test_the_channels_messages_can_go_while_learning_carries_on(server):
+    await server.listen()
+    await server.say("first")
+    await server.confirm("forget everything")
+    await server.restart()
+    await server.say("second")
+    assert await server.held() == ["second"]
+
+
+async def test_an_upload_with_nothing_left_loses_its_name_too(server):
+    await server.train(b"just one line", "xylophone.txt")
+    await server.confirm("forget phrase", phrase="one line")
+    assert b"xylophone" not in on_disk()

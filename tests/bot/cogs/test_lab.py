@@ -73,7 +73,7 @@ async def test_slow_work_shows_progress_and_then_only_its_answer(server, monkeyp
         ("babble", {"order": 6}, "1 to 5"),
         ("lab next", {"lambdas": "1,1,1"}, "add up to 3"),
         ("lab entropy", {"tokens": "chars", "stem": 2}, "needs words"),
-        ("lab compare", {"corpus": "lighthouse", "file": ("a.txt", b"a")}, "not both"),
+        ("lab compare", {"corpus": "lighthouse", "file": ("a.txt", b"a")}, "only one of"),
         ("perplexity", {"classroom": True, "text": "a"}, "Give no text"),
         ("soda", {"file": ("t.csv", b"state,a,b\nx,.5,.2")}, "add up to 0.7"),
     ],

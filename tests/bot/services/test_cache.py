@@ -3,22 +3,22 @@ import asyncio
 import pytest
 
 from bot.services.language import Language
-from bot.storage.sources import Scope
+from bot.storage.channels import Scope
 from corpus_engine import Model
 from tests.bot.helpers import HERE, PETS, answers, forget, teach
 
 
 @pytest.fixture
 def learned(monkeypatch):
-    """The number of documents in each call that tokenizes some."""
-    sizes, learn = [], Model.learn
+    """The number of documents in each call that adds some."""
+    sizes, add = [], Model.add
 
-    def counting(model, documents, source=""):
+    def counting(model, tokenized, source, ids):
         if source:
-            sizes.append(len(documents))
-        return learn(model, documents, source)
+            sizes.append(len(ids))
+        return add(model, tokenized, source, ids)
 
-    monkeypatch.setattr(Model, "learn", counting)
+    monkeypatch.setattr(Model, "add", counting)
     return sizes
 
 

@@ -42,7 +42,7 @@ async def test_erasing_resumes_after_a_crash(open_services):
     await services.store.sources.forget(HERE.channel_id, [source.id])
     await services.close()
     assert b"xylophone" in on_disk()
-    await (await open_services()).tidy()
+    await (await open_services()).erase()
     assert b"xylophone" not in on_disk()
 
 
@@ -52,5 +52,5 @@ async def test_an_outside_reader_delays_the_erasing_but_not_the_forgetting(servi
         backup.execute("BEGIN")
         backup.execute("SELECT count(*) FROM documents").fetchall()
         assert await forget(services) == (1, False)
-    await services.tidy()
+    await services.erase()
     assert b"xylophone" not in on_disk()

@@ -5,7 +5,7 @@ import pytest
 
 from bot.errors import UntrainedError, UserError
 from bot.services.files import Upload
-from bot.storage.sources import Scope
+from bot.storage.channels import Scope
 from corpus_engine import EngineError, Model
 from tests.bot.helpers import ELSEWHERE, HERE, PETS, answers, forget, on_disk, teach, unobserved
 
@@ -23,7 +23,7 @@ async def test_a_failure_midway_learns_nothing_and_leaves_nothing(services):
         await teach(services, LARGE, observer=fail_midway)
     assert await answers(services) == before
     assert b"xylophone" in on_disk()
-    await services.tidy()
+    await services.erase()
     assert b"xylophone" not in on_disk()
     assert (await teach(services, LARGE)).contents.documents == 15_000
 

@@ -1,4 +1,5 @@
 from bot.storage import documents as storage
+from bot.storage.sources import Label
 from corpus_engine import Document
 from tests.bot.helpers import HERE
 
@@ -13,6 +14,8 @@ async def test_documents_come_back_exactly_and_in_order(services, monkeypatch):
         Document("1e5", time=1_700_000_000.123456),
         Document("last"),
     ]
-    source = await store.sources.begin(HERE, "name", b"", len(documents), 0)
-    await store.documents.add(source, documents)
-    assert [item async for page in store.documents.pages(source) for item in page] == documents
+    source = await store.sources.begin(HERE, Label("name", b"", "text", True, len(documents), 0))
+    rows = await store.documents.add(source, documents)
+    pages = [page async for page in store.documents.pages(source)]
+    assert [item for page in pages for item in page.documents] == documents
+    assert [number for page in pages for number in page.ids] == list(rows)

@@ -1,0 +1,51 @@
+"""/learning."""
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.cogs.access import scope_of
+from bot.cogs.archive import require
+from bot.cogs.context import MANAGERS
+from bot.cogs.responding import respond
+from bot.errors import LearningOffError
+from bot.services.hub import Services
+from bot.views import learning as views
+from bot.views.reply import Reply
+
+
+@app_commands.guild_only()
+@app_commands.default_permissions(MANAGERS)
+class Learning(commands.GroupCog, name="learning", description="Learn from new messages here."):
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        self._configuring = services.configuring
+
+    @app_commands.command()
+    async def on(self, interaction: discord.Interaction) -> None:
+        """Learn from the members here who consent, and post a notice that says so."""
+
+        async def notice() -> Reply:
+            if not self._services.settings.channel_learning:
+                raise LearningOffError
+            scope = scope_of(interaction)
+            require(
+                interaction.app_permissions,
+                discord.Permissions(view_channel=True),
+                scope.channel_id,
+            )
+            return views.notice(await self._configuring.chosen(scope))
+
+        # Nobody is learned where the notice could not be posted.
+        if await respond(interaction, notice()):
+            await self._configuring.set_learning(scope_of(interaction), since=interaction.id)
+
+    @app_commands.command()
+    async def off(self, interaction: discord.Interaction) -> None:
+        """Stop learning from new messages here."""
+
+        async def work() -> Reply:
+            await self._configuring.set_learning(scope := scope_of(interaction), since=None)
+            return views.stopped(scope.channel_id)
+
+        await respond(interaction, work())

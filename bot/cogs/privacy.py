@@ -1,0 +1,73 @@
+"""/privacy, and the notice's "Count me in" button."""
+
+from functools import partial
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.cogs.access import may_export
+from bot.cogs.buttons import on_button
+from bot.cogs.responding import respond
+from bot.errors import UserError
+from bot.services.hub import Services
+from bot.services.privacy import Member
+from bot.views import privacy as views
+from bot.views.learning import JOIN_BUTTON
+from bot.views.reply import Reply
+
+_everywhere = app_commands.describe(everywhere="In every server, not only this one")
+
+
+class Privacy(commands.GroupCog, name="privacy", description="Your own data."):
+    def __init__(self, services: Services) -> None:
+        self._privacy = services.privacy
+        self._is_on = services.settings.channel_learning
+
+    @app_commands.command()
+    async def join(self, interaction: discord.Interaction) -> None:
+        """Let me learn from your messages in this server."""
+        await self._join(interaction)
+
+    @app_commands.command()
+    @_everywhere
+    async def leave(self, interaction: discord.Interaction, everywhere: bool = False) -> None:
+        """Erase all that I hold of yours, and never learn from you again."""
+        member = _member(interaction, everywhere)
+        work = self._privacy.leave(member)
+        await respond(interaction, work, partial(views.left, member=member), private=True)
+
+    @app_commands.command()
+    @_everywhere
+    async def status(self, interaction: discord.Interaction, everywhere: bool = False) -> None:
+        """See whether I learn from you, and how much I hold."""
+        member = _member(interaction, everywhere)
+        work = self._privacy.status(member, partial(may_export, interaction))
+        await respond(interaction, work, partial(views.standing, member=member), private=True)
+
+    @app_commands.command()
+    @_everywhere
+    async def export(self, interaction: discord.Interaction, everywhere: bool = False) -> None:
+        """Download what I hold of yours."""
+        member, gate = _member(interaction, everywhere), partial(may_export, interaction)
+        work = self._privacy.export(member, gate, interaction.filesize_limit)
+        await respond(interaction, work, views.export, private=True)
+
+    @on_button(JOIN_BUTTON)
+    async def _join_button(self, interaction: discord.Interaction) -> None:
+        await self._join(interaction)
+
+    async def _join(self, interaction: discord.Interaction) -> None:
+        async def work() -> Reply:
+            if interaction.guild_id is None:
+                raise UserError("Consent is given server by server. Run this in the one you mean.")
+            await self._privacy.join(interaction.guild_id, interaction.user.id)
+            return views.joined(is_on=self._is_on)
+
+        await respond(interaction, work(), private=True)
+
+
+def _member(interaction: discord.Interaction, everywhere: bool) -> Member:
+    """A DM is in no server, so there it means all of them."""
+    user = interaction.user
+    return Member(user.id, user.name, None if everywhere else interaction.guild_id)

@@ -1,0 +1,109 @@
+"""/settings."""
+
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import Literal
+
+import discord
+from discord import app_commands
+from discord.app_commands import Range
+from discord.ext import commands
+
+from bot.cogs.access import scope_of
+from bot.cogs.context import MANAGERS
+from bot.cogs.forget import confirming
+from bot.cogs.responding import NETWORK_ERRORS, respond
+from bot.errors import LearningOffError, UserError
+from bot.services.configuring import Change
+from bot.services.forgetting import Forgotten
+from bot.services.hub import Services
+from bot.storage.channels import Scope
+from bot.views import learning
+from bot.views import settings as views
+from bot.views.reply import Reply
+from corpus_engine.options import MAX_WORD_ORDER
+
+_MOST_DAYS = 3650
+
+
+class Preferences(commands.Cog):
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        self._configuring = services.configuring
+
+    @app_commands.command()
+    @app_commands.default_permissions(MANAGERS)
+    @app_commands.describe(
+        order="This channel's usual order; 3 at first",
+        consent="Whose messages this server learns: members who joined, or all who have not left",
+        reply_chance="The percentage of this channel's messages that I answer unasked; 0 is off",
+        block="Words or phrases never to learn or say in this server, parted by commas",
+        unblock="Words or phrases to allow again",
+        retention_days="Erase this server's messages once they are this old; 0 keeps them",
+        allow_forgotten="Let what /forget removed in this channel be learned again",
+    )
+    async def settings(
+        self,
+        interaction: discord.Interaction,
+        order: Range[int, 1, MAX_WORD_ORDER] | None = None,
+        consent: Literal["joined", "everyone"] | None = None,
+        reply_chance: Range[float, 0, 100] | None = None,
+        block: str | None = None,
+        unblock: str | None = None,
+        retention_days: Range[int, 0, _MOST_DAYS] | None = None,
+        allow_forgotten: bool = False,
+    ) -> None:
+        """Show or change the order, consent, reply chance, blocked words and retention."""
+
+        change = Change(
+            order=order,
+            reply_chance=reply_chance,
+            everyone=None if consent is None else consent == "everyone",
+            block=block,
+            unblock=unblock,
+            retention_days=retention_days,
+            allow_forgotten=allow_forgotten,
+        )
+        has_worked = await respond(interaction, self._apply(interaction, change), private=True)
+        if has_worked and change.everyone:
+            await self._open_to_everyone(interaction, scope_of(interaction))
+
+    async def _apply(self, interaction: discord.Interaction, change: Change) -> Reply:
+        """Leave for later what has to be announced or confirmed first."""
+        scope, is_on = scope_of(interaction), self._services.settings.channel_learning
+        if scope.guild_id is None and change != Change(order=change.order):
+            raise UserError("Only order can be set in a DM.")
+        if change.everyone and not is_on:
+            raise LearningOffError
+        days = change.retention_days or 0
+        expiring = await self._configuring.older_than(scope, days)
+        at_once = replace(change, everyone=None) if change.everyone else change
+        at_once = replace(at_once, retention_days=None) if expiring else at_once
+        chosen = await self._configuring.change(scope, at_once)
+        reply = views.settings(chosen, is_on=is_on, is_opening=bool(change.everyone))
+        if not expiring:
+            return reply
+        buttons = confirming(interaction, partial(self._retain, scope, days), views.BUTTONS)
+        return views.with_retention_question(reply, expiring, days, buttons)
+
+    async def _retain(self, scope: Scope, days: int) -> Forgotten:
+        await self._configuring.change(scope, Change(retention_days=days))
+        return await self._configuring.expire()
+
+    async def _open_to_everyone(self, interaction: discord.Interaction, scope: Scope) -> None:
+        """Only once it has been announced: here, and wherever else I learn and may speak."""
+        if (await self._configuring.chosen(scope)).everyone:
+            return
+        notice = learning.everyone_notice()
+        assert notice.embed is not None
+        await interaction.followup.send(embed=notice.embed)
+        for channel_id in await self._configuring.learning_channels(scope):
+            channel = interaction.client.get_channel(channel_id)
+            if (
+                isinstance(channel, discord.abc.Messageable)
+                and channel_id != interaction.channel_id
+            ):
+                with suppress(*NETWORK_ERRORS):
+                    await channel.send(embed=notice.embed)
+        await self._configuring.change(scope, Change(everyone=True))

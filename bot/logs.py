@@ -1,0 +1,22 @@
+"""Logging a failure without its message, which may quote what somebody wrote."""
+
+import logging
+import traceback
+
+log = logging.getLogger("bot")
+
+# Where Discord, SQLite and the operating system give their reasons as codes.
+_CODES = ("status", "code", "sqlite_errorname", "errno", "strerror")
+
+
+def log_failure(doing: str, error: BaseException) -> None:
+    lines = [f"{doing} failed."]
+    cause: BaseException | None = error
+    seen: set[int] = set()
+    while cause and id(cause) not in seen:
+        seen.add(id(cause))
+        codes = [f"{name}={value}" for name in _CODES if (value := getattr(cause, name, None))]
+        frames = "".join(traceback.format_tb(cause.__traceback__))
+        lines.append(f"{frames}{type(cause).__name__} {' '.join(codes)}".rstrip())
+        cause = cause.__cause__ or cause.__context__
+    log.error("\n".join(lines))

@@ -1,0 +1,157 @@
+"""/train history, and catching up after being offline: one background task a channel."""
+
+import asyncio
+from collections import Counter
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from contextlib import aclosing, asynccontextmanager, suppress
+from typing import Any
+
+from bot.errors import UserError
+from bot.logs import log_failure
+from bot.services.importing import Importer
+from bot.services.inbox import Inbox
+from bot.services.rereading import Archive, Rereader
+from bot.services.sightings import Sightings, lacks_id
+from bot.storage.channels import Scope
+from bot.storage.jobs import Job
+from bot.storage.store import Store
+
+Observer = Callable[[Job], Awaitable[None]]
+_CATCHING_UP_AT_ONCE = 2
+
+
+class History:
+    def __init__(self, store: Store, inbox: Inbox, importer: Importer, archive: Archive) -> None:
+        self._store = store
+        self._inbox = inbox
+        self._importer = importer
+        self._archive = archive
+        self._tasks: dict[int, asyncio.Task[None]] = {}
+        self._observers: dict[int, Observer] = {}
+        self._pauses: Counter[int] = Counter()
+        self._catching_up = asyncio.Semaphore(_CATCHING_UP_AT_ONCE)
+
+    async def start(self, scope: Scope, limit: int | None, observer: Observer) -> None:
+        """Read from the newest message back. If a run is going, follow that one instead."""
+        await self._archive.places(scope, archived=False)  # which names a missing permission
+        await self._importer.check_room(scope)
+        await self._store.preferences.listen(scope)
+        async with self.paused(scope):
+            job = await self._store.jobs.load(scope.channel_id)
+            if not (job and job.state == "running"):
+                await self._store.jobs.save(scope.channel_id, job := Job(limit))
+            self._observers[scope.channel_id] = observer
+            await observer(job)
+
+    async def cancel(self, scope: Scope) -> Job | None:
+        """What has been learned stays."""
+        await self._stop(scope.channel_id)
+        job = await self._store.jobs.load(scope.channel_id)
+        if job and job.state == "running":
+            job.state = "cancelled"
+            await self._report(scope, job)
+        self._observers.pop(scope.channel_id, None)
+        return job
+
+    def resume(self, scope: Scope, *, catch_up: bool = False) -> None:
+        if scope.channel_id not in self._tasks and not self._pauses[scope.channel_id]:
+            task = asyncio.create_task(_logged(self._work(scope, catch_up=catch_up)))
+            self._tasks[scope.channel_id] = task
+            task.add_done_callback(lambda _: self._tasks.pop(scope.channel_id, None))
+
+    @asynccontextmanager
+    async def paused(self, scope: Scope) -> AsyncIterator[None]:
+        """No page that was read before the block is stored after it."""
+        self._pauses[scope.channel_id] += 1
+        try:
+            await self._stop(scope.channel_id)
+            yield
+        finally:
+            self._pauses -= Counter([scope.channel_id])
+            self.resume(scope)
+
+    async def drop_thread(self, scope: Scope, thread_id: int) -> None:
+        await self._inbox.settle(scope.channel_id)
+        if rereader := await self._rereader(scope):
+            async with self.paused(scope):
+                await rereader.drop_thread(thread_id)
+
+    async def close(self) -> None:
+        for channel_id in list(self._tasks):
+            await self._stop(channel_id)
+
+    async def _stop(self, channel_id: int) -> None:
+        while task := self._tasks.get(channel_id):
+            task.cancel()
+            await asyncio.wait([task])
+
+    async def _rereader(self, scope: Scope) -> Rereader | None:
+        if source_id := (await self._store.preferences.of(scope)).live_source:
+            return Rereader(self._store, self._inbox, self._archive, scope, source_id)
+        return None
+
+    async def _work(self, scope: Scope, *, catch_up: bool) -> None:
+        if not (rereader := await self._rereader(scope)):
+            return
+        missed_from = (await self._store.preferences.of(scope)).missed_from
+        if catch_up or missed_from is not None:
+            # A channel that cannot be read now is caught up with by the next /train history.
+            async with self._catching_up:
+                with suppress(UserError):
+                    await rereader.catch_up(missed_from)
+                    await rereader.drop_deleted_threads(
+                        await self._archive.places(scope, archived=True)
+                    )
+            await self._store.channels.mark_caught_up(scope.channel_id)
+        job = await self._store.jobs.load(scope.channel_id)
+        if job and job.state == "running":
+            try:
+                await self._run(rereader, job)
+                job.state = "finished"
+            except UserError as error:
+                job.state, job.problem = "failed", str(error)
+            except Exception as error:
+                log_failure("Reading a channel's history", error)
+                job.state, job.problem = "failed", "Something went wrong on my side."
+            await self._report(scope, job)
+            self._observers.pop(scope.channel_id, None)
+
+    async def _run(self, rereader: Rereader, job: Job) -> None:
+        scope = rereader.scope
+        places = await self._archive.places(scope, archived=True)
+        await rereader.drop_deleted_threads(places)
+        uploaded = await self._uploaded_without_ids(scope)
+        for place_id in sorted(place for place in places if place >= job.place_id):
+            if place_id > job.place_id:
+                job.place_id, job.before = place_id, None
+            async with aclosing(rereader.pages(place_id, job.before)) as pages:
+                async for page in pages:
+                    await self._importer.check_room(scope)
+                    posts = page[: job.limit and job.limit - job.read]
+                    outcome = await rereader.learn(posts, uploaded)
+                    job.before, job.read = page[-1].id, job.read + len(posts)
+                    job.learned += len(outcome.changes.learned)
+                    job.unwilling += outcome.unwilling
+                    if job.read == job.limit:
+                        return
+                    await self._report(scope, job)
+
+    async def _uploaded_without_ids(self, scope: Scope) -> Sightings:
+        uploaded = Sightings()
+        for source in await self._store.sources.ready(scope.channel_id):
+            if source.kind == "discord":
+                async for page in self._store.documents.pages(source.id):
+                    await asyncio.to_thread(uploaded.add, filter(lacks_id, page.documents))
+        return uploaded
+
+    async def _report(self, scope: Scope, job: Job) -> None:
+        await self._store.jobs.save(scope.channel_id, job)
+        if observer := self._observers.get(scope.channel_id):
+            await observer(job)
+
+
+async def _logged(work: Coroutine[Any, Any, None]) -> None:
+    try:
+        await work
+    except Exception as error:
+        log_failure("Reading a channel's history", error)

@@ -1,0 +1,68 @@
+"""Storing what happens to messages: in order, and many to a transaction."""
+
+import asyncio
+from collections.abc import Callable
+from functools import partial
+
+from bot.services.policy import policies_of
+from bot.services.posts import Outcome, Post, decide, latest
+from bot.storage import messages
+from bot.storage.store import Store
+
+_POSTS_AT_ONCE = 500
+# While the database is failing, new messages past this many are dropped. /train history finds them.
+_MOST_WAITING = 100_000
+
+
+class Inbox:
+    def __init__(self, store: Store, clock: Callable[[], float]) -> None:
+        self._store = store
+        self._clock = clock
+        self._turn = asyncio.Lock()
+        self._waiting: list[Post] = []
+        #: How many posts have been stored, and how many must be for each channel to be current.
+        self._stored = 0
+        self._due: dict[int, int] = {}
+        #: The servers that have reached their limit.
+        self.full: set[int] = set()
+
+    async def hear(self, *posts: Post) -> None:
+        """Whoever comes first stores everyone's posts. If that fails, they stay in line."""
+        for post in posts:
+            if post.version or len(self._waiting) < _MOST_WAITING:
+                self._waiting.append(post)
+                self._due[post.scope.channel_id] = self._stored + len(self._waiting)
+        await self.settle()
+
+    async def settle(self, channel_id: int | None = None) -> None:
+        """Wait until all that has been heard so far, in a channel or anywhere, is stored."""
+        everything = self._stored + len(self._waiting)
+        due = everything if channel_id is None else self._due.get(channel_id, 0)
+        while self._stored < due:
+            async with self._turn:
+                if self._stored < due:
+                    await self._store_waiting()
+
+    async def store(self, posts: list[Post]) -> Outcome:
+        posts, scopes = latest(posts), {post.scope for post in posts}
+        # Most channels are not listened to, and need no transaction.
+        chosen = await self._store.preferences.of_each(scopes)
+        listening = {item.channel_id for item in chosen if item.live_source}
+        if not (posts := [post for post in posts if post.scope.channel_id in listening]):
+            return Outcome(messages.Changes())
+        # Decided inside the transaction, so that nobody can leave between the check and the write.
+        async with self._store.database.transaction() as transaction:
+            policies = await policies_of(self._store, scopes, {post.author_id for post in posts})
+            held = await self._store.messages.known([(p.scope.channel_id, p.id) for p in posts])
+            outcome = await asyncio.to_thread(
+                partial(decide, posts, held, policies, self.full, self._clock())
+            )
+            await messages.apply(transaction, outcome.changes)
+        return outcome
+
+    async def _store_waiting(self) -> None:
+        posts = self._waiting[:_POSTS_AT_ONCE]
+        await self.store(posts)
+        del self._waiting[: len(posts)]
+        self._stored += len(posts)
+        self._due = {channel: due for channel, due in self._due.items() if due > self._stored}

@@ -1,0 +1,67 @@
+"""Following the servers and channels that come and go."""
+
+from collections.abc import Callable, Container
+
+from bot.services.cache import ModelCache
+from bot.services.history import History
+from bot.services.policy import DAY
+from bot.services.rereading import Archive
+from bot.storage.channels import Scope
+from bot.storage.store import Store
+
+GRACE_DAYS = 7
+
+
+class Membership:
+    def __init__(
+        self,
+        store: Store,
+        cache: ModelCache,
+        history: History,
+        archive: Archive,
+        clock: Callable[[], float],
+    ) -> None:
+        self._store = store
+        self._cache = cache
+        self._history = history
+        self._archive = archive
+        self._clock = clock
+
+    async def going_offline(self, guild_id: int | None = None) -> None:
+        await self._store.channels.mark_offline(guild_id)
+
+    async def arrived(self, guild_id: int, bot_id: int, visible: Container[int]) -> None:
+        """Find out what happened in a server while the bot was away."""
+        await self._store.presence.mark_present(guild_id, bot_id)
+        for scope in await self._store.channels.in_guild(guild_id):
+            if scope.channel_id not in visible and await self._archive.is_deleted(scope.channel_id):
+                await self._drop([scope])
+            else:
+                self._history.resume(scope, catch_up=True)
+
+    async def removed(self, guild_id: int, bot_id: int) -> None:
+        await self._store.presence.mark_removed(guild_id, bot_id, self._clock())
+
+    async def review(self, bot_id: int, is_absent: Callable[[int], bool]) -> None:
+        """Erase the servers that this same bot user has been out of for the grace period."""
+        for guild_id, removed_at in (await self._store.presence.seen_by(bot_id)).items():
+            if not is_absent(guild_id):
+                continue
+            if removed_at is None:
+                await self.removed(guild_id, bot_id)
+            elif self._clock() >= removed_at + GRACE_DAYS * DAY:
+                await self._drop(await self._store.channels.in_guild(guild_id))
+                await self._store.presence.drop_guild(guild_id)
+
+    async def channels(self, guild_id: int) -> list[Scope]:
+        return await self._store.channels.in_guild(guild_id)
+
+    async def channel_deleted(self, guild_id: int, channel_id: int) -> None:
+        await self._drop(await self._store.channels.under(guild_id, channel_id))
+
+    async def _drop(self, scopes: list[Scope]) -> None:
+        for scope in scopes:
+            await self._history.cancel(scope)
+            await self._store.presence.drop_channel(scope.channel_id)
+            await self._cache.drop(scope.channel_id)
+            await self._store.eraser.erase(scope.channel_id)

@@ -1,0 +1,141 @@
+"""A member's own data: consenting, seeing it, downloading it and leaving."""
+
+import gzip
+from collections import Counter
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from functools import partial
+
+import msgspec
+
+from bot.errors import UserError
+from bot.services.forgetting import Forgetting, Forgotten, by_member
+from bot.services.inbox import Inbox
+from bot.services.policy import policies_of
+from bot.services.sweeping import Sweeper
+from bot.services.workers import Workers
+from bot.storage.channels import Scope
+from bot.storage.sources import Source
+from bot.storage.store import Store
+from bot.storage.tombstones import Tombstone
+from corpus_engine.document import Document
+
+Gate = Callable[[Scope], Awaitable[bool]]
+_YEARS_1_TO_9999 = range(-62_135_596_800, 253_402_300_800)
+
+
+@dataclass(frozen=True)
+class Member:
+    """Someone asking about one server or, with none, about all."""
+
+    id: int
+    username: str
+    guild_id: int | None
+
+    @property
+    def tombstone(self) -> Tombstone:
+        return replace(by_member(self.id, self.username), guild_id=self.guild_id)
+
+
+@dataclass(frozen=True)
+class Holdings:
+    #: Documents by channel.
+    visible: dict[int, int]
+    #: Documents in channels that the member cannot read.
+    hidden: int
+
+
+@dataclass(frozen=True)
+class Standing:
+    holdings: Holdings
+    #: The servers that they have joined.
+    joined: int
+    has_left: bool
+    is_learned: bool
+
+
+@dataclass(frozen=True)
+class Export:
+    holdings: Holdings
+    name: str
+    data: bytes
+
+
+class Privacy:
+    def __init__(
+        self, store: Store, workers: Workers, inbox: Inbox, forgetting: Forgetting
+    ) -> None:
+        self._store = store
+        self._workers = workers
+        self._sweeper = Sweeper(store, workers)
+        self._inbox = inbox
+        self._forgetting = forgetting
+
+    async def join(self, guild_id: int, user_id: int) -> None:
+        await self._inbox.settle()  # what they said before is not covered
+        await self._store.tombstones.join(guild_id, user_id)
+
+    async def leave(self, member: Member) -> Forgotten:
+        return await self._forgetting.bury(member.tombstone)
+
+    async def status(self, member: Member, may_read: Gate) -> Standing:
+        holdings, _ = await self._holdings(member, may_read)
+        [policy] = (
+            await policies_of(self._store, [Scope(0, member.guild_id)], [member.id])
+        ).values()
+        joined = [guild for _, guild in policy.joined if member.guild_id in (None, guild)]
+        return Standing(holdings, len(joined), bool(policy.left), policy.has_consent(member.id))
+
+    async def export(self, member: Member, may_read: Gate, max_bytes: int) -> Export:
+        holdings, sources = await self._holdings(member, may_read)
+        lines = []
+        for source in sources:
+            async for page in self._sweeper.covered([member.tombstone], source):
+                lines.append(await self._workers.run(partial(_as_lines, source, page.documents)))
+        name, data = "smarg-export.jsonl", b"".join(lines)
+        if len(data) > max_bytes:
+            name, data = (
+                f"{name}.gz",
+                await self._workers.run(partial(gzip.compress, data), len(data)),
+            )
+        if len(data) > max_bytes:
+            raise UserError("That is more than Discord lets me send. Export one server at a time.")
+        return Export(holdings, name, data)
+
+    async def _holdings(self, member: Member, may_read: Gate) -> tuple[Holdings, list[Source]]:
+        """Also return the sources that the visible documents are in."""
+        await self._inbox.settle()
+        tombstone, readable = member.tombstone, []
+        totals: Counter[int] = Counter()
+        allowed: dict[int, bool] = {}
+        for source in await self._sweeper.sources_under(tombstone):
+            own = [who for who in tombstone.authors if tombstone.reaches(who, source.kind)]
+            if total := await self._store.authors.total(source.id, own):
+                totals[source.channel_id] += total
+                if source.channel_id not in allowed:
+                    scope = await self._store.channels.scope_of(source.channel_id)
+                    allowed[source.channel_id] = scope is not None and await may_read(scope)
+                readable += [source] * allowed[source.channel_id]
+        visible = {channel: total for channel, total in totals.most_common() if allowed[channel]}
+        return Holdings(visible, totals.total() - sum(visible.values())), readable
+
+
+def _as_lines(source: Source, documents: list[Document]) -> bytes:
+    return msgspec.json.Encoder().encode_lines(
+        {
+            "channel": str(source.channel_id),
+            "source": source.name,
+            "author": document.author,
+            "time": _written(document),
+            "id": document.id,
+            "text": document.text,
+        }
+        for document in documents
+    )
+
+
+def _written(document: Document) -> datetime | str | None:
+    if document.time is not None and int(document.time) in _YEARS_1_TO_9999:
+        return datetime.fromtimestamp(document.time, UTC)
+    return document.stamp

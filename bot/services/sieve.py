@@ -1,0 +1,58 @@
+"""Telling which documents some tombstones cover."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from functools import lru_cache
+from operator import attrgetter
+
+from bot.services.phrases import Phrases
+from bot.storage.identity import moment, who
+from bot.storage.sources import Kind
+from bot.storage.tombstones import Tombstone
+from corpus_engine.document import Document
+
+_SLICE = 20_000
+
+
+class Sieve:
+    """For the documents of one kind of source."""
+
+    def __init__(self, tombstones: Iterable[Tombstone], kind: Kind) -> None:
+        self._by_author: defaultdict[int, list[Tombstone]] = defaultdict(list)
+        self._by_phrase: defaultdict[str, list[Tombstone]] = defaultdict(list)
+        self._by_time: list[Tombstone] = []
+        for tombstone in tombstones:
+            for author in tombstone.authors:
+                if tombstone.reaches(author, kind):
+                    self._by_author[author].append(tombstone)
+            if tombstone.phrase:
+                self._by_phrase[tombstone.phrase].append(tombstone)
+            elif not tombstone.authors:
+                self._by_time.append(tombstone)
+        self._phrases = Phrases(self._by_phrase)
+        self._who = lru_cache(maxsize=None)(who)
+
+    def covers(self, document: Document) -> bool:
+        author = self._who(document.author, document.author_id)
+        candidates = [*self._by_time, *self._by_author.get(author, ())]
+        for phrase in self._phrases.found_in(document.text):
+            candidates += self._by_phrase[phrase]
+        when = moment(document) if candidates else None
+        return any(tombstone.spans(when) for tombstone in candidates)
+
+    def passed(self, documents: list[Document]) -> list[Document]:
+        if not (self._by_time or self._by_phrase):
+            authors = (
+                (self._who(*writer) for writer in writers(documents)) if self._by_author else ()
+            )
+            if self._by_author.keys().isdisjoint(authors):
+                return documents
+        return [document for document in documents if not self.covers(document)]
+
+
+def writers(documents: list[Document]) -> Counter[tuple[str | None, str | None]]:
+    """Count documents by their author's name and ID."""
+    totals: Counter[tuple[str | None, str | None]] = Counter()
+    for start in range(0, len(documents), _SLICE):
+        totals.update(map(attrgetter("author", "author_id"), documents[start : start + _SLICE]))
+    return totals

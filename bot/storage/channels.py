@@ -1,0 +1,102 @@
+"""The channels that own models, and how far each has changed."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import msgspec
+
+from bot.storage.database import Database, Transaction, as_json
+
+
+@dataclass(frozen=True)
+class Scope:
+    """The channel that owns a model. Only a private thread has a parent."""
+
+    channel_id: int
+    guild_id: int | None
+    parent_id: int | None = field(default=None, compare=False)
+
+
+class State(NamedTuple):
+    """All that a model in memory depends on."""
+
+    revision: int = 0
+    #: The revision at which something was last forgotten.
+    forgot_at: int = 0
+    blocked: tuple[str, ...] = ()
+
+
+class Channels:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def state(self, channel_id: int) -> State:
+        rows = await self._database.read(
+            """SELECT revision, forgot_at, coalesce(blocked, '[]')
+               FROM channels LEFT JOIN guilds ON guilds.id = guild_id WHERE channels.id = ?""",
+            channel_id,
+        )
+        if not rows:
+            return State()
+        [(revision, forgot_at, blocked)] = rows
+        return State(revision, forgot_at, tuple(msgspec.json.decode(blocked)))
+
+    async def scope_of(self, channel_id: int) -> Scope | None:
+        """Return None for a channel that has no server on record and holds nothing."""
+        held = "SELECT 1 FROM sources WHERE channel_id = channels.id"
+        found = await self._where(f"id = ? AND (guild_id OR EXISTS ({held}))", channel_id)
+        return next(iter(found), None)
+
+    async def in_guild(self, guild_id: int) -> list[Scope]:
+        return await self._where("guild_id = ?", guild_id)
+
+    async def under(self, guild_id: int, channel_id: int) -> list[Scope]:
+        """Return a channel and its private threads."""
+        return await self._where("guild_id = ?1 AND ?2 IN (id, parent_id)", guild_id, channel_id)
+
+    async def mark_offline(self, guild_id: int | None = None) -> None:
+        """Note where catching up must start, before newer messages move `heard` on."""
+        await self._database.write(
+            """UPDATE channels SET missed_from = heard
+               WHERE learning AND missed_from IS NULL AND (?1 IS NULL OR guild_id = ?1)""",
+            guild_id,
+        )
+
+    async def mark_caught_up(self, channel_id: int) -> None:
+        await self._database.write(
+            "UPDATE channels SET missed_from = NULL WHERE id = ?", channel_id
+        )
+
+    async def _where(self, condition: str, *parameters: object) -> list[Scope]:
+        rows = await self._database.read(
+            f"SELECT id, guild_id, parent_id FROM channels WHERE {condition}", *parameters
+        )
+        return [Scope(*row) for row in rows]
+
+
+async def register(transaction: Transaction, scope: Scope) -> None:
+    await transaction.run(
+        """INSERT INTO channels (id, guild_id, parent_id) VALUES (?1, ?2, ?3)
+           ON CONFLICT DO UPDATE SET guild_id = ?2, parent_id = coalesce(?3, parent_id)""",
+        scope.channel_id,
+        scope.guild_id,
+        scope.parent_id,
+    )
+
+
+async def mark_learned(transaction: Transaction, channel_ids: list[int]) -> None:
+    await transaction.run(
+        "UPDATE channels SET revision = revision + 1 WHERE id IN (SELECT value FROM json_each(?))",
+        as_json(channel_ids),
+    )
+
+
+async def mark_forgot(transaction: Transaction, channel_ids: list[int]) -> None:
+    """Also retire every snapshot that may hold what went."""
+    for statement in (
+        "UPDATE channels SET revision = revision + 1, forgot_at = revision + 1 WHERE id",
+        "UPDATE snapshots SET state = 'stale' WHERE state != 'stale' AND channel_id",
+    ):
+        await transaction.run(
+            f"{statement} IN (SELECT value FROM json_each(?))", as_json(channel_ids)
+        )

@@ -1,0 +1,79 @@
+"""Telling a channel that it is being learned, and its moderators how far that has got."""
+
+import discord
+
+from bot.storage.jobs import Job
+from bot.storage.preferences import Chosen
+from bot.views.reply import Reply, buttons, card
+from bot.views.text import bar, counted, plain
+
+JOIN_BUTTON, CANCEL_BUTTON = "smarg:join", "smarg:cancel-history"
+
+_USE = (
+    "Anyone who can read a channel can make me imitate what is said in it, guess who wrote "
+    "something, or quote it in a game."
+)
+_RIGHTS = (
+    "Delete a message and I forget it. `/privacy leave` erases all of yours and keeps you out, and "
+    "`/privacy export` shows what I hold."
+)
+
+
+def notice(chosen: Chosen) -> Reply:
+    who = (
+        "I learn from **everyone who has not left**."
+        if chosen.everyone
+        else "I learn **only from members who count themselves in**, for the whole server."
+    )
+    days = chosen.retention_days
+    parts = [
+        f"This is about <#{chosen.channel_id}> and its public threads. {who} "
+        "Moderators can also have me read their earlier messages.",
+        _USE,
+        _RIGHTS + f" Messages are erased after {counted(days, 'day')}." * bool(days),
+    ]
+    view = buttons({"Count me in": JOIN_BUTTON}, discord.ButtonStyle.primary)
+    return Reply(embed=card("I am learning from this channel", "\n\n".join(parts)), view=view)
+
+
+def everyone_notice() -> Reply:
+    change = (
+        "In this server's channels where learning is on, I now learn from **everyone who has not "
+        "left**. Moderators can also have me read earlier messages."
+    )
+    return Reply(embed=card("I now learn from everyone", "\n\n".join([change, _USE, _RIGHTS])))
+
+
+def stopped(channel_id: int) -> Reply:
+    return Reply(
+        f"I am not learning from new messages in <#{channel_id}>. What I have learned stays, and "
+        "edits and deletes still count. `/forget` and `/privacy leave` erase it."
+    )
+
+
+def history(job: Job) -> Reply:
+    return Reply(history_text(job), view=cancel_button(job))
+
+
+def cancel_button(job: Job | None) -> discord.ui.View | None:
+    return buttons({"Cancel": CANCEL_BUTTON}) if job and job.state == "running" else None
+
+
+def history_text(job: Job) -> str:
+    heading = {
+        "running": "Reading this channel's history…",
+        "finished": "Finished reading this channel's history.",
+        "cancelled": "Stopped reading this channel's history. What I learned stays.",
+        "failed": f"I had to stop reading this channel's history. {plain(job.problem or '')}",
+    }[job.state]
+    meter = f"`{bar(job.read / job.limit)}` " if job.limit and job.state == "running" else ""
+    lines = [
+        heading,
+        f"{meter}Read {counted(job.read, 'message')} and learned {job.learned:,} new.",
+    ]
+    if job.unwilling:
+        lines.append(
+            f"I passed over {job.unwilling:,} by members who have not joined, or have left. "
+            "They can `/privacy join`, and the next run will pick those up."
+        )
+    return "\n".join(lines)

@@ -1,0 +1,64 @@
+"""The answers to /privacy."""
+
+import io
+
+import discord
+
+from bot.errors import LearningOffError
+from bot.services.forgetting import Forgotten
+from bot.services.privacy import Export, Holdings, Member, Standing
+from bot.views.forgetting import erasure
+from bot.views.reply import Reply, card, field
+from bot.views.text import counted
+
+
+def joined(*, is_on: bool) -> Reply:
+    where = (
+        "I will learn from your messages in this server's channels where learning is on."
+        if is_on
+        else f"But I read no channels yet. {LearningOffError()}"
+    )
+    return Reply(f"You are in. {where} `/privacy leave` erases them at any time.")
+
+
+def left(result: Forgotten, member: Member) -> Reply:
+    erased = erasure(result) if result.documents else "I held nothing of yours."
+    return Reply(
+        f"{erased} I will not learn from you {_where(member)}, live or from an uploaded Discord "
+        "export, unless you `/privacy join`."
+    )
+
+
+def standing(result: Standing, member: Member) -> Reply:
+    if member.guild_id is None:
+        state = f"You have joined in {counted(result.joined, 'server')}."
+        state += " You have left everywhere else." * result.has_left
+    elif result.has_left:
+        state = "You have left, so I learn nothing of yours here."
+    elif result.is_learned:
+        why = "You have joined" if result.joined else "This server learns everyone who has not left"
+        state = f"{why}, so I learn your messages in channels where learning is on."
+    else:
+        state = "You have not joined, so I do not learn your messages as you post them."
+    footer = "/privacy export downloads it. /privacy leave erases it."
+    description = f"{state}\n\n{_held(result.holdings)}"
+    return Reply(embed=card(f"Your data {_where(member)}", description, footer))
+
+
+def export(result: Export) -> Reply:
+    file = discord.File(io.BytesIO(result.data), result.name) if result.data else None
+    return Reply(_held(result.holdings), file=file)
+
+
+def _held(holdings: Holdings) -> str:
+    total = sum(holdings.visible.values()) + holdings.hidden
+    if not total:
+        return "I hold nothing of yours."
+    lines = [f"- <#{channel}>: {number:,}" for channel, number in holdings.visible.items()]
+    hidden = f"- {holdings.hidden:,} where you cannot read, which I can erase but not show"
+    parts = [field(lines)] * bool(lines) + [hidden] * bool(holdings.hidden)
+    return "\n".join([f"I hold {counted(total, 'message')} of yours:", *parts])
+
+
+def _where(member: Member) -> str:
+    return "in this server" if member.guild_id else "anywhere"

@@ -1,0 +1,24 @@
+from bot.services.inbox import Inbox
+from bot.services.queries import Queries
+
+
+async def test_a_failure_is_logged_without_what_anybody_wrote(server, caplog, monkeypatch):
+    word = "xylo" + "phone"
+
+    async def fail(*_):
+        try:
+            {}[word]
+        except KeyError as error:
+            raise OSError(28, "No space left on device", word) from error
+
+    await server.listen()
+    with monkeypatch.context() as patch:
+        patch.setattr(Inbox, "store", fail)
+        patch.setattr(Queries, "check", fail)
+        await server.say(f"{word} is <@{server.env.bot.user.id}> {word}")
+        await server.ask("perplexity", text=word)
+    assert len(server.env.errors) == 2
+    assert caplog.text.count("OSError errno=28") == 2
+    assert "KeyError" in caplog.text
+    assert word not in caplog.text
+    assert len(await server.held()) == 1
