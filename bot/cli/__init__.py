@@ -22,6 +22,7 @@ app.command(experiments)
 for experiment in (lab.tune, lab.compare, lab.entropy, lab.reverse):
     experiments.command(experiment)
 experiments.command(lab.predict, name="next")
+experiments.command(authors.compare, name="authors")
 for command in (
     analysis.inspect,
     generation.babble,

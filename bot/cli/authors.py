@@ -1,20 +1,33 @@
-"""`smarg whowrote`."""
+"""`smarg whowrote` and `smarg lab authors`."""
 
+from dataclasses import asdict
 from pathlib import Path
 
 import corpus_engine
-from bot.cli import reports
 from bot.cli.options import Paths, Reader
-from bot.cli.output import Output, progress
+from bot.cli.output import ChartOutput, Output, Report, labelled, progress, ranking, rows_of
 from bot.errors import UserError
+from corpus_engine.authors.results import (
+    CAVEAT,
+    Attribution,
+    AuthorComparison,
+    Evaluation,
+    Method,
+    Record,
+)
+from corpus_engine.chart import Chart
+from corpus_engine.wording import aligned, percent
 
-_AUTHOR_STEP = 500_000
+_LEARNING_STEP = 1_500_000
 
 
 def whowrote(
     *paths: Paths,
     text: str | None = None,
     test: Path | None = None,
+    method: Method = "style",
+    as_learned: bool = False,
+    accuracy: bool = False,
     reader: Reader = Reader(),
     output: Output = Output(),
 ) -> None:
@@ -23,20 +36,123 @@ def whowrote(
     Args:
         text: A text whose author to guess.
         test: Documents with known authors, to measure accuracy on.
+        method: How to guess. All but style are for comparison.
+        as_learned: Do not leave out a text that is itself in the files.
+        accuracy: With --text, also measure style's accuracy on a held-out fifth of the files.
     """
     from corpus_engine.document import batches
 
     if (text is None) == (test is None):
         raise UserError("Give either --text or --test.")
-    steps = list(batches(reader.documents(*paths), _AUTHOR_STEP))
+    if accuracy and (test or method != "style"):
+        raise UserError("--accuracy goes with --text and style. For more, try `smarg lab authors`.")
+    steps = list(batches(reader.documents(*paths), _LEARNING_STEP))
     tested = reader.documents(test) if test else None
     with progress("Learning") as meter:
         model = corpus_engine.AuthorModel()
         meter.start(len(steps))
         for documents in meter.track(steps):
             model.learn(documents)
-        if tested is None:
-            report = reports.attribution(model.rank(text or ""))
+    with progress("Guessing") as meter:
+        if tested is not None:
+            result = model.evaluate(tested, method, leave_out=not as_learned, meter=meter)
+            report = _evaluation(result)
         else:
-            report = reports.evaluation(model.evaluate(tested))
+            report = _attribution(model.rank(text or "", method, leave_out=not as_learned))
+            if accuracy:
+                report = _with_record(report, model.held_out_accuracy())
     output.show(report)
+
+
+def compare(
+    *paths: Paths,
+    authors: int = 10,
+    method: Method = "style",
+    reader: Reader = Reader(),
+    output: ChartOutput = ChartOutput(),
+) -> None:
+    """Compare every way of guessing an author on held-out documents.
+
+    Args:
+        authors: How many of the most active authors to choose between, up to 50.
+        method: Whose confusion matrix to show.
+    """
+    from corpus_engine.authors.comparison import compare_methods
+
+    documents = reader.documents(*paths)
+    with progress("Comparing") as meter:
+        result = compare_methods(documents, authors=authors, method=method, meter=meter)
+    output.show(_comparison(result))
+
+
+def _attribution(result: Attribution) -> Report:
+    best, second = (candidate.author for candidate in result.ranking[:2])
+    answers = {
+        "sure": f"Probably {best}.",
+        "can't tell": "Can't tell.",
+        "nobody here": "Sounds like nobody here.",
+        None: f"By {result.method}, whose shares are not calibrated.",
+    }
+    shares = {candidate.author: candidate.probability for candidate in result.ranking}
+    lines = [*ranking(shares), "", answers[result.verdict]]
+    clues = {"words": ("  ", result.words), "habits": ("; ", result.habits)}
+    shown = {
+        f"  {kind}": gap.join(c.text for c in some) for kind, (gap, some) in clues.items() if some
+    }
+    if shown:
+        lines += [f"For {best} over {second}:", *labelled(shown)]
+    if result.learned:
+        how = "was left out first" if result.left_out else "was not left out"
+        lines.append(f"This very text is in the files, and {how}.")
+    return Report(asdict(result), [*lines, CAVEAT], rows_of(result.ranking))
+
+
+def _with_record(report: Report, record: Record | None) -> Report:
+    line = "There are too few documents to measure its accuracy."
+    if record:
+        line = (
+            f"It was right on {percent(record.accuracy)} of {record.tested:,} held-out documents. "
+            f"Always guessing the most active author gets {percent(record.most_active)}."
+        )
+    value = {**report.value, "held_out": record and asdict(record)}
+    return Report(value, [*report.lines, line], report.rows)
+
+
+def _evaluation(result: Evaluation) -> Report:
+    shares = {
+        "accuracy": result.accuracy,
+        "always the most active": result.most_active,
+        "in the top 3": result.top3,
+        "macro F1": result.macro_f1,
+        "calibration error": result.ece,
+        **{f"said “{verdict}”": share for verdict, share in result.verdicts.items()},
+        "right when sure": result.sure_accuracy,
+    }
+    shown = {"method": result.method, "documents": f"{len(result.predictions):,}"}
+    shown |= {name: percent(share) for name, share in shares.items() if share is not None}
+    if result.left_out:
+        shown["learned, so left out"] = f"{result.left_out:,}"
+    value = asdict(result)
+    scores = {name: value[name] for name in value if name not in ("predictions", "verdicts")}
+    return Report(value, labelled(shown), [scores])
+
+
+def _comparison(result: AuthorComparison) -> Report:
+    def draw() -> Chart:
+        from corpus_engine.charts.authors import authors_chart
+
+        return authors_chart(result)
+
+    scores = [[s.method, *map(percent, (s.accuracy, s.top3, s.macro_f1))] for s in result.scores]
+    numbers = range(1, len(result.authors) + 1)
+    rows = zip(numbers, result.authors, result.confusion, strict=True)
+    lines = [
+        *aligned([["method", "accuracy", "top 3", "macro F1"], *scores]),
+        "",
+        f"Each author's documents, by whom {result.confusion_method} named:",
+        *aligned([["", *numbers], *([f"{number} {name}", *row] for number, name, row in rows)]),
+        "",
+        result.conclusion,
+        f"Trained on {result.trained:,}" + ", a sample of the files" * result.partial + ".",
+    ]
+    return Report(asdict(result), lines, rows_of(result.scores), draw)

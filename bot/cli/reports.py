@@ -7,10 +7,9 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from bot.cli.output import Report, labelled, ranking, rows_of
-from corpus_engine.authors.results import Attribution, Evaluation
 from corpus_engine.chart import Chart
 from corpus_engine.results import Perplexity, Summary
-from corpus_engine.wording import CLASSROOM_WARNING, NO_VERDICT, figure, percent, verdict
+from corpus_engine.wording import CLASSROOM_WARNING, NO_VERDICT, figure, verdict
 
 if TYPE_CHECKING:
     from corpus_engine.lab.explanation import Explanation
@@ -58,24 +57,6 @@ def explanation(result: Explanation) -> Report:
     elif result.stranger_than is None and not result.first_unseen:
         lines.append(NO_VERDICT)
     return Report(asdict(result), lines, rows_of(result.surprises), draw)
-
-
-def attribution(result: Attribution) -> Report:
-    shares = {candidate.author: candidate.probability for candidate in result.ranking}
-    return Report(asdict(result), ranking(shares), rows_of(result.ranking))
-
-
-def evaluation(result: Evaluation) -> Report:
-    value = asdict(result)
-    shown = {
-        "documents": f"{len(result.predictions):,}",
-        "accuracy": percent(result.accuracy),
-        "in the top 3": percent(result.top3),
-        "macro F1": percent(result.macro_f1),
-        "calibration error": percent(result.ece),
-    }
-    scores = {name: score for name, score in value.items() if name != "predictions"}
-    return Report(value, labelled(shown), [scores])
 
 
 def inference(result: Inference) -> Report:

@@ -1,54 +1,58 @@
-"""The views of a text that attribution counts: characters, shape, and a few habits."""
+"""The distinct n-grams of a text whose author is wanted, and the group that each is weighed in."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from corpus_engine.arrays import Ids, Longs, offsets
-from corpus_engine.text.stream import END, MARKERS, START
+from corpus_engine.arrays import Ids, Longs, brief_kernel
+from corpus_engine.authors.grams import CHARACTERS, FAMILIES, LENGTH, Keys, grams_of
 
-_WORD_COUNT_BUCKETS = np.array([2, 3, 5, 8, 13, 21, 34])
-_HABITS = 3
-
-
-class Sequences(NamedTuple):
-    """Values laid end to end, and for each, the index of the text that it came from."""
-
-    values: Ids
-    texts: Ids
+# The n-grams that open or close a text are weighed apart from their families, by view.
+OPENINGS = len(FAMILIES)
+CLOSINGS = OPENINGS + LENGTH
+GROUPS = CLOSINGS + LENGTH
+#: The view of each group.
+GROUP_VIEWS = np.array([*FAMILIES[:, 0], *range(LENGTH), *range(LENGTH)])
 
 
-def owners(lengths: Longs) -> Ids:
-    return np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
+class Features(NamedTuple):
+    """One text's distinct n-grams."""
+
+    keys: Keys
+    groups: Ids
+    #: Where in the padded text each one's first and last symbols end.
+    firsts: Ids
+    lasts: Ids
+    #: The two shorter runs of characters inside each run, or -1.
+    parts: Ids
 
 
-def characters(texts: Sequence[str]) -> Sequences:
-    """Return each text's code points, between START and END."""
-    padded = "".join([f" {text} " for text in texts]).encode("utf-32-le", "replace")
-    values = np.frombuffer(padded, np.int32) + np.int32(MARKERS)
-    lengths = np.fromiter(map(len, texts), np.int64) + 2
-    bounds = offsets(lengths)
-    values[bounds[:-1]], values[bounds[1:] - 1] = START, END
-    return Sequences(values, owners(lengths))
+def features_of(text: str) -> Features:
+    symbols, keys, _ = grams_of([text])
+    return Features(*_distinct(symbols, keys, FAMILIES))
 
 
-def shapes(text: Sequences) -> Sequences:
-    """Collapse runs of capitals to A, other letters to a and digits to 0. Keep the rest."""
-    glyphs = np.maximum(text.values - np.int32(MARKERS), 0).view("U1")
-    values = text.values.copy()
-    letters, digits = np.strings.isalpha(glyphs), np.strings.isdigit(glyphs)
-    for members, symbol in ((letters, "a"), (np.strings.isupper(glyphs), "A"), (digits, "0")):
-        values[members] = ord(symbol) + MARKERS
-    kept = ~(letters | digits) | (np.diff(values, prepend=END) != 0)
-    return Sequences(values[kept], text.texts[kept])
-
-
-def habits(texts: Sequence[str], shape: Sequences) -> tuple[Ids, Sequences]:
-    """Return which habit each value is, and each text's length, first shape and last shape."""
-    lengths = np.searchsorted(_WORD_COUNT_BUCKETS, [len(text.split()) for text in texts], "right")
-    first = shape.values[np.flatnonzero(shape.values == START) + 1]
-    last = shape.values[np.flatnonzero(shape.values == END) - 1]
-    values = np.column_stack((lengths, first, last)).astype(np.int32).ravel()
-    kinds = np.tile(np.arange(_HABITS, dtype=np.int32), len(texts))
-    return kinds, Sequences(values, owners(np.full(len(texts), _HABITS)))
+@brief_kernel
+def _distinct(symbols: Keys, keys: Keys, families: Longs) -> tuple[Keys, Ids, Ids, Ids, Ids]:
+    found, end = np.empty(keys.size, np.uint32), keys.shape[1] - 1
+    groups, firsts, lasts = np.empty((3, keys.size), np.int32)
+    parts, numbers = np.full((keys.size, 2), -1, np.int32), np.empty(keys.shape, np.int32)
+    slots, size = np.full(2 * keys.size, -1, np.int32), 0
+    for family in range(len(families)):
+        view, order = families[family]
+        places = np.flatnonzero(symbols[view])
+        for start in range(len(places) - order + 1):
+            first, last = places[start], places[start + order - 1]
+            key = keys[family, last]
+            slot = np.int64(key) * len(slots) >> 32
+            while slots[slot] >= 0 and found[slots[slot]] != key:
+                slot = (slot + 1) % len(slots)
+            if slots[slot] < 0:
+                slots[slot], found[size], firsts[size], lasts[size] = size, key, first, last
+                edge = OPENINGS if first == 0 else CLOSINGS if last == end else 0
+                groups[size] = edge + view if edge and order > 1 else family
+                if view == CHARACTERS and order > 1:
+                    parts[size] = numbers[family - 1, last - 1 : last + 1]
+                size += 1
+            numbers[family, last] = slots[slot]
+    return found[:size], groups[:size], firsts[:size], lasts[:size], parts[:size]

@@ -2,158 +2,164 @@
 
 import threading
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 
-import numpy as np
+from corpus_engine.authors import holdout
+from corpus_engine.authors.baselines import WordCounts
+from corpus_engine.authors.census import Census
+from corpus_engine.authors.evaluation import Guess, evaluate
+from corpus_engine.authors.holdings import Holdings
+from corpus_engine.authors.judging import Judgement, by_style, by_words
+from corpus_engine.authors.results import Attribution, Evaluation, Method, Record, check_method
+from corpus_engine.document import Document
+from corpus_engine.errors import EngineError, TooLittleTextError
+from corpus_engine.names import is_visible
+from corpus_engine.progress import Meter
 
-from corpus_engine.arrays import Floats, Ids
-from corpus_engine.authors import features
-from corpus_engine.authors.evaluation import evaluate
-from corpus_engine.authors.evidence import FeatureFamily, distinct
-from corpus_engine.authors.features import Sequences
-from corpus_engine.authors.results import Attribution, Candidate, Evaluation
-from corpus_engine.authors.spelling import CharacterModels
-from corpus_engine.document import Document, batches
-from corpus_engine.errors import EngineError, TooFewAuthorsError
-from corpus_engine.ngrams.pairs import PairIndex
-from corpus_engine.ngrams.trie import Trie
-from corpus_engine.text.tokenizer import encode, normalized
-from corpus_engine.text.vocabulary import Vocabulary
-
-MAX_CANDIDATES = 1000
-
-# The recipe's constants; docs/maths.md has the formula.
-_WEIGHTS = {"words": 0.0647, "word pairs": 0.0698, "shape": 0.0701, "habits": 0.2534}
-_SPELLING_WEIGHT = 0.1617
-_PRIOR_WEIGHT, _PRIOR_WEIGHT_PER_CHARACTER = 0.73, -0.0086
-_TYPICAL_LENGTH, _LENGTH_EXPONENT = 50, -0.404
-_SHAPE_ORDER = 5
-
-# Characters handled in one step, times the authors when scoring.
-_STEP = 500_000
+_RECORD_TESTS, _RECORD_CHARACTERS, _FEWEST_TESTS = 400, 100_000, 5
 
 
 class AuthorModel:
-    """Ranks the authors of the documents it has learned. Threads may share one."""
+    """Ranks the authors of the documents it has learned. Threads may share one.
+
+    Every answer depends only on the documents held, not on how it came to hold them.
+    """
 
     def __init__(self, documents: Iterable[Document] = ()) -> None:
         self._lock = threading.Lock()
-        self._documents: Counter[str] = Counter()
-        self._learned: Counter[int] = Counter()
-        self._authors = Vocabulary()
-        self._vocabulary = Vocabulary()
-        self._words, self._shapes, self._habits = Trie(2), Trie(_SHAPE_ORDER), PairIndex()
-        self._families = {name: FeatureFamily() for name in _WEIGHTS}
-        self._spelling = CharacterModels()
+        self._holdings = Holdings()
+        # Both are made when first needed. A change drops the census, and updates the counts.
+        self._census: Census | None = None
+        self._words: WordCounts | None = None
         self.learn(documents)
 
     @property
     def nbytes(self) -> int:
-        """Roughly how much memory the model holds."""
-        parts = (self._vocabulary, self._words, self._shapes, self._spelling)
-        counts = sum(family.nbytes for family in self._families.values())
-        return counts + sum(part.nbytes for part in parts)
+        """Roughly how much memory the model holds, with its documents."""
+        return sum(part.nbytes for part in (self._holdings, self._census, self._words) if part)
+
+    def documents(self) -> list[Document]:
+        with self._lock:
+            return self._holdings.held()
 
     def learn(self, documents: Iterable[Document]) -> None:
         """Learn the documents that have an author."""
-        signed = [document for document in documents if document.author]
-        with self._lock:
-            self._learned.update(map(hash, signed))
-            self._update(signed, +1)
+        if signed := [document for document in documents if document.author]:
+            with self._lock:
+                self._holdings.add(signed)
+                self._changed(signed, +1)
 
     def forget(self, documents: Iterable[Document]) -> None:
         """Unlearn documents, as if they had never been learned."""
-        signed = [document for document in documents if document.author]
-        leaving = Counter(map(hash, signed))
-        with self._lock:
-            if any(self._learned[digest] < times for digest, times in leaving.items()):
-                raise EngineError("Only documents that were learned can be forgotten.")
-            self._learned.subtract(leaving)
-            self._update(signed, -1)
+        if signed := [document for document in documents if document.author]:
+            with self._lock:
+                self._holdings.remove(signed)
+                self._changed(signed, -1)
+                if self._holdings.is_mostly_gaps:
+                    held, self._holdings, self._words = self._holdings.held(), Holdings(), None
+                    self._holdings.add(held)
 
-    def rank(self, text: str) -> Attribution:
-        """Give each of the most active authors a probability of having written the text."""
-        if not text.strip():
+    def rank(
+        self,
+        text: str,
+        method: Method = "style",
+        *,
+        id: str | None = None,
+        candidates: Collection[str] | None = None,
+        leave_out: bool = True,
+    ) -> Attribution:
+        """Rank the most active authors, or these candidates, as the writer of a text.
+
+        A learned document, found by `id` or else by its exact text, is left out first, unless
+        that would leave nobody to choose between. A candidate with no documents is not ranked.
+        """
+        if not is_visible(text):
             raise EngineError("There is nothing to attribute. Give a text with at least one word.")
         with self._lock:
-            names = self._candidates()
-            probabilities = self._probabilities([text], names)[0].tolist()
-            ranking = sorted(map(Candidate, names, probabilities), key=lambda c: -c.probability)
-            return Attribution(ranking, self._documents.total())
+            own = self._holdings.find(text, id)
+            found, left_out = self._judge(text, method, own if leave_out else [], candidates)
+            # Recognising the very text is no reason to be sure.
+            recognised = own and leave_out and not left_out
+            verdict = "can't tell" if recognised and found.verdict else found.verdict
+            counted = found.census.documents
+            return Attribution(
+                found.ranking(), counted, method, verdict, *found.clues(), bool(own), left_out
+            )
 
-    def evaluate(self, documents: Iterable[Document]) -> Evaluation:
-        """Attribute documents whose authors are known, and report how that went."""
-        tests = list(documents)
+    def evaluate(
+        self,
+        documents: Iterable[Document],
+        method: Method = "style",
+        *,
+        leave_out: bool = True,
+        meter: Meter | None = None,
+    ) -> Evaluation:
+        """Attribute documents whose authors are known, leaving out any that was itself learned."""
+        tests, guesses, meter = list(documents), [], meter or Meter()
         truths = [document.author for document in tests if document.author]
         if not tests or len(truths) < len(tests):
             raise EngineError("Every test document needs an `author` to check the guess against.")
+        meter.start(len(tests))
         with self._lock:
-            names = self._candidates()
-            parts = [
-                self._probabilities([document.text for document in some], names)
-                for some in batches(tests, _STEP)
-            ]
-        return evaluate(np.concatenate(parts), names, truths)
+            for test in meter.track(tests):
+                own = self._holdings.numbers([test]) if leave_out else []
+                found, left_out = self._judge(test.text, method, own)
+                best = found.ranking(3)
+                names = [candidate.author for candidate in best]
+                guesses.append(Guess(names, best[0].probability, found.verdict, left_out))
+            return evaluate(guesses, truths, method, self._everyone().names[0])
 
-    def _update(self, documents: list[Document], sign: int) -> None:
-        for some in batches(documents, _STEP):
-            names = [document.author or "" for document in some]
-            authors = self._authors.numbers(names, add=True)
-            characters, found = self._features([document.text for document in some], add=True)
-            self._spelling.update(characters, authors, sign)
-            for name, family in self._families.items():
-                family.update(found[name], authors, sign)
-            self._documents += {name: sign * total for name, total in Counter(names).items()}
+    def held_out_accuracy(self) -> Record | None:
+        """Test on a held-out fifth of the documents, or return None if there are too few.
 
-    def _features(self, raw: Sequence[str], *, add: bool) -> tuple[Sequences, dict[str, Sequences]]:
-        texts = [normalized(text.strip()) for text in raw]
-        stream = encode(texts, "chat")
-        tokens = self._vocabulary.translate(stream, add=add)
-        word_texts = features.owners(np.diff(stream.bounds))
-        words, word_pairs = self._words.walk(tokens, 2, add=add)
-        characters = features.characters(texts)
-        shapes = features.shapes(characters)
-        shape_grams = self._shapes.walk(shapes.values, _SHAPE_ORDER, add=add)[-1]
-        kinds, habits = features.habits(texts, shapes)
-        return characters, {
-            "words": distinct(words.nodes, word_texts),
-            "word pairs": distinct(word_pairs.nodes, word_texts),
-            "shape": distinct(shape_grams.nodes, shapes.texts),
-            "habits": distinct(self._habits.numbers(kinds, habits.values, add=add), habits.texts),
-        }
+        It builds a model of its own and asks it up to 400 times. This one stays free meanwhile.
+        """
+        train, test = holdout.split(self.documents())
+        authors = Counter(document.author for document in train)
+        test = [document for document in test if document.author in authors]
+        test = holdout.sample(test, _RECORD_TESTS, _RECORD_CHARACTERS)
+        if len(authors) < 2 or len(test) < _FEWEST_TESTS:
+            return None
+        result = AuthorModel(train).evaluate(test, leave_out=False)
+        return Record(result.accuracy, result.most_active, len(test), len(authors))
 
-    def _candidates(self) -> list[str]:
-        if len(self._documents) < 2:
-            raise TooFewAuthorsError(list(self._documents))
-        by_activity = sorted(self._documents, key=lambda name: (-self._documents[name], name))
-        return by_activity[:MAX_CANDIDATES]
+    def _changed(self, documents: list[Document], sign: int) -> None:
+        self._census = None
+        if self._words:
+            self._words.update(documents, sign)
 
-    def _probabilities(self, texts: Sequence[str], names: list[str]) -> Floats:
-        """Return one row for each text, with a column for each author."""
-        characters, found = self._features(texts, add=False)
-        authors = self._authors.numbers(names, add=False)
-        step = max(1, _STEP // len(characters.values))
-        blocks = (authors[start : start + step] for start in range(0, len(authors), step))
-        evidence = np.hstack([self._evidence(characters, found, block) for block in blocks])
-        lengths = np.bincount(characters.texts)[:, None]
-        priors = np.log([self._documents[name] for name in names]) - np.log(self._documents.total())
-        evidence += _PRIOR_WEIGHT_PER_CHARACTER * lengths * priors
-        scores = evidence * (lengths / _TYPICAL_LENGTH) ** _LENGTH_EXPONENT + _PRIOR_WEIGHT * priors
-        odds = np.exp(scores - scores.max(axis=1, keepdims=True))
-        probabilities: Floats = odds / odds.sum(axis=1, keepdims=True)
-        return probabilities
+    def _everyone(self) -> Census:
+        self._census = self._census or Census(self._holdings)
+        return self._census
 
-    def _evidence(self, characters: Sequences, found: dict[str, Sequences], authors: Ids) -> Floats:
-        totals = np.zeros((characters.texts[-1] + 1, len(authors)))
-        spelling = self._spelling.weigh(characters, authors)
-        _add_by_text(totals, characters.texts, _SPELLING_WEIGHT * spelling)
-        for name, weight in _WEIGHTS.items():
-            terms = self._families[name].weigh(found[name], authors)
-            _add_by_text(totals, found[name].texts, weight * terms)
-        return totals
+    def _judge(
+        self, text: str, method: Method, own: Sequence[int], wanted: Collection[str] | None = None
+    ) -> tuple[Judgement, bool]:
+        """Score a text without its own documents if that can be done, and say whether it was."""
+        check_method(method)
+        if own:
+            with suppress(TooLittleTextError):
+                census = Census(self._holdings, own, wanted or ())
+                return self._score(text, method, census, own, wanted), True
+        census = self._everyone()
+        if wanted and not set(wanted) <= set(census.names):
+            census = Census(self._holdings, (), wanted)
+        return self._score(text, method, census, (), wanted), False
 
-
-def _add_by_text(totals: Floats, texts: Ids, terms: Floats) -> None:
-    """Add each column of terms, one row an author, to the row of the text that it belongs to."""
-    firsts = np.flatnonzero(np.diff(texts, prepend=-1))
-    totals[texts[firsts]] += np.add.reduceat(terms, firsts, axis=1).T
+    def _score(
+        self,
+        text: str,
+        method: Method,
+        census: Census,
+        without: Sequence[int],
+        wanted: Collection[str] | None,
+    ) -> Judgement:
+        columns = census.columns(wanted)
+        if method == "style":
+            return by_style(text, census, columns)
+        if not self._words:
+            self._words = WordCounts()
+            self._words.update(self._holdings.held(), +1)
+        with self._words.without([self._holdings.documents[number] for number in without]):
+            return by_words(text, census, columns, self._words, method)

@@ -1,108 +1,187 @@
 import math
-import re
-from collections import Counter
+from random import Random
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from corpus_engine import AuthorModel, Document, EngineError, TooLittleTextError, read_paths
-from corpus_engine.authors import model as author_model
+from corpus_engine.authors import holdout, index
+from corpus_engine.authors.results import METHODS
 from corpus_engine.library.shelves import Library
 
 CHAT = Library().read("lighthouse").documents
-DOCUMENTS = st.builds(Document, st.text("abC1 .!好", max_size=20), st.sampled_from("pqr"))
+CUT = len(CHAT) * 4 // 5
+MODEL = AuthorModel(CHAT)
+DOCUMENTS = st.builds(
+    Document,
+    st.text("abC1 .!好", max_size=20) | st.just("ab, C " * 400),
+    st.sampled_from("pqr"),
+    st.none() | st.sampled_from([0.0, 5.5, 1e5, 1e9]),
+)
 
 
-def odds(model, text):
-    return {candidate.author: candidate.probability for candidate in model.rank(text).ranking}
+def odds(result):
+    return {candidate.author: candidate.probability for candidate in result.ranking}
 
 
-def grams(items, size):
-    padded = ("<", *items, ">")
-    return [padded[start : start + size] for start in range(len(padded) - size + 1)]
+def same(found, expected):
+    return (found.ranking, found.words, found.habits) == (
+        expected.ranking,
+        expected.words,
+        expected.habits,
+    )
 
 
-def character_model(texts, alphabet):
-    raw = Counter(g for t in texts for n in range(1, 6) for g in grams(t, n) if g != ("<",))
-    before = Counter(gram[1:] for gram in raw)
-    counts = {g: c if len(g) == 5 or g[0] == "<" else before[g] for g, c in raw.items()}
-
-    def estimate(gram):
-        if not gram:
-            return 1 / alphabet
-        seen = [count for other, count in counts.items() if other[:-1] == gram[:-1]]
-        kept = max(counts.get(gram, 0) - 0.9, 0)
-        return (kept + (0.9 * len(seen) + 2) * estimate(gram[1:])) / (sum(seen) + 2)
-
-    return estimate
-
-
-def recipe(documents, query, author):
-    """The score in docs/maths.md, written for clarity, for space-separated ASCII tokens."""
-
-    def families(text):
-        shape = re.sub(r"\d+", "0", re.sub("[A-Z]+", "A", re.sub("[a-z]+", "a", text)))
-        bucket = sum(len(text.split()) >= edge for edge in (2, 3, 5, 8, 13, 21, 34))
-        habits = [(0, bucket), (1, shape[0]), (2, shape[-1])]
-        found = (grams(text.split(), 1), grams(text.split(), 2), grams(shape, 5), habits)
-        return [set(family) for family in found]
-
-    texts = [document.text for document in documents]
-    own = [document.text for document in documents if document.author == author]
-    total = 0
-    for family, weight in enumerate((0.0647, 0.0698, 0.0701, 0.2534)):
-        c, n = (
-            Counter(g for text in some for g in families(text)[family]) for some in (own, texts)
-        )
-        share = c.total() / n.total()
-        terms = (math.log((c[g] / share + 3) / (n[g] + 3)) for g in families(query)[family])
-        total += weight * sum(terms)
-    mine, pooled = (character_model(some, len(set("".join(texts))) + 2) for some in (own, texts))
-    padded = ("<", *query, ">")
-    for end in range(2, len(padded) + 1):
-        gram = padded[max(0, end - 5) : end]
-        total += 0.1617 * math.log(0.4 * mine(gram) / pooled(gram) + 0.6)
-    length, prior = len(padded), math.log(len(own) / len(texts))
-    return (total - 0.0086 * length * prior) * (length / 50) ** -0.404 + 0.73 * prior
-
-
-def test_follows_the_recipe():
-    documents = [
-        Document("the cat sat on 2 mats", "ann"),
-        Document("the cat , the CAT", "ann"),
-        Document("no", "ann"),
-        Document("The dog sat on the cat !", "bob"),
-    ]
-    query = "the Dog sat on 10 mats !"
-    found = odds(AuthorModel(documents), query)
-    margin = recipe(documents, query, "ann") - recipe(documents, query, "bob")
-    assert math.log(found["ann"] / found["bob"]) == pytest.approx(margin)
-
-
-@given(st.lists(DOCUMENTS, max_size=10), st.lists(DOCUMENTS, max_size=10))
-def test_learning_then_forgetting_equals_a_fresh_build(kept, gone):
+@given(st.lists(DOCUMENTS, max_size=10), st.lists(DOCUMENTS, max_size=10), st.randoms())
+def test_answers_depend_only_on_the_documents_held(kept, gone, random):
     kept += [Document("a", "p"), Document("b", "q")]
-    model = AuthorModel(gone + kept)
-    model.forget(gone)
-    found = odds(model, "ab C1. 好!")
-    assert found == pytest.approx(odds(AuthorModel(kept), "ab C1. 好!"), abs=1e-12)
-    assert sum(found.values()) == pytest.approx(1)
+    model, everything = AuthorModel(kept[-2:]), kept[:-2] + gone
+    model.rank("a", "overlap")
+    for document in random.sample(everything, len(everything)):
+        model.learn([document])
+    model.rank("ab C1. 好!")
+    for document in gone:
+        model.forget([document])
+    fresh = AuthorModel(kept)
+    for method in METHODS:
+        for text in ("ab C1. 好!", "a"):
+            found = model.rank(text, method)
+            assert found == fresh.rank(text, method)
+            assert sum(odds(found).values()) == pytest.approx(1)
 
 
-def test_tells_the_starter_characters_apart():
-    cut = len(CHAT) * 4 // 5
-    assert AuthorModel(CHAT[:cut]).evaluate(CHAT[cut:]).accuracy > 0.75
+def test_shards_and_gaps_change_nothing_in_a_real_chat(monkeypatch):
+    monkeypatch.setattr(index, "_SHARD_CHARACTERS", 3000)
+    others = [Document(item.text + "?", "zed", item.time) for item in CHAT[:300]]
+    model, shuffled = AuthorModel(), Random(0).sample(CHAT + others, len(CHAT) + 300)
+    for start in range(0, len(shuffled), 7):
+        model.learn(shuffled[start : start + 7])
+    model.forget(others)
+    assert model.rank("who left a crab here") == MODEL.rank("who left a crab here")
+    assert model.held_out_accuracy() == MODEL.held_out_accuracy()
 
 
-def test_small_steps_and_batches_give_the_same_answers(monkeypatch):
-    tests = CHAT[100:130]
-    model = AuthorModel(CHAT[:100])
-    expected = [odds(model, test.text) for test in tests]
-    monkeypatch.setattr(author_model, "_STEP", 150)
-    stepped = AuthorModel(CHAT[:100])
-    assert odds(stepped, tests[0].text) == pytest.approx(expected[0])
-    assert stepped.evaluate(tests).predictions == [next(iter(ranking)) for ranking in expected]
+@pytest.mark.parametrize("method", METHODS)
+def test_a_learned_text_is_scored_as_if_it_had_not_been(method):
+    text = CHAT[400].text
+    before = MODEL.rank("the ladle", method)
+    found = MODEL.rank(text, method)
+    assert (found.learned, found.left_out, found.documents) == (True, True, len(CHAT) - 1)
+    assert same(found, AuthorModel(CHAT[:400] + CHAT[401:]).rank(text, method))
+    assert not same(found, MODEL.rank(text, method, leave_out=False))
+    assert MODEL.rank("the ladle", method) == before
+
+
+def test_an_id_finds_its_message_and_no_other():
+    early, late = Document("lol ok", "Pip", 1, "7"), Document("lol ok", "dex", 2, "8")
+    model = AuthorModel([*CHAT[:50], early, late])
+
+    def holding(document, text):
+        return AuthorModel([*CHAT[:50], document]).rank(text, leave_out=False)
+
+    assert same(model.rank("lol, ok!", id="7"), holding(late, "lol, ok!"))
+    assert same(model.rank("lol ok"), holding(early, "lol ok"))
+    assert not model.rank("lol ok", id="9").learned
+    assert model.rank(CHAT[3].text, id="9").left_out
+
+
+def test_a_text_stays_in_when_leaving_it_out_leaves_no_choice():
+    found = AuthorModel([Document("Good day.", "ann"), Document("yo", "bob")]).rank("yo")
+    assert (found.learned, found.left_out, found.verdict) == (True, False, "can't tell")
+
+
+def test_candidates_share_the_probability_in_the_same_ratio():
+    everyone = odds(MODEL.rank("what a day"))
+    few = odds(MODEL.rank("what a day", candidates=["Pip", "dex", "a stranger"]))
+    assert few.keys() == {"Pip", "dex"}
+    assert few["Pip"] == pytest.approx(everyone["Pip"] / (everyone["Pip"] + everyone["dex"]))
+    with pytest.raises(EngineError, match="two candidates"):
+        MODEL.rank("what a day", candidates=["Pip", "a stranger"])
+
+
+def test_ranks_the_thousand_most_active_and_any_asked_for():
+    documents = [Document(f"I am number{n} {n * 'o'}"[:30], f"{n:04}") for n in range(1100)]
+    model = AuthorModel(documents)
+    ranking = model.rank("number777 it is").ranking
+    assert (len(ranking), ranking[0].author) == (1000, "0777")
+    assert model.rank("number1050 ", candidates=["0001", "1050"]).ranking[0].author == "1050"
+
+
+def test_recent_activity_counts_only_with_dates():
+    texts = [(f"hello {n % 50}", "old" if n < 50 else "new") for n in range(100)]
+    dated = AuthorModel(Document(*pair, time=3600.0 * n) for n, pair in enumerate(texts))
+    assert odds(dated.rank("hello"))["new"] > 0.6
+    assert odds(AuthorModel(Document(*pair) for pair in texts).rank("hello"))["new"] == 0.5
+
+
+def test_the_verdicts():
+    assert MODEL.rank("Darling, the acoustics are simply divine...").verdict == "sure"
+    assert MODEL.rank("It is.").verdict == "can't tell"
+    assert (
+        MODEL.rank("Все люди рождаются свободными и равными в своих правах").verdict
+        == "nobody here"
+    )
+    assert MODEL.rank("the", "overlap").verdict is None
+
+
+def test_clues_are_what_sets_the_winner_apart():
+    fillers = ["we saw the boat", "it is late", "the tide is out", "nice one", "see you soon"] * 6
+    model = AuthorModel(
+        [Document(f"{text} matey!", "<@1>") for text in fillers]
+        + [Document(f"{text} indeed", "<@2>") for text in fillers]
+    )
+    found = model.rank("the boat is late matey!")
+    assert (found.ranking[0].author, found.words[0].text) == ("<@1>", "matey")
+    assert "ends with “!”" in [clue.text for clue in found.habits]
+    margin = math.log2(found.ranking[0].probability / found.ranking[1].probability)
+    assert sum(clue.bits for clue in found.words + found.habits) == pytest.approx(margin, rel=0.15)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "query"),
+    [
+        ("今日は天気がいいですね", "我们明天一起去吃饭吧", "明天去吃饭"),
+        ("मुझे चाय पसंद है", "كيف حالك اليوم", "حالك"),
+        ("👍👍 🎉", "😭 💀💀\ud800\0", "💀"),
+        ("yes", "no", "no!"),
+    ],
+)
+def test_any_script_and_single_words(first, second, query):
+    model = AuthorModel([Document(first, "a"), Document(second, "b")] * 3)
+    for method in ("style", "overlap"):
+        assert model.rank(query, method).ranking[0].author == "b"
+
+
+def test_whole_books():
+    books = {name: " ".join(d.text for d in CHAT if d.author == name) for name in ("Pip", "dex")}
+    model = AuthorModel(Document(text[:3000] * 150, name) for name, text in books.items())
+    for name, text in books.items():
+        found = model.rank(text[3000:] * 100)
+        assert found.ranking[0].author == name
+        assert found.words
+
+
+def test_tells_the_starter_characters_apart_and_knows_it():
+    result = AuthorModel(CHAT[:CUT]).evaluate(CHAT[CUT:])
+    record = MODEL.held_out_accuracy()
+    assert record.accuracy == result.accuracy > 0.75
+    assert record.most_active == result.most_active < 0.4
+    assert AuthorModel(CHAT[:6]).held_out_accuracy() is None
+
+
+def test_evaluation_leaves_out_what_was_learned():
+    honest, lookup = (MODEL.evaluate(CHAT[::8], leave_out=out) for out in (True, False))
+    assert (honest.left_out, lookup.left_out) == (len(CHAT[::8]), 0)
+    assert honest.accuracy < lookup.accuracy
+
+
+def test_forgetting_gives_memory_back():
+    model = AuthorModel(CHAT)
+    assert model.nbytes > 10 * sum(len(document.text) for document in CHAT)
+    model.forget(CHAT[50:])
+    assert model.nbytes == AuthorModel(CHAT[:50]).nbytes
+    assert model.documents() == CHAT[:50]
 
 
 def test_gives_the_disputed_federalist_papers_to_madison(corpora):
@@ -112,14 +191,27 @@ def test_gives_the_disputed_federalist_papers_to_madison(corpora):
     assert AuthorModel(known).evaluate(disputed).predictions == ["madison"] * 12
 
 
-def test_needs_two_authors():
+def test_enron(corpora):
+    train, test = holdout.split(read_paths([corpora / "enron10.jsonl.gz"])[0].documents)
+    model = AuthorModel(train)
+    assert model.evaluate(test).accuracy >= 0.847
+    assert model.evaluate(test, "bigram-distance").accuracy == pytest.approx(0.601, abs=0.001)
+
+
+def test_bad_input():
     with pytest.raises(TooLittleTextError, match="only one, ann"):
         AuthorModel([Document("a", "ann"), Document("b")]).rank("a")
+    with pytest.raises(TooLittleTextError, match="none"):
+        AuthorModel().rank("a")
+    with pytest.raises(EngineError, match="nothing to attribute"):
+        MODEL.rank(" \u200b")
+    with pytest.raises(EngineError, match="no method “svm”"):
+        MODEL.rank("a", "svm")
 
 
 def test_refuses_to_forget_what_it_never_learned():
     model = AuthorModel(CHAT[:20])
-    before = odds(model, "hello")
+    before = model.rank("hello")
     with pytest.raises(EngineError, match="were learned"):
         model.forget([CHAT[0], CHAT[0]])
-    assert odds(model, "hello") == before
+    assert model.rank("hello") == before

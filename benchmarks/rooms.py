@@ -1,0 +1,37 @@
+"""The attribution protocol: which chat rooms there are, and how each is split."""
+
+from collections import Counter
+from pathlib import Path
+
+from corpus_engine import read_paths
+from corpus_engine.authors.scoring import thinned
+
+MAX_TESTS = 5000
+
+
+def read_rooms(corpora):
+    """Return each room's documents, oldest first."""
+    paths = sorted(Path(corpora, "chat").glob("*.jsonl.gz"))
+    return {path.name.split(".")[0]: read_paths([path])[0].documents for path in paths}
+
+
+def fitting_rooms(rooms):
+    """Every other room by name. The weights never see the rest."""
+    return sorted(rooms)[::2]
+
+
+def split(documents, candidates, share=0.8):
+    """Keep the most active authors with at least 20 training and 5 test messages.
+
+    Return their training and test messages, and the test messages of everyone else.
+    """
+    cut = int(len(documents) * share)
+    train, test = documents[:cut], documents[cut:]
+    tested = Counter(document.author for document in test)
+    active = Counter(document.author for document in train).most_common()
+    chosen = set([name for name, total in active if total >= 20 and tested[name] >= 5][:candidates])
+    return (
+        [document for document in train if document.author in chosen],
+        thinned([document for document in test if document.author in chosen], MAX_TESTS),
+        thinned([document for document in test if document.author not in chosen], MAX_TESTS),
+    )

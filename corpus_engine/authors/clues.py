@@ -1,0 +1,104 @@
+"""The words and habits that put the winner ahead of the runner-up."""
+
+import math
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+import regex
+
+from corpus_engine.arrays import Floats, Ids, Longs, brief_kernel
+from corpus_engine.authors.features import CLOSINGS, GROUP_VIEWS, GROUPS, OPENINGS
+from corpus_engine.authors.grams import LENGTH, WORDS
+from corpus_engine.authors.measures import MEASURES, Singles, Usage
+from corpus_engine.authors.results import Clue
+from corpus_engine.authors.scoring import TEXT_INPUTS, Case, Weights
+from corpus_engine.text.patterns import PATTERNS
+
+_WORDS_SHOWN, _HABITS_SHOWN, _LEAST_BITS = 5, 3, 0.05
+_SPACE = regex.compile(r"\s")
+
+_WORDING, _PUNCTUATION, _OPENING, _CLOSING, _LENGTH = range(5)
+_NUMBERS = np.arange(GROUPS)
+_GROUP_KINDS = np.select(
+    [GROUP_VIEWS <= WORDS, GROUP_VIEWS == LENGTH, _NUMBERS >= CLOSINGS, _NUMBERS >= OPENINGS],
+    [_WORDING, _LENGTH, _CLOSING, _OPENING],
+    _PUNCTUATION,
+)
+
+
+class Clues(NamedTuple):
+    words: list[Clue]
+    habits: list[Clue]
+
+
+def clues(
+    case: Case, usages: Iterable[Usage], weights: Weights, winner: int, runner_up: int
+) -> Clues:
+    """Split the margin between two authors, which is a sum over n-grams, among its causes."""
+    pair = [winner, runner_up]
+    signed = weights.authors.T @ case.gates.take(pair, axis=1) * (1 / math.log(2), -1 / math.log(2))
+    by_input = (signed * case.inputs.take(pair, axis=1)).sum(axis=1)
+    by_group = by_input[:TEXT_INPUTS].reshape(GROUPS, MEASURES).sum(axis=1)
+    _, punctuation, opening, closing, length = np.bincount(_GROUP_KINDS, by_group).tolist()
+    signed = signed[:TEXT_INPUTS].reshape(GROUPS, MEASURES, 2) * case.scale
+    bits: dict[str, float] = {}
+    for passage, usage in zip(case.passages, usages, strict=True):
+        tokens = [m for m in PATTERNS["chat"].finditer(_SPACE.sub("\n", passage)) if m[0] != "\n"]
+        places = np.array([token.span() for token in tokens], np.int64).reshape(-1, 2)
+        _, groups, firsts, lasts, _ = usage.features
+        terms = usage.by_feature(pair)
+        shares = _by_token(terms, signed, groups, _GROUP_KINDS, firsts, lasts, places)
+        for token, share in zip(tokens, shares.tolist(), strict=True):
+            bits[token[0]] = bits.get(token[0], 0) + share
+    habits = {
+        f"starts {_edge(case.passages[0][:1], opening=True)}": opening,
+        f"ends {_edge(case.passages[-1][-1:], opening=False)}": closing,
+        "its punctuation, capitals and spacing": punctuation,
+        "its length": length + float(by_input[-1]),
+        "writes more here": float(by_input[TEXT_INPUTS:-1].sum()),
+    }
+    return Clues(_strongest(bits, _WORDS_SHOWN), _strongest(habits, _HABITS_SHOWN))
+
+
+def _edge(character: str, *, opening: bool) -> str:
+    if character.isdigit():
+        return "with a number"
+    if not character.isalpha():
+        return f"with “{character}”"
+    if not opening:
+        return "without punctuation"
+    if character.isupper():
+        return "with a capital"
+    return "in lower case" if character.islower() else "with a word"
+
+
+def _strongest(bits: dict[str, float], most: int) -> list[Clue]:
+    best = sorted(bits, key=bits.__getitem__, reverse=True)[:most]
+    return [Clue(text, bits[text]) for text in best if bits[text] >= _LEAST_BITS]
+
+
+@brief_kernel
+def _by_token(
+    terms: Singles,
+    weights: Floats,
+    groups: Ids,
+    kinds: Longs,
+    firsts: Ids,
+    lasts: Ids,
+    spans: Longs,
+) -> Floats:
+    """Share what each n-gram of characters or words adds equally among the tokens it touches."""
+    shares = np.zeros(len(spans))
+    for gram, group in enumerate(groups):
+        # Positions count the start marker, and spans do not.
+        low = np.searchsorted(spans[:, 1], firsts[gram] - 1, "right")
+        high = np.searchsorted(spans[:, 0], lasts[gram] - 1, "right")
+        if kinds[group] == _WORDING:
+            margin = 0.0
+            for measure in range(terms.shape[1]):
+                for side in range(2):
+                    margin += terms[gram, measure, side] * weights[group, measure, side]
+            for token in range(low, high):
+                shares[token] += margin / (high - low)
+    return shares

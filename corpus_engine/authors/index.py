@@ -1,0 +1,105 @@
+"""An inverted index: for each n-gram, the passages that contain it."""
+
+from itertools import accumulate
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from corpus_engine.arrays import Longs, grown, kernel, zeros
+from corpus_engine.authors.grams import Keys, grams_of
+
+Rows = NDArray[np.uint16]
+Entries = NDArray[np.uint64]
+_Scalar = TypeVar("_Scalar", bound=np.generic)
+
+# Counting six characters extra for each passage keeps a shard's row numbers within 16 bits.
+_SHARD_CHARACTERS, _PADDING = 380_000, 6
+
+
+class Postings(NamedTuple):
+    """Shards laid end to end. Each covers a run of passages, and has its keys in order."""
+
+    keys: Keys
+    #: Key i is in the passages rows[starts[i]:starts[i + 1]], counted from its shard's first.
+    starts: Keys
+    rows: Rows
+    #: Where each shard's keys and passages begin, and where the last one's end.
+    key_bounds: Longs
+    row_bounds: Longs
+
+
+class Index:
+    """Only the newest shards are ever rebuilt, to merge them when they are of a like size."""
+
+    def __init__(self) -> None:
+        #: A forgotten passage is blanked. Readers skip its postings.
+        self.passages: list[str] = []
+        self._sizes: list[int] = []
+        nothing, origin = np.zeros(1, np.uint32), np.zeros(1, np.int64)
+        self.postings = Postings(nothing, nothing.copy(), np.zeros(1, np.uint16), origin, origin)
+
+    @property
+    def nbytes(self) -> int:
+        """The room for growth is left out, because untouched pages take no memory."""
+        keys, starts, rows, key_bounds, _ = self.postings
+        used = int(key_bounds[-1])
+        return keys[:used].nbytes + starts[:used].nbytes + rows[: starts[used]].nbytes
+
+    def add(self, passages: list[str]) -> None:
+        size = sum(map(len, passages)) + _PADDING * len(passages)
+        while self._sizes and self._sizes[-1] <= min(2 * size, _SHARD_CHARACTERS - size):
+            size += self._sizes.pop()
+        self.passages += passages
+        done = int(self.postings.row_bounds[len(self._sizes)])
+        while done < len(self.passages):
+            some = self.passages[done : done + _SHARD_CHARACTERS // _PADDING]
+            sizes = np.fromiter(accumulate(len(text) + _PADDING for text in some), np.int64)
+            count = int(np.searchsorted(sizes, _SHARD_CHARACTERS, "right"))
+            self._write_shard(some[:count])
+            self._sizes.append(int(sizes[count - 1]))
+            done += count
+
+    def _write_shard(self, passages: list[str]) -> None:
+        grams = grams_of(passages)
+        entries = zeros(grams.keys.size + 1, np.uint64)
+        entries = entries[: _list_entries(entries, grams.keys, grams.bounds)]
+        entries.sort()
+        keys, starts, rows, key_bounds, row_bounds = self.postings
+        shard = len(self._sizes)
+        used = int(key_bounds[shard])
+        keys, starts = (_with_room(array, used + 1, len(entries)) for array in (keys, starts))
+        rows = _with_room(rows, int(starts[used]) + 1, len(entries))
+        key_bounds = np.append(key_bounds[: shard + 1], _post(keys, starts, rows, used, entries))
+        row_bounds = np.append(row_bounds[: shard + 1], row_bounds[shard] + len(passages))
+        self.postings = Postings(keys, starts, rows, key_bounds, row_bounds)
+
+
+def _with_room(array: NDArray[_Scalar], used: int, more: int) -> NDArray[_Scalar]:
+    """Copying only the part in use leaves the pages of the rest untouched."""
+    return array if used + more <= len(array) else grown(array[:used], used + more)
+
+
+@kernel
+def _list_entries(entries: Entries, keys: Keys, bounds: Longs) -> int:
+    """Pair each key with its row, the key in the high half. Return how many there are."""
+    size = 0
+    for family in keys:
+        for row in range(len(bounds) - 1):
+            for key in family[bounds[row] : bounds[row + 1]]:
+                entries[size] = np.uint64(key) << np.uint64(32) | np.uint64(row)
+                size += key != 0
+    return size
+
+
+@kernel
+def _post(keys: Keys, starts: Keys, rows: Rows, used: int, entries: Entries) -> int:
+    """Write sorted entries, less the repeats, after `used` keys. Return the new number of keys."""
+    size, previous, half = np.int64(starts[used]), np.uint64(0), np.uint64(32)
+    for entry in entries:
+        keys[used], starts[used], rows[size] = entry >> half, size, entry
+        used += entry >> half != previous >> half
+        size += entry != previous
+        previous = entry
+    starts[used] = size
+    return used

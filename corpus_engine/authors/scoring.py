@@ -1,0 +1,110 @@
+"""From a text's measures to probabilities, with the weights that benchmarks/fitting.py finds."""
+
+import json
+import math
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from corpus_engine.arrays import Floats
+from corpus_engine.authors.census import Census
+from corpus_engine.authors.features import GROUPS
+from corpus_engine.authors.holdings import passages_of
+from corpus_engine.authors.measures import MEASURES, Usage
+
+WEIGHTS_FILE = Path(__file__).with_name("weights.json")
+#: The first rows of a case's inputs are the measures. The priors and the fit of its length follow.
+TEXT_INPUTS = GROUPS * MEASURES
+
+_MAX_PASSAGES = 32
+# Signs of a stranger vary only with the first gates: the text's length and the channel's size.
+_TEXT_GATES = 4
+# Where each gate is half open.
+_LENGTHS, _CHANNEL_PASSAGES, _AUTHORS = (50, 1500), 4000, 15
+_AUTHOR_PASSAGES, _AUTHOR_SHARE = 100, 0.1
+
+_Item = TypeVar("_Item")
+
+
+class Weights(NamedTuple):
+    #: By gate and input.
+    authors: Floats
+    #: By the text's own gates and the signs of a stranger. Above zero is "nobody here".
+    strangers: Floats
+
+
+@cache
+def fitted() -> Weights:
+    return Weights(
+        **{name: np.array(rows) for name, rows in json.loads(WEIGHTS_FILE.read_bytes()).items()}
+    )
+
+
+class Case(NamedTuple):
+    """One text set against one census, with a column for each author."""
+
+    passages: list[str]
+    #: N-grams overlap, so their sums are divided by the square root of the text's length.
+    scale: float
+    inputs: Floats
+    #: Each weight varies with these. All are bounded, so that no size is strange to them.
+    gates: Floats
+    unseen: Floats
+
+    def scores(self, weights: Weights) -> Floats:
+        scores: Floats = ((weights.authors @ self.inputs) * self.gates).sum(axis=0)
+        return scores
+
+    def signs(self, probabilities: Floats) -> Floats:
+        """Return what could show that even the likeliest author did not write this, by gate."""
+        best = int(probabilities.argmax())
+        rest = (1, math.log(probabilities[best]), probabilities[best], 1 / len(probabilities))
+        signs = (self.inputs[:, best], self.unseen, self.gates[_TEXT_GATES:, best], rest)
+        return np.outer(self.gates[:_TEXT_GATES, 0], np.concatenate(signs))
+
+    def strangeness(self, probabilities: Floats, weights: Weights) -> float:
+        return float(np.vdot(weights.strangers, self.signs(probabilities)))
+
+
+def examine(text: str, census: Census) -> tuple[Case, Iterator[Usage]]:
+    """Return a text's case, and each passage's usage. A long text is judged by a spread of it."""
+    passages = thinned(passages_of(text), _MAX_PASSAGES)
+    length = sum(map(len, passages)) + 2
+    own, everyone, scale = census.passages, int(census.passages.sum()), length**-0.5
+    inputs, unseen = np.zeros((TEXT_INPUTS + len(census.priors) + 2, len(own))), np.zeros(GROUPS)
+    for passage in passages:
+        usage = Usage.of(passage, census)
+        inputs[:TEXT_INPUTS] += usage.by_group().reshape(TEXT_INPUTS, -1)
+        unseen += usage.unseen()
+    inputs[:TEXT_INPUTS] *= scale
+    # Chance alone leaves a quiet author short on most n-grams, the more so the more there are.
+    inputs[TEXT_INPUTS] = census.priors[1] / scale
+    inputs[TEXT_INPUTS + 1 : -1] = census.priors
+    inputs[-1] = np.log1p((math.log(length / len(passages)) - census.log_lengths) ** 2)
+    overall = [_gate(length, half) for half in _LENGTHS] + [_gate(everyone, _CHANNEL_PASSAGES)]
+    overall = [1, *overall, census.dated, census.turnover, _gate(len(own), _AUTHORS)]
+    gates = np.empty((len(overall) + 2, len(own)))
+    gates[:-2].T[:] = overall
+    gates[-2:] = own / (own + _AUTHOR_PASSAGES), own / (own + _AUTHOR_SHARE * everyone)
+    # Only the last usage is kept, because each can take megabytes.
+    usages = chain((Usage.of(passage, census) for passage in passages[:-1]), [usage])
+    return Case(passages, scale, inputs, gates, unseen * scale), usages
+
+
+def softmax(scores: Floats) -> Floats:
+    odds = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    probabilities: Floats = odds / odds.sum(axis=-1, keepdims=True)
+    return probabilities
+
+
+def thinned(items: Sequence[_Item], most: int) -> list[_Item]:
+    kept = min(len(items), most)
+    return [items[index * len(items) // kept] for index in range(kept)]
+
+
+def _gate(size: float, half: float) -> float:
+    return size / (size + half)
