@@ -1,5 +1,6 @@
 """The bot, wired together."""
 
+import asyncio
 import sys
 from typing import Any
 
@@ -8,16 +9,19 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.cogs.archive import DiscordArchive
+from bot.cogs.babble import Babbler
+from bot.cogs.chatting import Chatting
 from bot.cogs.errors import report
 from bot.cogs.forget import Forget
+from bot.cogs.guessing import Guesser
 from bot.cogs.help import Help
 from bot.cogs.housekeeping import Housekeeping
 from bot.cogs.lab import Lab
 from bot.cogs.learning import Learning
 from bot.cogs.listening import Listening
-from bot.cogs.play import Play
 from bot.cogs.privacy import Privacy
-from bot.cogs.responding import drain
+from bot.cogs.quiz import Quiz
+from bot.cogs.responding import drain, wind_down
 from bot.cogs.scoring import Scoring
 from bot.cogs.settings import Preferences
 from bot.cogs.soda import Soda
@@ -54,12 +58,16 @@ class Smarg(commands.Bot):
 
     async def setup_hook(self) -> None:
         services = self.services
-        scoring = Scoring(services.queries)
-        self.tree.add_command(scoring.menu)
+        scoring, guesser = Scoring(services.queries), Guesser(services.guessing)
+        for menu in (scoring.menu, guesser.menu):
+            self.tree.add_command(menu)
         for cog in (
-            Play(services.queries),
+            Babbler(services),
+            Chatting(services),
+            guesser,
+            Quiz(services.quizzing),
             scoring,
-            Lab(services.queries),
+            Lab(services.queries, services.guessing),
             Soda(services.queries),
             Train(services),
             Forget(services),
@@ -84,6 +92,10 @@ class Smarg(commands.Bot):
         try:
             await drain(_SECONDS_TO_DRAIN)
             await super().close()
+            # A delete that has just been heard still has to reach the database.
+            others = asyncio.all_tasks() - {asyncio.current_task()}
+            listeners = [task for task in others if task.get_name().startswith("discord.py: on_")]
+            await wind_down(listeners, _SECONDS_TO_DRAIN)
         finally:
             await self.services.close()
 

@@ -4,11 +4,10 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
-import sqlcipher3
-
 from bot.errors import SetupError, UserError
 from bot.services.workers import Workers
 from bot.settings import Settings
+from bot.storage.database import DatabaseError
 from bot.storage.store import Store
 
 _Result = TypeVar("_Result")
@@ -37,5 +36,5 @@ def with_database(
         raise SetupError(f"There is no {settings.database}. Start the bot once from this folder.")
     try:
         return asyncio.run(run())
-    except sqlcipher3.Error as error:
+    except DatabaseError as error:
         raise SetupError(f"The database failed ({error}), so {on_failure}.") from None

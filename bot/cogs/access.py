@@ -51,10 +51,10 @@ class Other(NamedTuple):
     permissions: discord.Permissions
 
 
-def access_of(interaction: discord.Interaction) -> Access:
-    """Take the `channel` option into account, where a command has one."""
+def access_of(interaction: discord.Interaction, chosen: discord.abc.Snowflake | None) -> Access:
+    """`chosen` is the `channel` option."""
     other = None
-    if chosen := interaction.namespace.channel:
+    if chosen:
         guild = interaction.guild
         place = guild.get_channel_or_thread(chosen.id) if guild else None
         other = Other(place, _permissions(place, interaction.user))

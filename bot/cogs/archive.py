@@ -1,18 +1,21 @@
-"""Discord's messages, as the services take them."""
+"""Discord's messages and members, as the services take them."""
 
+import asyncio
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import discord
 
 from bot.cogs.access import READING, Place
 from bot.cogs.responding import NETWORK_ERRORS
 from bot.errors import UserError
-from bot.services.posts import Post
+from bot.services.posts import Post, document_of
 from bot.services.rereading import PAGE
 from bot.storage.channels import Scope
+from corpus_engine.names import tidy_name
 
 _UNKNOWN_CHANNEL, _UNKNOWN_MESSAGE = 10003, 10008
+_SECONDS_FOR_A_NAME = 0.7
 
 
 def is_from_a_member(message: discord.Message) -> bool:
@@ -21,7 +24,7 @@ def is_from_a_member(message: discord.Message) -> bool:
 
 
 def post_of(message: discord.Message, scope: Scope, *, has_content: bool) -> Post:
-    author, text = message.author, message.content
+    author, text = message.author, message.content.encode(errors="ignore").decode()
     bots = [f"<@{mark}{user.id}>" for user in message.mentions if user.bot for mark in ("", "!")]
     is_conversation = is_from_a_member(message) and not text.startswith(tuple(bots))
     return Post(
@@ -37,6 +40,13 @@ def post_of(message: discord.Message, scope: Scope, *, has_content: bool) -> Pos
         # History comes without nicknames.
         renames=isinstance(author, discord.Member),
     )
+
+
+def text_of(message: discord.Message) -> str:
+    """Return a message as it would have been learned, so that it is found and no spoiler shows."""
+    words = message.content.partition("\n-# ")[0] if message.author.bot else message.content
+    document = document_of(Post(Scope(0, None), 0, message.id, 0, words))
+    return document.text if document else ""
 
 
 def require(held: discord.Permissions, needed: discord.Permissions, channel_id: int) -> None:
@@ -84,6 +94,13 @@ class DiscordArchive:
         except NETWORK_ERRORS as error:
             return getattr(error, "code", None) in (_UNKNOWN_CHANNEL, _UNKNOWN_MESSAGE)
         return False
+
+    async def name_of(self, guild_id: int, user_id: int) -> str | None:
+        if guild := self._client.get_guild(guild_id):
+            with suppress(*NETWORK_ERRORS):
+                async with asyncio.timeout(_SECONDS_FOR_A_NAME):
+                    return tidy_name((await guild.fetch_member(user_id)).display_name)
+        return None
 
     async def _readable(self, channel_id: int) -> Place:
         client = self._client

@@ -89,7 +89,7 @@ class Forget(commands.GroupCog, name="forget", description="Unlearn text and era
     async def _authors(
         self, interaction: discord.Interaction, typed: str
     ) -> list[app_commands.Choice[str]]:
-        return await author_choices(self._services.queries, interaction, typed)
+        return await author_choices(self._services.naming, interaction, typed)
 
     @app_commands.command()
     @app_commands.describe(phrase="Whole words; capitals and punctuation make no difference")

@@ -64,6 +64,7 @@ class Housekeeping(commands.Cog):
     async def _review(self) -> None:
         if self._client.is_ready():
             await _attempted(self._membership.review(self._bot_id, self._is_absent))
+            await _attempted(self._membership.retry(lambda n: bool(self._client.get_guild(n))))
 
     @property
     def _bot_id(self) -> int:

@@ -21,12 +21,16 @@ from bot.cogs.options import (
     subject_of,
 )
 from bot.cogs.responding import respond
+from bot.services.guessing import Guessing
 from bot.services.queries import Answer, Needs, Queries
+from bot.views import guessing as guessing_views
 from bot.views import lab as views
 from bot.views.reply import Reply
 from corpus_engine import Model, Tokenization, lab
+from corpus_engine.authors.results import AuthorComparison, Method
 from corpus_engine.chart import Chart
 from corpus_engine.charts import experiments as charts
+from corpus_engine.charts.authors import authors_chart
 from corpus_engine.lab.entropies import Entropy
 from corpus_engine.lab.prediction import Prediction
 from corpus_engine.options import Smoothing, TokenKind
@@ -38,7 +42,8 @@ _HIGHEST_ORDER = "The highest order to include; usually 3"
 
 
 class Lab(commands.GroupCog, name="lab", description="Experiments on a language model."):
-    def __init__(self, queries: Queries) -> None:
+    def __init__(self, queries: Queries, guessing: Guessing) -> None:
+        self._guessing = guessing
         self._queries = queries
 
     @app_commands.command()
@@ -170,6 +175,25 @@ class Lab(commands.GroupCog, name="lab", description="Experiments on a language 
 
         render = partial(views.prediction, text=text)
         await self._run(interaction, question, charts.prediction_chart, render)
+
+    @app_commands.command()
+    @described(method="The method whose confusion matrix to draw; style by default")
+    async def authors(
+        self,
+        interaction: discord.Interaction,
+        method: Method = "style",
+        channel: Channel | None = None,
+        corpus: Corpus | None = None,
+        file: File | None = None,
+    ) -> None:
+        """Compare every way of guessing authors on held-out messages."""
+        meter = Meter()
+
+        async def work() -> Answer[AuthorComparison]:
+            answer = await self._guessing.compare(subject_of(interaction), method, meter)
+            return await self._queries.illustrate(answer, authors_chart)
+
+        await respond(interaction, work(), guessing_views.comparison, meter=meter)
 
     async def _run(
         self,

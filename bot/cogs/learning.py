@@ -6,12 +6,22 @@ from discord.ext import commands
 
 from bot.cogs.access import scope_of
 from bot.cogs.archive import require
-from bot.cogs.context import MANAGERS
+from bot.cogs.context import MANAGERS, shared_with
 from bot.cogs.responding import respond
-from bot.errors import LearningOffError
+from bot.errors import LearningOffError, UserError
 from bot.services.hub import Services
 from bot.views import learning as views
 from bot.views.reply import Reply
+
+
+def require_an_audience(interaction: discord.Interaction) -> None:
+    """A notice in a thread would be missed by its channel. A forum has nowhere else to put one."""
+    parent = getattr(interaction.channel, "parent", None)
+    if shared_with(interaction) and not isinstance(parent, discord.ForumChannel):
+        raise UserError(
+            f"This thread shares the model of <#{shared_with(interaction)}>. Run this there, so "
+            "that its members see the notice."
+        )
 
 
 @app_commands.guild_only()
@@ -29,6 +39,7 @@ class Learning(commands.GroupCog, name="learning", description="Learn from new m
             if not self._services.settings.channel_learning:
                 raise LearningOffError
             scope = scope_of(interaction)
+            require_an_audience(interaction)
             require(
                 interaction.app_permissions,
                 discord.Permissions(view_channel=True),

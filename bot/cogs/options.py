@@ -10,14 +10,15 @@ from typing import Any, TypeVar
 
 import discord
 from discord import app_commands
-from discord.app_commands import Range
+from discord.app_commands import Namespace, Range
 
 from bot.cogs.access import access_of, home_of
 from bot.cogs.context import choices
 from bot.cogs.responding import NETWORK_ERRORS
 from bot.errors import UserError
 from bot.services.files import Upload
-from bot.services.queries import Needs, Queries, Subject
+from bot.services.naming import Naming
+from bot.services.queries import Needs, Subject
 from corpus_engine.library.catalogue import catalogue
 from corpus_engine.options import (
     MAX_CHARACTER_ORDER,
@@ -90,20 +91,26 @@ def described(**own: str) -> Callable[[_Callback], _Callback]:
     return describe
 
 
-def subject_of(interaction: discord.Interaction, prefix: str = "", text: str = "") -> Subject:
-    given = interaction.namespace
+def subject_of(
+    interaction: discord.Interaction,
+    prefix: str = "",
+    text: str = "",
+    given: Namespace | None = None,
+) -> Subject:
+    """A button passes the options that were `given` to its command."""
+    given = interaction.namespace if given is None else given
     corpus, file = (getattr(given, prefix + name) for name in ("corpus", "file"))
     if sum(map(bool, (corpus, file, given.channel and not prefix))) > 1:
         raise UserError("Choose only one of a channel, a corpus and a file.")
     if corpus or file:
         chosen = upload(file) if file else None
-        return Subject(home_of(interaction.channel), corpus, chosen, typed=typed_in(interaction))
-    scope, private, name = access_of(interaction)
-    return Subject(scope, private=private, typed=text or typed_in(interaction), elsewhere=name)
+        return Subject(home_of(interaction.channel), corpus, chosen, typed=typed_in(given))
+    scope, private, name = access_of(interaction, given.channel)
+    return Subject(scope, private=private, typed=text or typed_in(given), elsewhere=name)
 
 
-def typed_in(interaction: discord.Interaction) -> str:
-    return "\n".join(value for name, value in interaction.namespace if name in _FREE_TEXT)
+def typed_in(given: Namespace) -> str:
+    return "\n".join(value for name, value in given if name in _FREE_TEXT)
 
 
 def needs_of(interaction: discord.Interaction, *, heavy: bool = False) -> Needs:
@@ -113,15 +120,15 @@ def needs_of(interaction: discord.Interaction, *, heavy: bool = False) -> Needs:
 
 
 async def author_choices(
-    queries: Queries, interaction: discord.Interaction, typed: str
+    naming: Naming, interaction: discord.Interaction, typed: str
 ) -> list[app_commands.Choice[str]]:
     if interaction.namespace.corpus or interaction.namespace.file:
         return []
     try:
-        people = await queries.people(access_of(interaction).scope)
+        names = await naming.offered(access_of(interaction, interaction.namespace.channel).scope)
     except UserError:
         return []
-    return await asyncio.to_thread(lambda: choices(people.by_name, typed))
+    return await asyncio.to_thread(choices, names, typed)
 
 
 def estimator_of(interaction: discord.Interaction, default: Smoothing = "kneser-ney") -> Estimator:

@@ -1,7 +1,7 @@
 """Getting a reply to Discord in time, whatever state the interaction is in."""
 
 import asyncio
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Collection, Coroutine
 from contextlib import suppress
 from typing import Any, TypeVar, cast
 
@@ -80,11 +80,15 @@ async def send(interaction: discord.Interaction, reply: Reply, *, private: bool 
 
 async def drain(seconds: float) -> None:
     """Give running commands this long to finish, and as long again to say that they could not."""
+    await wind_down(_answering, seconds)
+
+
+async def wind_down(tasks: Collection[asyncio.Task[Any]], seconds: float) -> None:
     for _ in range(2):
-        if _answering:
-            await asyncio.wait(_answering, timeout=seconds)
-        for command in _answering:
-            command.cancel()
+        if tasks:
+            await asyncio.wait(tasks, timeout=seconds)
+        for task in tasks:
+            task.cancel()
 
 
 async def _in_time(

@@ -1,6 +1,5 @@
 """/settings."""
 
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Literal
@@ -92,18 +91,20 @@ class Preferences(commands.Cog):
         return await self._configuring.expire()
 
     async def _open_to_everyone(self, interaction: discord.Interaction, scope: Scope) -> None:
-        """Only once it has been announced: here, and wherever else I learn and may speak."""
+        """Only once it is announced. Learning stops in any channel that cannot be told."""
         if (await self._configuring.chosen(scope)).everyone:
             return
-        notice = learning.everyone_notice()
-        assert notice.embed is not None
-        await interaction.followup.send(embed=notice.embed)
+        await interaction.followup.send(embed=learning.everyone_notice())
+        untold = []
         for channel_id in await self._configuring.learning_channels(scope):
-            channel = interaction.client.get_channel(channel_id)
-            if (
-                isinstance(channel, discord.abc.Messageable)
-                and channel_id != interaction.channel_id
-            ):
-                with suppress(*NETWORK_ERRORS):
-                    await channel.send(embed=notice.embed)
+            if channel_id == interaction.channel_id:
+                continue
+            try:
+                channel = interaction.client.get_partial_messageable(channel_id)
+                await channel.send(embed=learning.everyone_notice())
+            except NETWORK_ERRORS:
+                untold.append(channel_id)
+                await self._configuring.set_learning(Scope(channel_id, scope.guild_id), since=None)
         await self._configuring.change(scope, Change(everyone=True))
+        if untold:
+            await interaction.followup.send(learning.untold(untold), ephemeral=True)

@@ -55,7 +55,7 @@ class Soda(commands.Cog):
                 chosen = read_table(data, file.filename) if file else self._table(table)
                 return infer_dialect(said, didnt_say, state, chosen)
 
-            subject = Subject(home_of(interaction.channel), typed=typed_in(interaction))
+            subject = Subject(home_of(interaction.channel), typed=typed_in(interaction.namespace))
             answer = await self._queries.compute(subject, infer)
             return await self._queries.illustrate(answer, dialect_chart)
 

@@ -13,6 +13,7 @@ from bot.cogs.access import scope_of
 from bot.cogs.buttons import on_button
 from bot.cogs.confirmation import Confirmation
 from bot.cogs.context import MODERATORS, is_moderator
+from bot.cogs.learning import require_an_audience
 from bot.cogs.options import Corpus, upload
 from bot.cogs.progress import PrivateProgress
 from bot.cogs.responding import respond, send
@@ -99,7 +100,14 @@ class Train(commands.GroupCog, name="train", description="Teach this channel's m
         async def work() -> None:
             if not self._services.settings.channel_learning:
                 raise LearningOffError
-            await self._services.history.start(scope_of(interaction), limit, show)
+            scope, history = scope_of(interaction), self._services.history
+            await history.check(scope)
+            chosen = await self._services.configuring.chosen(scope)
+            if chosen.everyone and not chosen.learning:  # so nobody here has seen a notice
+                require_an_audience(interaction)
+                await send(interaction, learning.history(Job()), private=True)
+                await interaction.followup.send(embed=learning.history_notice())
+            await history.start(scope, limit, show)
 
         await interaction.response.defer(ephemeral=True, thinking=True)
         await respond(interaction, work(), private=True)

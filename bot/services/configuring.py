@@ -36,6 +36,8 @@ class Configuring:
         self._store = store
         self._inbox = inbox
         self._clock = clock
+        #: By channel. Kept here because every message asks for it.
+        self.reply_chances: dict[int, float] = {}
 
     async def chosen(self, scope: Scope) -> Chosen:
         return await self._store.preferences.of(scope)
@@ -64,6 +66,8 @@ class Configuring:
             await preferences.set_guild(scope.guild_id, **for_guild)
         if for_channel := _given(ngram_order=change.order, reply_chance=change.reply_chance):
             await preferences.set_channel(scope, **for_channel)
+        if change.reply_chance is not None:
+            self.reply_chances[scope.channel_id] = change.reply_chance
         if change.allow_forgotten:
             await self._store.tombstones.lift(scope.channel_id)
         return await self.chosen(scope)

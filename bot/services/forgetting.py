@@ -75,7 +75,15 @@ class Forgetting:
 
     async def by_author(self, scope: Scope, typed: str) -> Tombstone:
         author = People(await self._store.authors.of(scope.channel_id)).find(typed)
-        return Tombstone(user_id=author.who) if author.who > 0 else Tombstone(name=author.who)
+        if author.who < 0:
+            return Tombstone(name=author.who)
+        # Their username, for exports that have no IDs, is only in their documents.
+        member = Tombstone(channel_id=scope.channel_id, user_id=author.who)
+        for source in await self._sweeper.sources_under(member):
+            async for page in self._sweeper.covered([member], source):
+                if page.ids:
+                    return by_member(author.who, page.documents[0].author or "")
+        return member
 
     async def preview(self, scope: Scope, chosen: Tombstone, until: int) -> Doomed:
         """Count what was written up to a snowflake. Nothing later is covered."""

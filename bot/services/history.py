@@ -31,15 +31,20 @@ class History:
         self._pauses: Counter[int] = Counter()
         self._catching_up = asyncio.Semaphore(_CATCHING_UP_AT_ONCE)
 
+    async def check(self, scope: Scope) -> None:
+        """Refuse, naming the permission, if the channel cannot be read."""
+        await self._archive.places(scope, archived=False)
+
     async def start(self, scope: Scope, limit: int | None, observer: Observer) -> None:
-        """Read from the newest message back. If a run is going, follow that one instead."""
-        await self._archive.places(scope, archived=False)  # which names a missing permission
-        await self._importer.check_room(scope)
+        """Read from the newest message back, or go on with a run that has not ended."""
         await self._store.preferences.listen(scope)
         async with self.paused(scope):
             job = await self._store.jobs.load(scope.channel_id)
+            if job and job.state == "failed" and job.limit == limit:
+                job.state, job.problem = "running", None
             if not (job and job.state == "running"):
-                await self._store.jobs.save(scope.channel_id, job := Job(limit))
+                job = Job(limit)
+            await self._store.jobs.save(scope.channel_id, job)
             self._observers[scope.channel_id] = observer
             await observer(job)
 
@@ -53,9 +58,9 @@ class History:
         self._observers.pop(scope.channel_id, None)
         return job
 
-    def resume(self, scope: Scope, *, catch_up: bool = False) -> None:
+    def resume(self, scope: Scope) -> None:
         if scope.channel_id not in self._tasks and not self._pauses[scope.channel_id]:
-            task = asyncio.create_task(_logged(self._work(scope, catch_up=catch_up)))
+            task = asyncio.create_task(_logged(self._work(scope)))
             self._tasks[scope.channel_id] = task
             task.add_done_callback(lambda _: self._tasks.pop(scope.channel_id, None))
 
@@ -90,19 +95,18 @@ class History:
             return Rereader(self._store, self._inbox, self._archive, scope, source_id)
         return None
 
-    async def _work(self, scope: Scope, *, catch_up: bool) -> None:
+    async def _work(self, scope: Scope) -> None:
         if not (rereader := await self._rereader(scope)):
             return
-        missed_from = (await self._store.preferences.of(scope)).missed_from
-        if catch_up or missed_from is not None:
-            # A channel that cannot be read now is caught up with by the next /train history.
+        chosen = await self._store.preferences.of(scope)
+        if chosen.missed_from is not None:
             async with self._catching_up:
-                with suppress(UserError):
-                    await rereader.catch_up(missed_from)
+                with suppress(UserError):  # it is tried again at the next review
+                    await rereader.catch_up(chosen.missed_from if chosen.learning else None)
                     await rereader.drop_deleted_threads(
                         await self._archive.places(scope, archived=True)
                     )
-            await self._store.channels.mark_caught_up(scope.channel_id)
+                    await self._store.channels.mark_caught_up(scope.channel_id)
         job = await self._store.jobs.load(scope.channel_id)
         if job and job.state == "running":
             try:
@@ -126,7 +130,7 @@ class History:
                 job.place_id, job.before = place_id, None
             async with aclosing(rereader.pages(place_id, job.before)) as pages:
                 async for page in pages:
-                    await self._importer.check_room(scope)
+                    await self._check_room(scope, job)
                     posts = page[: job.limit and job.limit - job.read]
                     outcome = await rereader.learn(posts, uploaded)
                     job.before, job.read = page[-1].id, job.read + len(posts)
@@ -135,6 +139,15 @@ class History:
                     if job.read == job.limit:
                         return
                     await self._report(scope, job)
+
+    async def _check_room(self, scope: Scope, job: Job) -> None:
+        """With no room it reads on, since edits and deletes still have to be found."""
+        try:
+            await self._importer.check_room(scope)
+            self._inbox.full.discard(scope.guild_id or 0)
+        except UserError:
+            self._inbox.full.add(scope.guild_id or 0)
+            job.problem = "This server's storage is full, so I passed over new messages."
 
     async def _uploaded_without_ids(self, scope: Scope) -> Sightings:
         uploaded = Sightings()

@@ -1,17 +1,22 @@
 """The services, wired together, from start to stop."""
 
+import functools
 from collections.abc import Callable
 
+from bot.services.babbling import Babbling
 from bot.services.cache import ModelCache
 from bot.services.configuring import Configuring
 from bot.services.files import Files
 from bot.services.forgetting import Forgetting
+from bot.services.guessing import Guessing
 from bot.services.history import History
 from bot.services.importing import Importer
 from bot.services.inbox import Inbox
 from bot.services.membership import Membership
+from bot.services.naming import Naming
 from bot.services.privacy import Privacy
 from bot.services.queries import Queries
+from bot.services.quizzing import Quizzing
 from bot.services.rereading import Archive
 from bot.services.sweeping import Sweeper
 from bot.services.training import Training
@@ -22,6 +27,12 @@ from corpus_engine.charts.dialect import dialect_chart
 from corpus_engine.readers.file import MB
 from corpus_engine.soda.inference import infer_dialect
 from corpus_engine.warmup import warm_up
+
+
+@functools.cache
+def _warm_up() -> None:
+    warm_up()
+    dialect_chart(infer_dialect())
 
 
 class Services:
@@ -39,6 +50,10 @@ class Services:
         self.inbox = inbox = Inbox(store, clock)
         self.history = History(store, inbox, importer, archive)
         self.queries = Queries(store, cache, workers, files, inbox)
+        self.naming = naming = Naming(store, archive, clock)
+        self.babbling = Babbling(self.queries, naming, clock)
+        self.guessing = Guessing(self.queries, cache, workers, naming)
+        self.quizzing = Quizzing(store, workers, inbox, self.queries, self.guessing, naming)
         self.training = Training(store, cache, workers, files, importer, inbox)
         self.forgetting = Forgetting(store, cache, self._sweeper, inbox, self.history)
         self.privacy = Privacy(store, workers, inbox, self.forgetting)
@@ -51,8 +66,8 @@ class Services:
         await self.store.eraser.abandon_unfinished()
         await self.membership.going_offline()
         await self._sweeper.resume()
-        await self._workers.run(warm_up)
-        await self._workers.draw(lambda: dialect_chart(infer_dialect()))
+        self.configuring.reply_chances = await self.store.preferences.reply_chances()
+        await self._workers.draw(_warm_up)
 
     async def erase(self) -> None:
         """Leave no byte of what has been deleted, forgotten or kept for too long."""

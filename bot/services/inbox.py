@@ -4,9 +4,11 @@ import asyncio
 from collections.abc import Callable
 from functools import partial
 
+from bot.logs import log_failure
 from bot.services.policy import policies_of
 from bot.services.posts import Outcome, Post, decide, latest
 from bot.storage import messages
+from bot.storage.database import DatabaseError
 from bot.storage.store import Store
 
 _POSTS_AT_ONCE = 500
@@ -62,7 +64,14 @@ class Inbox:
 
     async def _store_waiting(self) -> None:
         posts = self._waiting[:_POSTS_AT_ONCE]
-        await self.store(posts)
+        try:
+            await self.store(posts)
+        except DatabaseError:
+            raise
+        except Exception as error:
+            # Trying again would fail again, and hold up every delete behind these.
+            log_failure("Learning some messages", error)
+            await self.store([Post(p.scope, p.place_id, p.id, p.version) for p in posts])
         del self._waiting[: len(posts)]
         self._stored += len(posts)
         self._due = {channel: due for channel, due in self._due.items() if due > self._stored}

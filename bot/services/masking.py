@@ -1,6 +1,5 @@
-"""Rewriting the strings in any result, wherever in it they are."""
+"""The last guard on blocked words, for what no model avoids: a name, or a chance spelling."""
 
-from collections.abc import Callable
 from dataclasses import fields, is_dataclass, replace
 from typing import Any, TypeVar
 
@@ -11,19 +10,12 @@ _MASK = "[blocked]"
 
 
 def masked(value: _Value, blocked: Phrases) -> _Value:
-    """The last guard, for what no model was asked to avoid: a name, or a word spelled by chance."""
-    return (
-        rewritten(value, lambda text: _MASK if blocked.occur_in(text) else text)
-        if blocked
-        else value
-    )
+    """Replace each string that holds a blocked word, wherever in a result it is."""
 
-
-def rewritten(value: _Value, rewrite: Callable[[str], str]) -> _Value:
     def within(item: Any) -> Any:
         match item:
             case str():
-                return rewrite(item)
+                return _MASK if blocked.occur_in(item) else item
             case list():
                 return list(map(within, item))
             case tuple():
@@ -36,5 +28,5 @@ def rewritten(value: _Value, rewrite: Callable[[str], str]) -> _Value:
                 )
         return item
 
-    result: _Value = within(value)
+    result: _Value = within(value) if blocked else value
     return result

@@ -37,7 +37,13 @@ class Membership:
             if scope.channel_id not in visible and await self._archive.is_deleted(scope.channel_id):
                 await self._drop([scope])
             else:
-                self._history.resume(scope, catch_up=True)
+                self._history.resume(scope)
+
+    async def retry(self, is_present: Callable[[int], bool]) -> None:
+        """Try again wherever catching up has failed."""
+        for scope in await self._store.channels.behind():
+            if is_present(scope.guild_id or 0):
+                self._history.resume(scope)
 
     async def removed(self, guild_id: int, bot_id: int) -> None:
         await self._store.presence.mark_removed(guild_id, bot_id, self._clock())

@@ -1,34 +1,32 @@
 """Between the keys that models have for authors, and the names that people use."""
 
 from collections import Counter
-from functools import cached_property
+from collections.abc import Iterable, Iterator
 
 from bot.storage.authors import Author
 from corpus_engine.names import find_name
 
 
 class People:
+    """Most active first."""
+
     def __init__(self, authors: list[Author]) -> None:
-        self.authors = authors
-
-    @cached_property
-    def by_name(self) -> dict[str, Author]:
-        """Most active first. Those who share a name are numbered."""
-        seen: Counter[str] = Counter()
-        named = {}
-        for author in self.authors:
-            seen[author.name] += 1
-            named[
-                f"{author.name} ({seen[author.name]})" if seen[author.name] > 1 else author.name
-            ] = author
-        return named
-
-    @cached_property
-    def names(self) -> dict[str, str]:
-        """Each key's name."""
-        return {author.key: name for name, author in self.by_name.items()}
+        self.by_key = {author.key: author for author in authors}
+        self.by_name = dict(zip(numbered(author.name for author in authors), authors, strict=True))
 
     def find(self, typed: str) -> Author:
         """Take a name, or a mention of a member."""
-        name = self.names.get(typed.strip().replace("<@!", "<@"))
-        return self.by_name[name or find_name(typed, self.by_name, "author")]
+        author = self.by_name.get(typed) or self.by_key.get(typed.strip().replace("<@!", "<@"))
+        return author or self.by_name[find_name(typed, self.by_name, "author")]
+
+
+def numbered(names: Iterable[str]) -> Iterator[str]:
+    """Tell apart those who share a name."""
+    seen: Counter[str] = Counter()
+    for name in names:
+        shown = name
+        while seen[shown]:
+            seen[name] += 1
+            shown = f"{name} ({seen[name]})"
+        seen[shown] += 1
+        yield shown

@@ -13,7 +13,7 @@ from bot.services.workers import Workers
 from bot.storage.authors import Author
 from bot.storage.channels import Scope
 from bot.storage.documents import BATCH_ROWS
-from bot.storage.identity import author_key, who
+from bot.storage.identity import author_key, discord_id, who
 from bot.storage.sources import LIVE_NAME, Label, Source
 from bot.storage.store import Store
 from corpus_engine.document import Document, batches, texts_of
@@ -77,7 +77,7 @@ class Planner:
         policy = await policy_of(self._store, scope)
         sources = await self._store.sources.ready(scope.channel_id)
         digest = await run(reading.digest, size)
-        admitted = await run(lambda: policy.admitted(reading.by(author)), size)
+        admitted = await run(lambda: policy.admitted(_once_each(reading.by(author))), size)
         if source_id := policy.chosen.live_source:
             changed = await self._store.messages.changed(source_id)
             admitted = await run(partial(_without, changed, admitted), size)
@@ -134,6 +134,16 @@ def require_some(admitted: Reading) -> None:
     if not admitted.documents:
         reasons = ", ".join(f"{reason}: {total:,}" for reason, total in admitted.skipped.items())
         raise UserError(f"I may not use any of that here ({reasons}).")
+
+
+def _once_each(reading: Reading) -> Reading:
+    """A zip can hold two exports that overlap."""
+    if not discord_id(reading.documents[0].id):
+        return reading
+    seen: dict[object, Document] = {}
+    for place, document in enumerate(reading.documents):
+        seen.setdefault((document.id, document.text) if document.id else place, document)
+    return reading.keeping(list(seen.values()), "repeated")
 
 
 def _without(message_ids: list[int], reading: Reading) -> Reading:

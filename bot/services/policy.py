@@ -18,6 +18,8 @@ from corpus_engine.readers.reading import Reading
 from corpus_engine.text.redaction import redacted
 
 DAY = 86_400
+_LEFT, _FORGOTTEN = "by a member who left", "forgotten before"
+_TABLES = ("csv", "tsv", "json", "jsonl")
 
 
 @dataclass(frozen=True)
@@ -48,13 +50,14 @@ class Policy:
     def admitted(self, reading: Reading) -> Reading:
         """Return what may be learned of a file, counting the rest as skipped."""
         kind = kind_of(reading)
-        for tombstones, reason in (
-            (self.left, "by a member who left"),
-            (self.forgotten, "forgotten before"),
+        reading = reading.keeping(Sieve(self.left, kind).passed(reading.documents), _LEFT)
+        # A table of who said what may be a chat, with or without dates.
+        if reading.is_chat or (
+            reading.format in _TABLES and any(d.author for d in reading.documents[:9])
         ):
-            reading = reading.keeping(Sieve(tombstones, kind).passed(reading.documents), reason)
-        if reading.is_chat:
             reading = reading.keeping(redacted(reading.documents), "only contact details or keys")
+        # Only now, because what was forgotten had been redacted too.
+        reading = reading.keeping(Sieve(self.forgotten, kind).passed(reading.documents), _FORGOTTEN)
         if self.blocked:
             allowed = [item for item in reading.documents if not self.blocked.occur_in(item.text)]
             reading = reading.keeping(allowed, "blocked word")

@@ -70,37 +70,39 @@ def decide(
             continue
         if post.wanted == "live" and post.content is not None:
             changes.heard[channel_id] = max(changes.heard.get(channel_id, 0), post.id)
-        document = document_of(post)
-        if not _is_news(post, known, document):
+        if post.version < (known.version or 0):  # a page of history can be older than an event
             continue
-        is_wanted = post.wanted == "requested" or (post.wanted == "live" and policy.chosen.learning)
-        if known.document_id:
-            changes.removed.append(known.document_id)
-        elif not is_wanted or post.scope.guild_id in full:
-            document = None
-        if document and not policy.has_consent(post.author_id):
-            outcome.unwilling, document = outcome.unwilling + 1, None
-        if is_learned := bool(document and policy.admits(document, now)):
-            assert document is not None
-            name = tidy_name(post.display_name) or post.username
-            changes.learned.append(Learned(channel_id, source_id, document, name, post.renames))
-        if is_learned or post.version > known.version:
+        is_held = bool(known.document_ids)
+        if not (is_held and _is_unchanged(post, known)):
+            changes.removed += known.document_ids
+            is_wanted = post.wanted == "requested" or (
+                post.wanted == "live" and policy.chosen.learning
+            )
+            has_room = post.scope.guild_id not in full
+            document = document_of(post) if is_held or (is_wanted and has_room) else None
+            is_willing = policy.has_consent(post.author_id)
+            outcome.unwilling += bool(document and not is_willing)
+            if is_held := bool(document and is_willing and policy.admits(document, now)):
+                assert document is not None
+                name = tidy_name(post.display_name) or post.username
+                changes.learned.append(Learned(channel_id, source_id, document, name, post.renames))
+        if (is_held or post.version) and post.version != known.version:
             changes.versions.append((source_id, post.id, post.place_id, post.version))
     return outcome
 
 
 def document_of(post: Post) -> Document | None:
-    if not (text := conversation_in(post.content or "")):
-        return None
+    return _redacted(post, conversation_in(post.content or ""))
+
+
+def _redacted(post: Post, text: str) -> Document | None:
     document = Document(text, post.username, post.time, str(post.id), str(post.author_id))
-    return next(iter(redacted([document])), None)
+    return next(iter(redacted([document])), None) if text else None
 
 
-def _is_news(post: Post, known: Known, document: Document | None) -> bool:
-    """Events are replayed, links unfurl, and a page of history can be older than an event."""
-    if post.version != known.version:
-        return post.version > known.version
-    if not known.document_id:
-        return True
-    is_comparable = bool(post.version) and post.content is not None
-    return is_comparable and known.text != (document and document.text)
+def _is_unchanged(post: Post, known: Known) -> bool:
+    """Events are replayed and links unfurl. An upload holds a message whole, quotes and all."""
+    if not post.version or post.content is None:
+        return post.version == (known.version or 0)
+    forms = (document_of(post), _redacted(post, post.content.strip()))
+    return any(form and form.text == known.text for form in forms)

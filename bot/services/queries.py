@@ -6,27 +6,20 @@ from functools import partial
 from typing import Generic, TypeVar
 
 from bot.errors import UntrainedError, UserError
-from bot.services.authorship import Authorship
 from bot.services.cache import ModelCache
 from bot.services.derived import Derived, character_limit
 from bot.services.files import Files, Upload
 from bot.services.inbox import Inbox
 from bot.services.language import Language
-from bot.services.masking import masked, rewritten
-from bot.services.people import People
+from bot.services.masking import masked
 from bot.services.phrases import Phrases
 from bot.services.planning import require_some
 from bot.services.policy import policy_of
-from bot.services.sample import SAMPLE_DOCUMENTS, Sample
 from bot.services.workers import Workers
 from bot.storage.channels import Scope
-from bot.storage.documents import Page
 from bot.storage.store import Store
-from corpus_engine.authors.model import AuthorModel
-from corpus_engine.authors.results import Attribution
 from corpus_engine.chart import Chart
 from corpus_engine.document import newest
-from corpus_engine.errors import TooFewAuthorsError
 from corpus_engine.ngrams.model import Model
 from corpus_engine.options import DEFAULT_ORDER, Tokenization
 from corpus_engine.readers.reading import Reading
@@ -82,6 +75,10 @@ class Occasion:
     reading: Reading | None
     blocked: Phrases
     order: int
+
+    @property
+    def forbidden(self) -> Callable[[str], bool] | None:
+        return self.blocked.occur_in if self.blocked else None
 
     def answer(self, value: _Value, *, is_partial: bool = False) -> Answer[_Value]:
         origin = self.reading.name if self.reading else self.subject.elsewhere
@@ -149,32 +146,6 @@ class Queries:
             size = resident.size if needs.heavy or not is_kept else 0
             return await self._workers.run(partial(answer, resident.model, resident.partial), size)
 
-    async def whowrote(self, subject: Subject, text: str) -> Answer[Attribution]:
-        occasion = await self.check(subject)
-        if reading := occasion.reading:
-            return await self._workers.run(
-                partial(_rank_once, occasion, reading, text), reading.size
-            )
-        people = await self.people(subject.scope)
-        if len(people.authors) < 2:
-            raise TooFewAuthorsError(list(people.by_name))
-
-        def rank() -> Answer[Attribution]:
-            named = rewritten(authorship.model.rank(text), lambda key: people.names.get(key, key))
-            return occasion.answer(named, is_partial=authorship.partial)
-
-        try:
-            async with self._cache.use(Authorship, subject.scope.channel_id) as authorship:
-                return await self._workers.run(rank)
-        except TooFewAuthorsError:
-            raise UserError(
-                f"I guess from the newest {SAMPLE_DOCUMENTS:,} messages at most, and one "
-                "person wrote all of those. Train some newer text by someone else."
-            ) from None
-
-    async def people(self, scope: Scope) -> People:
-        return People(await self._store.authors.of(scope.channel_id))
-
     async def compute(self, subject: Subject, work: Callable[[], _Value]) -> Answer[_Value]:
         """Answer a question that needs no model."""
         occasion = await self._screened(subject)
@@ -198,10 +169,3 @@ def _model_of(reading: Reading, tokenization: Tokenization) -> tuple[Model, bool
     model, limit = Model(tokens=tokenization), character_limit(tokenization)
     model.learn(newest(reading.documents, limit))
     return model, reading.size > limit
-
-
-def _rank_once(occasion: Occasion, reading: Reading, text: str) -> Answer[Attribution]:
-    sample = Sample()
-    sample.add(Page(list(range(len(reading.documents))), reading.documents))
-    chosen, is_partial = sample.chosen()
-    return occasion.answer(AuthorModel(chosen.values()).rank(text), is_partial=is_partial)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple, Protocol
 
 from bot.services.inbox import Inbox
+from bot.services.naming import Directory
 from bot.services.posts import Outcome, Post, document_of
 from bot.services.sightings import Sightings
 from bot.storage.channels import Scope
@@ -16,7 +17,7 @@ _NEWEST = 2**63 - 1
 _PAGES_TO_CATCH_UP = 10
 
 
-class Archive(Protocol):
+class Archive(Directory, Protocol):
     """Discord's copy of the messages. Whatever it cannot read raises UserError."""
 
     async def places(self, scope: Scope, *, archived: bool) -> list[int]:
@@ -44,13 +45,12 @@ class Rereader(NamedTuple):
             if not (page := await self.archive.page(self.scope, place_id, before)):
                 await self._ask_after_each(place_id, upper)
                 return
-            is_last = len(page) < PAGE
-            held = await self._held(place_id, upper, 0 if is_last else page[-1].id)
-            await self._unlearn(place_id, list(set(held) - {post.id for post in page}))
-            yield page
-            if is_last:
-                return
             before = page[-1].id
+            held = await self._held(place_id, upper, before)
+            await self._unlearn(place_id, list(set(held) - {post.id for post in page}))
+            if len(page) < PAGE:
+                await self._ask_after_each(place_id, before)
+            yield page
 
     async def learn(self, posts: list[Post], uploaded: Sightings) -> Outcome:
         """Learn the posts that are neither held nor in an uploaded export."""
@@ -60,7 +60,7 @@ class Rereader(NamedTuple):
             posts = [
                 post
                 for post, known in zip(posts, held, strict=True)
-                if known.document_id or not ((found := document_of(post)) and uploaded.take(found))
+                if known.document_ids or not ((found := document_of(post)) and uploaded.take(found))
             ]
         return await self.inbox.store(posts)
 
@@ -87,7 +87,7 @@ class Rereader(NamedTuple):
                 return
 
     async def _ask_after_each(self, place_id: int, upper: int) -> None:
-        """An empty page proves nothing: that is also what a missing permission looks like."""
+        """An empty or short page proves nothing: a missing permission looks just the same."""
         while held := await self._held(place_id, upper, 0, 1):
             if not await self.archive.is_deleted(place_id, upper := held[0]):
                 return

@@ -2,7 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache
+from itertools import starmap
 from operator import attrgetter
 
 from bot.services.phrases import Phrases
@@ -30,24 +31,25 @@ class Sieve:
             elif not tombstone.authors:
                 self._by_time.append(tombstone)
         self._phrases = Phrases(self._by_phrase)
-        self._who = lru_cache(maxsize=None)(who)
+        self._on_author = cache(self._author_tombstones)
 
     def covers(self, document: Document) -> bool:
-        author = self._who(document.author, document.author_id)
-        candidates = [*self._by_time, *self._by_author.get(author, ())]
+        candidates = [*self._by_time, *self._on_author(document.author, document.author_id)]
         for phrase in self._phrases.found_in(document.text):
             candidates += self._by_phrase[phrase]
         when = moment(document) if candidates else None
         return any(tombstone.spans(when) for tombstone in candidates)
 
     def passed(self, documents: list[Document]) -> list[Document]:
-        if not (self._by_time or self._by_phrase):
-            authors = (
-                (self._who(*writer) for writer in writers(documents)) if self._by_author else ()
-            )
-            if self._by_author.keys().isdisjoint(authors):
-                return documents
+        by_author = self._by_author and any(starmap(self._on_author, writers(documents)))
+        if not (self._by_time or self._by_phrase or by_author):
+            return documents
         return [document for document in documents if not self.covers(document)]
+
+    def _author_tombstones(self, name: str | None, author_id: str | None) -> list[Tombstone]:
+        """One that knows only a name covers that name even where there is an ID beside it."""
+        namesakes = [item for item in self._by_author.get(who(name), ()) if not item.user_id]
+        return namesakes + self._by_author.get(who(name, author_id), [])
 
 
 def writers(documents: list[Document]) -> Counter[tuple[str | None, str | None]]:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
+from bot.services.cleaning import conversation_in
 from bot.storage.identity import discord_id, who
 from corpus_engine.document import Document
 
@@ -37,4 +38,4 @@ def lacks_id(document: Document) -> bool:
 def _key(document: Document) -> int:
     clock = _MINUTE.search(document.stamp or "")
     minute = int(clock[1]) if clock else int((document.time or 0) // 60)
-    return hash((who(document.author), document.text, minute % _ZONE_STEP))
+    return hash((who(document.author), conversation_in(document.text), minute % _ZONE_STEP))

@@ -10,6 +10,8 @@ _Result = TypeVar("_Result")
 _QUICK_THREADS, _BULK_THREADS = 8, 2
 #: Work on more text than this, in bytes, takes long enough for a member to notice.
 BULK_BYTES = 500_000
+#: A size for work that is slow however little text there is.
+HEAVY = BULK_BYTES + 1
 
 
 class Workers:

@@ -54,11 +54,14 @@ class Channels:
         """Return a channel and its private threads."""
         return await self._where("guild_id = ?1 AND ?2 IN (id, parent_id)", guild_id, channel_id)
 
+    async def behind(self) -> list[Scope]:
+        return await self._where("missed_from IS NOT NULL")
+
     async def mark_offline(self, guild_id: int | None = None) -> None:
         """Note where catching up must start, before newer messages move `heard` on."""
         await self._database.write(
             """UPDATE channels SET missed_from = heard
-               WHERE learning AND missed_from IS NULL AND (?1 IS NULL OR guild_id = ?1)""",
+               WHERE live_source AND missed_from IS NULL AND (?1 IS NULL OR guild_id = ?1)""",
             guild_id,
         )
 

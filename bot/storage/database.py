@@ -9,8 +9,11 @@ from typing import Any
 
 import aiosqlite
 import msgspec
+import sqlcipher3
 
 from bot.storage.connection import connect
+
+DatabaseError: type[Exception] = sqlcipher3.Error
 
 _ROWS_PER_FETCH = 64
 _CHECKPOINT_ATTEMPTS = 20

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from bot.storage.database import Database, Transaction
+from bot.storage.database import Database, Transaction, as_json
 from bot.storage.removals import remove
 from corpus_engine.document import Document
 
@@ -62,7 +62,10 @@ class Documents:
                 overtaken = await transaction.run(
                     """SELECT documents.id FROM documents CROSS JOIN messages
                        ON messages.source_id = ? AND messages.id = CAST(message_id AS INTEGER)
-                       WHERE documents.id >= ?""",
+                       WHERE documents.id >= ? AND (version > 0 OR EXISTS (
+                           SELECT 1 FROM documents AS heard WHERE length(heard.message_id) >= 17
+                           AND CAST(heard.message_id AS INTEGER) = +messages.id
+                           AND +heard.source_id = messages.source_id))""",
                     live_source,
                     ids.start,
                 )
@@ -72,20 +75,47 @@ class Documents:
     async def pages(self, source_id: int, after: int = 0) -> AsyncIterator[Page]:
         """Yield a source's documents in order, through short reads."""
         while True:
-            [(rows, count)] = await self._database.read(
-                """SELECT json_array(json_group_array(id), json_group_array(
-                       json_array(text, author, time, message_id, author_id, stamp))), count(*)
-                   FROM (SELECT * FROM documents WHERE source_id = ? AND id > ? ORDER BY id LIMIT ?)
-                """,
-                source_id,
-                after,
-                BATCH_ROWS,
+            page = await self._page(
+                "SELECT * FROM documents WHERE source_id = ? AND id > ? ORDER BY id LIMIT ?",
+                *(source_id, after, BATCH_ROWS),
             )
-            if count:
-                yield (page := await asyncio.to_thread(_decode_page, rows))
+            if page.ids:
                 after = page.ids[-1]
-            if count < BATCH_ROWS:
+                yield page
+            if len(page.ids) < BATCH_ROWS:
                 return
+
+    async def at(self, source_id: int, places: list[float]) -> Page:
+        """Return the documents that are about so far through a source, from 0 to 1."""
+        return await self._page(
+            """WITH span (low, high) AS MATERIALIZED (
+                   SELECT (SELECT min(id) FROM documents WHERE source_id = ?1),
+                          (SELECT max(id) FROM documents WHERE source_id = ?1))
+               SELECT * FROM documents WHERE length(text) < 20000 AND id IN (
+                   SELECT (SELECT min(id) FROM documents WHERE source_id = ?1
+                           AND id >= low + CAST(value * (high - low + 1) AS INTEGER))
+                   FROM span, json_each(?2))""",
+            source_id,
+            as_json(places),
+        )
+
+    async def holds(self, document_id: int) -> bool:
+        return bool(
+            await self._database.read(
+                """SELECT 1 FROM documents JOIN sources ON sources.id = source_id
+                   WHERE documents.id = ? AND state = 'ready'""",
+                document_id,
+            )
+        )
+
+    async def _page(self, query: str, *parameters: object) -> Page:
+        [(rows,)] = await self._database.read(
+            f"""SELECT json_array(json_group_array(id), json_group_array(
+                    json_array(text, author, time, message_id, author_id, stamp)))
+                FROM ({query})""",
+            *parameters,
+        )
+        return await asyncio.to_thread(_decode_page, rows)
 
 
 async def append(transaction: Transaction, rows: str | bytes, source_id: int | None = None) -> int:

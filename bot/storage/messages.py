@@ -8,7 +8,7 @@ import msgspec
 from bot.storage.authors import Credit, credit
 from bot.storage.channels import mark_learned
 from bot.storage.database import Database, Transaction, as_json
-from bot.storage.documents import append
+from bot.storage.documents import BATCH_ROWS, append
 from bot.storage.removals import remove
 from corpus_engine.document import Document
 
@@ -17,11 +17,12 @@ DELETED = 1e15
 
 
 class Known(NamedTuple):
-    """What is held of a message. An uploaded copy counts as never edited."""
+    """What is held of a message. One that has never been heard or read has no version."""
 
-    version: float = 0
-    document_id: int | None = None
-    text: str | None = None
+    version: float | None
+    #: An upload can hold a message more than once.
+    document_ids: tuple[int, ...]
+    text: str | None
 
 
 class Learned(NamedTuple):
@@ -59,9 +60,9 @@ class Messages:
         """Look up messages, each given as its model's channel and its own ID."""
         [(rows,)] = await self._database.read(
             f"""SELECT json_group_array(json_array(
-                    coalesce((SELECT version FROM channels JOIN messages ON source_id = live_source
-                              WHERE channels.id = value ->> 0 AND messages.id = value ->> 1), 0),
-                    (SELECT documents.id {_HELD}), (SELECT text {_HELD})))
+                    (SELECT version FROM channels JOIN messages ON source_id = live_source
+                              WHERE channels.id = value ->> 0 AND messages.id = value ->> 1),
+                    json((SELECT json_group_array(documents.id) {_HELD})), (SELECT text {_HELD})))
                 FROM jsonb_each(?)""",
             as_json(messages),
         )
@@ -72,14 +73,16 @@ class Messages:
     ) -> list[int]:
         """Return the IDs between two others that are not known to be deleted, newest first."""
         return await self._ids(
-            """source_id = ? AND place_id = ? AND id < ? AND id >= ? AND version < ?
+            """WHERE source_id = ? AND place_id = ? AND id < ? AND id >= ? AND version < ?
                ORDER BY id DESC LIMIT ?""",
             *(source_id, place_id, upper, lower, DELETED, limit),
         )
 
     async def changed(self, source_id: int) -> list[int]:
         """Return the IDs of the messages that were edited or deleted."""
-        return await self._ids("source_id = ? AND version > 0", source_id)
+        return await self._ids(
+            "INDEXED BY messages_changed WHERE source_id = ? AND version > 0", source_id
+        )
 
     async def places(self, source_id: int) -> list[int]:
         """Return the channel and the threads that messages came from."""
@@ -98,12 +101,16 @@ class Messages:
         return [place_id for (place_id,) in rows]
 
     async def count_before(self, source_id: int, cutoff: int) -> int:
-        [(total,)] = await self._database.read(
-            f"SELECT count(*) {_LEARNED_BEFORE}",
-            source_id,
-            cutoff,
-        )
-        return int(total)
+        """Count the learned messages before a snowflake, through short reads."""
+        total = 0
+        while cutoff:
+            [(some, cutoff)] = await self._database.read(
+                f"""SELECT count(*), min(id) FROM (
+                    SELECT messages.id {_LEARNED_BEFORE} ORDER BY messages.id DESC LIMIT ?)""",
+                *(source_id, cutoff, BATCH_ROWS),
+            )
+            total += some
+        return total
 
     async def expire(self, source_id: int, cutoff: int, limit: int) -> int:
         """Remove some of the messages before a snowflake, and return how many."""
@@ -117,7 +124,7 @@ class Messages:
 
     async def _ids(self, condition: str, *parameters: object) -> list[int]:
         [(ids,)] = await self._database.read(
-            f"SELECT json_group_array(id) FROM (SELECT id FROM messages WHERE {condition})",
+            f"SELECT json_group_array(id) FROM (SELECT id FROM messages {condition})",
             *parameters,
         )
         return msgspec.json.decode(ids, type=list[int])

@@ -55,6 +55,11 @@ class Preferences:
         )
         return await self.of_each([Scope(*row) for row in rows])
 
+    async def reply_chances(self) -> dict[int, float]:
+        return dict(
+            await self._database.read("SELECT id, reply_chance FROM channels WHERE reply_chance")
+        )
+
     async def listen(self, scope: Scope) -> None:
         """From now on, follow the edits and deletes in a channel."""
         async with self._database.transaction() as transaction:

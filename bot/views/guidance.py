@@ -14,12 +14,13 @@ BLOCKED = Reply("This server's AutoMod blocked my reply. Try again.")
 FAULT = Reply("Something went wrong on my side. Try again, and tell whoever hosts me if it lasts.")
 
 _PLAY = """\
-- `/babble` makes up a sentence. Give it a `prompt`, or an author to sound `like`.
-- `/whowrote` guesses which author wrote a text.
+- `/babble` makes up a sentence. Try `prompt`, `about`, `like` or `chaos`.
+- Mention me, or reply to me, and I answer.
+- `/whowrote` guesses which author wrote a text, and `/quiz` makes a game of it.
 - `/perplexity` measures how surprising a text is here.
 - `/soda` works out by Bayes' rule where a speaker is from.
 - `/lab` tunes, compares and dissects the model, with charts.
-- On a message, **Apps › How surprising?** scores it.
+- On a message, **Apps** has **How surprising?** and **Who wrote this?**
 - Add a `channel`, a `file` or a `corpus` to ask about other text.
 - `/privacy` joins, shows, exports or erases your own data."""
 _TEACH = """\

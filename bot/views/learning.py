@@ -4,7 +4,7 @@ import discord
 
 from bot.storage.jobs import Job
 from bot.storage.preferences import Chosen
-from bot.views.reply import Reply, buttons, card
+from bot.views.reply import Reply, buttons, card, field
 from bot.views.text import bar, counted, plain
 
 JOIN_BUTTON, CANCEL_BUTTON = "smarg:join", "smarg:cancel-history"
@@ -36,12 +36,24 @@ def notice(chosen: Chosen) -> Reply:
     return Reply(embed=card("I am learning from this channel", "\n\n".join(parts)), view=view)
 
 
-def everyone_notice() -> Reply:
+def everyone_notice() -> discord.Embed:
     change = (
         "In this server's channels where learning is on, I now learn from **everyone who has not "
         "left**. Moderators can also have me read earlier messages."
     )
-    return Reply(embed=card("I now learn from everyone", "\n\n".join([change, _USE, _RIGHTS])))
+    return card("I now learn from everyone", "\n\n".join([change, _USE, _RIGHTS]))
+
+
+def history_notice() -> discord.Embed:
+    change = "I am learning the earlier messages here, from **everyone who has not left**."
+    return card("I am reading this channel's history", "\n\n".join([change, _USE, _RIGHTS]))
+
+
+def untold(channel_ids: list[int]) -> str:
+    channels = field([f"<#{channel_id}>" for channel_id in channel_ids], ", ")
+    return (
+        f"I could not post the notice in {channels}, so learning is off until `/learning on` there."
+    )
 
 
 def stopped(channel_id: int) -> Reply:
@@ -64,13 +76,14 @@ def history_text(job: Job) -> str:
         "running": "Reading this channel's history…",
         "finished": "Finished reading this channel's history.",
         "cancelled": "Stopped reading this channel's history. What I learned stays.",
-        "failed": f"I had to stop reading this channel's history. {plain(job.problem or '')}",
+        "failed": "I had to stop reading this channel's history. Run it again to go on from there.",
     }[job.state]
     meter = f"`{bar(job.read / job.limit)}` " if job.limit and job.state == "running" else ""
     lines = [
         heading,
         f"{meter}Read {counted(job.read, 'message')} and learned {job.learned:,} new.",
     ]
+    lines += [plain(job.problem)] if job.problem else []
     if job.unwilling:
         lines.append(
             f"I passed over {job.unwilling:,} by members who have not joined, or have left. "

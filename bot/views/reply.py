@@ -50,13 +50,13 @@ def buttons(
     return view
 
 
-def bars(probabilities: dict[str, float], most: int = 5) -> str:
+def bars(probabilities: dict[str, float], most: int = 5, total: int = 0) -> str:
     """Draw the first few probabilities, one a line."""
     lines = [
         f"`{bar(probability)} {percent(probability):>6}` {plain(name)}"
         for name, probability in list(probabilities.items())[:most]
     ]
-    return listing(lines, len(probabilities), "\n", FIELD_LIMIT)
+    return listing(lines, total or len(probabilities), "\n", FIELD_LIMIT)
 
 
 def illustrated(embed: discord.Embed, answer: Answer[Any]) -> Reply:

@@ -46,7 +46,7 @@ async def answers(services, scope=HERE):
         await ask(Needs(), lambda model: model.babble(words=20, order=2, seed=1)),
         await ask(Needs(), lambda model: model.perplexity("I love the dog")),
         await ask(Needs(order=4), lambda model: model.held_out_perplexity(order=4)),
-        await services.queries.whowrote(Subject(scope), "I love the dog"),
+        await services.guessing.whowrote(Subject(scope), "I love the dog"),
     ]
 
 

@@ -27,7 +27,7 @@ class Server:
         return await self.moderator.slash(self.channel, command, **options)
 
     async def train(self, data=PETS, name=None, **options):
-        name = name or ("export.json" if data.startswith(b'{"messages"') else "pets.jsonl")
+        name = name or ("pets.jsonl" if data.startswith(PETS[:10]) else "upload")
         return await self.moderate("train file", file=(name, data), **options)
 
     async def confirm(self, command, /, **options):

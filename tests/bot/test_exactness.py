@@ -104,7 +104,8 @@ class Channel:
         assert await self.server.held() == sorted(text for _, text in self.learned.values())
         if not self.learned:
             return
-        queries, subject = self.server.env.bot.services.queries, Subject(self.server.scope())
+        services = self.server.env.bot.services
+        queries, subject = services.queries, Subject(self.server.scope())
         for tokens, order in ((Tokenization(), 3), (Tokenization(lowercase=True), 4)):
             fresh = Model(order, tokens)
             fresh.learn(text for _, text in self.learned.values())
@@ -115,7 +116,7 @@ class Channel:
             for key, (author, text) in sorted(self.learned.items())
         ]
         if len({document.author for document in documents}) > 1:
-            ranking = (await queries.whowrote(subject, PROBE)).value.ranking
+            ranking = (await services.guessing.whowrote(subject, PROBE)).value.attribution.ranking
             expected = AuthorModel(documents).rank(PROBE).ranking
             assert {c.author: c.probability for c in ranking} == pytest.approx(
                 {c.author: c.probability for c in expected}, abs=1e-12

@@ -1,5 +1,6 @@
 from bot.services.inbox import Inbox
 from bot.services.queries import Queries
+from bot.storage.database import DatabaseError
 
 
 async def test_a_failure_is_logged_without_what_anybody_wrote(server, caplog, monkeypatch):
@@ -9,16 +10,16 @@ async def test_a_failure_is_logged_without_what_anybody_wrote(server, caplog, mo
         try:
             {}[word]
         except KeyError as error:
-            raise OSError(28, "No space left on device", word) from error
+            raise DatabaseError(word) from error
 
     await server.listen()
     with monkeypatch.context() as patch:
         patch.setattr(Inbox, "store", fail)
         patch.setattr(Queries, "check", fail)
-        await server.say(f"{word} is <@{server.env.bot.user.id}> {word}")
+        await server.say(word)
         await server.ask("perplexity", text=word)
     assert len(server.env.errors) == 2
-    assert caplog.text.count("OSError errno=28") == 2
+    assert caplog.text.count("\nError") == 2
     assert "KeyError" in caplog.text
     assert word not in caplog.text
     assert len(await server.held()) == 1

@@ -78,6 +78,7 @@ CREATE TABLE messages (
     PRIMARY KEY (source_id, id)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX messages_by_place ON messages (source_id, place_id, id);
+CREATE INDEX messages_changed ON messages (source_id, id) WHERE version > 0;
 
 -- Tells a model in memory which documents have gone since its revision.
 CREATE TABLE removals (

@@ -47,7 +47,11 @@ async def test_each_dm_has_its_own_which_its_owner_trains(server):
 
 
 SECRET = jsonl(
-    *((name, f"xylophone {name} tune {n}.") for name in ("Zed", "Yan") for n in range(30))
+    *(
+        (name, f"xylophone {name} plays tune {n} for {n % 7} hours.")
+        for name in ("Zed", "Yan")
+        for n in range(30)
+    )
 )
 SOME_TEXT = {"text": "a tune"}
 # Every command, with the options that it needs.
@@ -55,7 +59,8 @@ ASKING = {
     "babble": {},
     "perplexity": SOME_TEXT,
     "whowrote": SOME_TEXT,
-    **{f"lab {name}": {} for name in ("tune", "compare", "entropy", "next")},
+    **{f"lab {name}": {} for name in ("tune", "compare", "entropy", "next", "authors")},
+    "quiz": {},
     "lab reverse": SOME_TEXT,
 }
 MODERATING = {

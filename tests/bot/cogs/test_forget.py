@@ -95,3 +95,23 @@ async def test_an_upload_with_nothing_left_loses_its_name_too(server):
     await server.train(b"just one line", "xylophone.txt")
     await server.confirm("forget phrase", phrase="one line")
     assert b"xylophone" not in on_disk()
+
+
+async def test_what_was_forgotten_in_its_redacted_form_stays_out(server):
+    chat = b"1/2/24, 9:00 - +49 151 2345678: hi\n1/2/24, 9:01 - Bo: buy 555-123-4567 pills\n"
+    await server.confirm("train file", file=("chat.txt", chat))
+    names = await server.moderator.autocomplete(server.channel, "forget member", "author", "Cont")
+    await server.confirm("forget member", author=names[0]["value"])
+    await server.confirm("forget phrase", phrase="buy pills")
+    await server.confirm("train file", file=("chat.txt", chat + b"1/2/24, 9:02 - Bo: new"))
+    assert await server.held() == ["new"]
+
+
+async def test_an_author_forgotten_by_name_stays_out_of_the_history(server):
+    await server.ask("privacy join")
+    server.say_unheard("spam")
+    export = b"Author,Date,Content,Attachments\nmember,2026-01-01,spam,"
+    await server.confirm("train file", file=("chat.csv", export))
+    await server.confirm("forget member", author="member")
+    await server.moderate("train history")
+    assert await server.held() == []

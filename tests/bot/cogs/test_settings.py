@@ -1,3 +1,5 @@
+import discord
+
 from tests.bot.helpers import on_disk, text_of
 
 DAY = 86_400
@@ -54,3 +56,19 @@ async def test_retention_asks_first_and_then_erases_as_messages_age(server):
     await server.moderate("train history")
     assert await server.held() == ["an upload", "kept"]
     assert b"zither" not in on_disk()
+
+
+async def test_nobody_is_learned_unasked_in_a_channel_that_saw_no_notice(server):
+    await server.moderate("learning on")
+    await server.overwrite(server.env.bot.user, discord.PermissionOverwrite(send_messages=False))
+    office = server.guild.create_text_channel("office")
+    result = await server.moderator.slash(office, "settings", consent="everyone")
+    assert f"could not post the notice in {server.channel.mention}" in text_of(result)
+    await server.say("unaware")
+    assert await server.held() == []
+    assert "Run this there" in text_of(
+        await server.moderator.slash(await server.thread(), "learning on")
+    )
+    [notice] = (await server.moderate("train history")).followups
+    assert not notice.ephemeral
+    assert await server.held() == ["unaware"]

@@ -4,8 +4,9 @@ import discord
 import pytest
 
 from bot.cogs.archive import DiscordArchive
+from bot.errors import UserError
 from bot.services.posts import Post
-from tests.bot.helpers import text_of
+from tests.bot.helpers import exported, text_of
 
 
 @pytest.fixture
@@ -151,3 +152,45 @@ async def test_an_export_with_no_ids_and_the_history_count_a_message_once(server
         await server.moderate("train history")
     await server.confirm("train file", file=export("lol", "lol", "other", "unheard"))
     assert await server.held() == ["lol", "lol", "lol", "other", "unheard"]
+
+
+async def test_a_short_page_is_not_taken_for_the_start(server, past, monkeypatch):
+    await server.moderate("train history")
+    page = DiscordArchive.page
+
+    async def short(*arguments):
+        return (await page(*arguments))[:40]
+
+    monkeypatch.setattr(DiscordArchive, "page", short)
+    assert "Read 250" in text_of(await server.moderate("train history"))
+    assert len(await server.held()) == 250
+
+
+async def test_a_failed_run_goes_on_from_where_it_was(server, past, between_pages):
+    async def fail():
+        raise UserError("No answer.")
+
+    between_pages += [nothing, fail]
+    assert "had to stop" in text_of(await server.moderate("train history"))
+    assert "Read 250 messages and learned 250" in text_of(await server.moderate("train history"))
+
+
+async def test_a_failed_catch_up_is_tried_again(server):
+    await server.listen()
+    server.env.inject_error("GET", "/channels/*/messages", status=503, times=None)
+    await server.restart(lambda _: server.say_unheard("missed"))
+    await server.say("heard")
+    server.env.backend.faults.clear()
+    await server.restart()
+    assert await server.held() == ["heard", "missed"]
+
+
+async def test_an_uploaded_copy_stays_unless_its_message_has_changed(server):
+    kept, deleted = server.say_unheard("draft"), server.say_unheard("regret")
+    server.env.backend.edit_message(server.channel.id, kept.id, {"content": "a ||final|| text"})
+    copies = [(item.id, server.member, item.content) for item in (kept, deleted, deleted)]
+    await server.confirm("train file", file=("chat.json", exported(*copies)))
+    await server.moderate("train history")
+    assert len(await server.held()) == 2
+    await server.restart(lambda backend: backend.delete_message(server.channel.id, deleted.id))
+    assert await server.held() == ["a || final || text"]

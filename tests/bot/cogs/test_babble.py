@@ -1,3 +1,4 @@
+import discord
 import pytest
 
 from tests.bot.helpers import jsonl, text_of
@@ -16,7 +17,7 @@ async def test_every_command_answers_publicly_and_the_same_after_a_restart(serve
     before = [await server.ask(name, **options) for name, options in QUESTIONS]
     assert not any(result.ephemeral for result in before)
     babble, scored, held_out, ranking, soda = map(text_of, before)
-    assert len(babble.rpartition("\n")[0].split()) == 12
+    assert len(babble.partition("\n-#")[0].split()) == 12
     assert "modified Kneser-Ney · order 3" in scored
     assert "Tokens scored: 5" in scored
     assert "last 20%" in held_out
@@ -33,7 +34,8 @@ async def test_every_command_answers_publicly_and_the_same_after_a_restart(serve
 async def test_babble_continues_a_prompt_as_an_author(server):
     await server.train()
     text = text_of(await server.ask("babble", prompt="my old", like="ann", order=2, seed=3))
-    assert text == "my old cat so much.\n-# imitating Ann · order 2 · chat tokens · seed 3"
+    assert text.startswith("my old cat so much.\n-# There is too little text")
+    assert text.endswith("\n-# imitating Ann · order 2 · chat tokens · seed 3")
 
 
 async def test_like_completes_at_most_25_authors_of_this_channel(server):
@@ -64,9 +66,11 @@ async def test_bad_input_is_explained_privately(server, command, options, cause)
 
 async def test_nothing_pings(server):
     mentions = f"{server.member.mention} {server.moderator.mention} <@&{server.role.id}> @everyone"
-    await server.moderate("train text", text=mentions)
-    result = await server.ask("babble", style="textbook")
-    assert mentions in result.response.content
+    await server.moderate("train text", text=f"{mentions}. Hello there.", author=mentions)
+    result = await server.ask("babble", style="textbook", like=mentions)
+    text, _, caption = result.response.content.partition("\n-# ")
+    assert "@" not in text
+    assert mentions in caption
     sent = server.env.backend.get_message(server.channel.id, result.response.id)
     assert not any((sent.ping_user_ids, sent.ping_role_ids, sent.mention_everyone))
 
@@ -87,3 +91,49 @@ async def test_huge_and_marked_up_text_fits_discords_limits(server):
         for embed in result.response.embeds:
             assert len(embed) <= 6000
             assert all(len(field.value.encode("utf-16-le")) <= 2 * 1024 for field in embed.fields)
+
+
+async def test_again_keeps_the_options_and_how_is_private_until_both_expire(server):
+    await server.moderate("train library", name="lighthouse")
+    first = await server.ask("babble", about="ladle", like="Pip", chaos=0.5, seed=1)
+    again = await server.moderator.click(first.response, label="Again")
+    assert not again.ephemeral
+    assert "ladle" in text_of(again)
+    assert "imitating Pip" in text_of(again)
+    how = await server.member.click(again.response, label="How?")
+    assert how.ephemeral
+    assert "` yours ` ladle" in text_of(how)
+    assert "Longest run copied" in text_of(how)
+    await server.env.advance_time(601)
+    for label in ("Again", "How?"):
+        late = await server.member.click(first.response, label=label)
+        assert late.ephemeral
+        assert "expired" in text_of(late)
+
+
+async def test_the_buttons_check_whoever_clicks(server):
+    other = server.guild.create_text_channel("other")
+    await server.train()
+    first = await server.moderator.slash(other, "babble", channel=server.channel)
+    await server.overwrite(server.member, discord.PermissionOverwrite(read_message_history=False))
+    for label in ("Again", "How?"):
+        assert "you can read" in text_of(await server.member.click(first.response, label=label))
+    assert (await server.moderator.click(first.response, label="Again")).ephemeral
+
+
+async def test_a_blocked_phrase_is_not_made_by_combining(server):
+    await server.train(b"my red hat is here\nyour hat stand is there\n" * 5, "hats.txt")
+    await server.moderate("settings", block="red hat stand")
+    texts = [
+        text_of(await server.ask("babble", order=2, seed=n, style="textbook")) for n in range(15)
+    ]
+    assert not any("red hat stand" in text or "blocked" in text for text in texts)
+
+
+async def test_a_flood_is_slowed_for_that_member_alone(server):
+    await server.train()
+    results = [await server.ask("babble") for _ in range(21)]
+    assert [result.ephemeral for result in results] == [False] * 20 + [True]
+    assert not (await server.moderate("babble")).ephemeral
+    await server.env.advance_time(2)
+    assert not (await server.ask("babble")).ephemeral

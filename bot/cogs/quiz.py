@@ -1,0 +1,107 @@
+"""/quiz."""
+
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.cogs.errors import report
+from bot.cogs.options import Channel, described, subject_of
+from bot.cogs.responding import NETWORK_ERRORS, respond, send
+from bot.services.queries import Answer
+from bot.services.quizzing import Game, Quizzing, Round
+from bot.storage.channels import Scope
+from bot.views import quiz as views
+from bot.views.reply import Reply
+from bot.views.text import clip
+
+_LABEL_LENGTH = 80
+
+
+class Quiz(commands.Cog):
+    def __init__(self, quizzing: Quizzing) -> None:
+        self._quizzing = quizzing
+
+    @app_commands.command()
+    @described(game="Guess a real message's author, or whether I made a sentence up")
+    async def quiz(
+        self,
+        interaction: discord.Interaction,
+        game: Game | None = None,
+        channel: Channel | None = None,
+    ) -> None:
+        """Play a guessing game against me and each other."""
+
+        async def work() -> Reply:
+            subject = subject_of(interaction)
+            answer = await self._quizzing.round(subject, game)
+            return views.question(
+                answer, _Table(interaction, self._quizzing, subject.scope, answer)
+            )
+
+        await respond(interaction, work())
+
+
+class _Table(discord.ui.View):
+    """A round in play. One that only its asker can see ends with their answer."""
+
+    def __init__(
+        self, asked: discord.Interaction, quizzing: Quizzing, scope: Scope, answer: Answer[Round]
+    ) -> None:
+        super().__init__(timeout=views.SECONDS_TO_ANSWER)
+        self._asked, self._answer = asked, answer
+        self._is_forgotten = partial(quizzing.is_forgotten, scope, answer.value)
+        self._is_solo = answer.private or asked.guild_id is None
+        self._picks: dict[int, int] = {}
+        for place, label in enumerate(answer.value.choices):
+            self._add(
+                clip(label, _LABEL_LENGTH), partial(self._pick, place), discord.ButtonStyle.primary
+            )
+        if not self._is_solo:
+            self._add("Reveal", self._end_early, discord.ButtonStyle.secondary)
+
+    async def on_timeout(self) -> None:
+        with suppress(*NETWORK_ERRORS):
+            await send(self._asked, await self._reveal())
+
+    async def on_error(
+        self, interaction: discord.Interaction, error: Exception, _: discord.ui.Item[Any], /
+    ) -> None:
+        await report(interaction, error)
+
+    def _add(self, label: str, callback: Any, style: discord.ButtonStyle) -> None:
+        button: discord.ui.Button[_Table] = discord.ui.Button(label=label, style=style)
+        button.callback = callback  # type: ignore[method-assign]
+        self.add_item(button)
+
+    async def _pick(self, place: int, click: discord.Interaction) -> None:
+        async def work() -> Reply | None:
+            subject_of(click, given=self._asked.namespace)  # refuses whoever could not have asked
+            if click.user.id in self._picks:
+                return views.ANSWERED
+            self._picks[click.user.id] = place
+            if self._is_solo or await self._is_forgotten():
+                await self._end(click)
+                return None
+            return views.locked_in(self._answer.value.choices[place])
+
+        await respond(click, work(), private=True)
+
+    async def _end_early(self, click: discord.Interaction) -> None:
+        if click.user.id == self._asked.user.id:
+            await self._end(click)
+        else:
+            await send(click, views.NOT_YOURS, private=True)
+
+    async def _end(self, click: discord.Interaction) -> None:
+        self.stop()
+        await click.response.defer()
+        await send(click, await self._reveal())
+
+    async def _reveal(self) -> Reply:
+        if await self._is_forgotten():
+            return views.FORGOTTEN
+        return views.reveal(self._answer, self._picks)

@@ -1,0 +1,77 @@
+"""Babbling on request, and in answer to a message."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from random import Random
+
+from bot.errors import UserError
+from bot.services.cleaning import conversation_in
+from bot.services.cooldowns import Cooldown
+from bot.services.naming import Naming
+from bot.services.queries import Answer, Needs, Queries, Subject
+from bot.storage.channels import Scope
+from corpus_engine.ngrams.model import Model
+from corpus_engine.options import UNSMOOTHED, Estimator, Style
+from corpus_engine.results import Babble
+
+
+@dataclass(frozen=True)
+class Wish:
+    """The options of `Model.babble`."""
+
+    prompt: str = ""
+    about: str | None = None
+    like: str | None = None
+    words: int | None = None
+    chaos: float | None = None
+    style: Style | None = None
+    estimator: Estimator = UNSMOOTHED
+    seed: int | None = None
+
+
+class Babbling:
+    def __init__(self, queries: Queries, naming: Naming, clock: Callable[[], float]) -> None:
+        self._queries = queries
+        self._naming = naming
+        self._requests = Cooldown(clock, seconds=2, burst=20)
+        self._mentions = Cooldown(clock, seconds=10, burst=5)
+        self._interjections = Cooldown(clock, seconds=60)
+        self._random = Random()
+
+    async def babble(
+        self, user_id: int, subject: Subject, needs: Needs, wish: Wish
+    ) -> Answer[Babble]:
+        if seconds := self._requests.wait(user_id):
+            raise UserError(f"Let me catch my breath. Try again in {math.ceil(seconds)} s.")
+        # Only a smoothed model is sampled from counts.
+        is_smoothed = wish.estimator.smoothing != "none"
+        is_heavy = is_smoothed or wish.style not in (None, "natural")
+        occasion, name = await self._queries.check(subject), None
+        if wish.like and not occasion.reading:
+            key = (await self._naming.find(subject.scope, wish.like)).key
+            name = (await self._naming.current(subject.scope, [key]))[key]
+            wish = replace(wish, like=key)
+
+        def question(model: Model) -> Babble:
+            result = model.babble(**vars(wish), forbidden=occasion.forbidden, safe=True)
+            return replace(result, like=name or result.like)
+
+        needs = replace(needs, heavy=is_heavy, counted=is_smoothed)
+        return await self._queries.put(occasion, needs, question)
+
+    def may_answer_mention(self, user_id: int) -> bool:
+        return not self._mentions.wait(user_id)
+
+    def feels_like_it(self, channel_id: int, percent: float) -> bool:
+        return 100 * self._random.random() < percent and not self._interjections.wait(channel_id)
+
+    async def answer(self, scope: Scope, content: str) -> Answer[Babble]:
+        """Say something about a message's most distinctive word, which is never a spoiler."""
+        occasion = await self._queries.check(Subject(scope))
+
+        def question(model: Model) -> Babble:
+            topic = model.keyword(conversation_in(content), forbidden=occasion.forbidden)
+            return model.babble(about=topic, forbidden=occasion.forbidden, safe=True)
+
+        return await self._queries.put(occasion, Needs(counted=False), question)

@@ -1,0 +1,66 @@
+"""Finding out what a channel's authors are called."""
+
+import asyncio
+from collections import OrderedDict
+from collections.abc import Callable, Collection, Iterator
+from itertools import filterfalse
+from typing import Protocol
+
+from bot.services.people import People, numbered
+from bot.services.phrases import Phrases
+from bot.storage.authors import Author
+from bot.storage.channels import Scope
+from bot.storage.store import Store
+
+_CHANNELS_REMEMBERED, _MEMBERS_REMEMBERED = 16, 10_000
+_SECONDS_REMEMBERED = 600
+
+
+class Directory(Protocol):
+    async def name_of(self, guild_id: int, user_id: int) -> str | None:
+        """Return what a server shows for a member now, if it can be had quickly."""
+
+
+class Naming:
+    def __init__(self, store: Store, directory: Directory, clock: Callable[[], float]) -> None:
+        self._store = store
+        self._directory = directory
+        self._clock = clock
+        self._people: OrderedDict[int, tuple[int, People]] = OrderedDict()
+        self._current: OrderedDict[tuple[object, ...], str | None] = OrderedDict()
+
+    async def people(self, scope: Scope) -> People:
+        revision = (await self._store.channels.state(scope.channel_id)).revision
+        held = self._people.pop(scope.channel_id, None)
+        if not held or held[0] != revision:
+            authors = await self._store.authors.of(scope.channel_id)
+            held = revision, await asyncio.to_thread(People, authors)
+        self._people[scope.channel_id] = held
+        if len(self._people) > _CHANNELS_REMEMBERED:
+            self._people.popitem(last=False)
+        return held[1]
+
+    async def offered(self, scope: Scope) -> Iterator[str]:
+        """Return the names that may be shown, to be gone through off the event loop."""
+        blocked = Phrases.of((await self._store.preferences.of(scope)).blocked)
+        return filterfalse(blocked.occur_in, (await self.people(scope)).by_name)
+
+    async def find(self, scope: Scope, typed: str) -> Author:
+        return await asyncio.to_thread((await self.people(scope)).find, typed)
+
+    async def current(self, scope: Scope, keys: Collection[str]) -> dict[str, str]:
+        """Return a few authors' names by key, a member's as it is now."""
+        by_key = (await self.people(scope)).by_key
+        names = await asyncio.gather(*(self._name(scope, by_key.get(key)) for key in keys))
+        return dict(zip(keys, numbered(names), strict=True))
+
+    async def _name(self, scope: Scope, author: Author | None) -> str:
+        if not (author and author.who > 0 and scope.guild_id):
+            return author.name if author else "someone"
+        key = (scope.guild_id, author.who, author.name, self._clock() // _SECONDS_REMEMBERED)
+        if key not in self._current:
+            self._current[key] = await self._directory.name_of(scope.guild_id, author.who)
+        name = self._current[key]
+        if len(self._current) > _MEMBERS_REMEMBERED:
+            self._current.popitem(last=False)
+        return name or author.name

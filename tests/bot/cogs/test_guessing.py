@@ -1,0 +1,27 @@
+from corpus_engine.authors.results import METHODS
+from tests.bot.helpers import text_of
+
+
+async def test_a_guess_has_its_evidence_its_record_and_its_caveat(server):
+    await server.moderate("train library", name="lighthouse")
+    text = text_of(await server.ask("whowrote", text="who left a crab in the kettle lol"))
+    for part in ("Probably **dex**", "For dex over", "crab", "most active gets", "never evidence"):
+        assert part in text
+    for method in METHODS[1:]:
+        assert f"By {method}" in text_of(await server.ask("whowrote", text="a crab", method=method))
+    result = await server.ask("lab authors")
+    assert all(method in text_of(result) for method in METHODS)
+    assert result.response.attachments
+
+
+async def test_the_menu_leaves_the_message_out_and_shows_current_names_without_a_ping(server):
+    await server.listen()
+    for pet in ("cat", "newt", "owl"):
+        message = await server.say(f"i love my {pet} lol ||a spoiler||")
+        await server.moderator.send(server.channel, f"Please keep the {pet} outside.")
+    server.env.backend.edit_member(server.guild.id, server.member.id, {"nick": "Captain"})
+    result = await server.moderator.context_menu(server.channel, "Who wrote this?", message)
+    assert "Captain" in text_of(result)
+    assert "as if I had not" in text_of(result)
+    assert "spoiler" not in text_of(result)
+    assert not server.env.backend.get_message(server.channel.id, result.response.id).ping_user_ids
