@@ -1,4 +1,4 @@
-"""`smarg run`, pointed at the fake on the port given as the only argument."""
+"""`smarg`, pointed at the fake. Usage: launcher.py PORT SUBCOMMAND..."""
 
 import sys
 
@@ -7,8 +7,14 @@ import yarl
 
 from bot.cli import main
 
+
+async def at_once(*_, **__):
+    """Discord wants five seconds between one shard's login and the next. The fake does not."""
+
+
 if __name__ == "__main__":
     address = f"127.0.0.1:{int(sys.argv[1])}"
     discord.http.Route.BASE = f"http://{address}/api"
     discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://{address}/gateway")
-    sys.exit(main(["run"]))
+    discord.Client.before_identify_hook = at_once
+    sys.exit(main(sys.argv[2:]))
