@@ -13,6 +13,7 @@ from corpus_engine.text.stream import END, MARKERS, START, UNKNOWN
 WORDS_IN_A_SENTENCE = 100
 # Bounds a text whose tokens keep gluing to each other and so never finish a word.
 _TOKENS_IN_A_WORD = 50
+_CHARACTERS_IN_A_WORD = 5
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,11 @@ class Drafter:
     words: int | None
     stops_at_terminator: bool = False
     sentence_limit: int = WORDS_IN_A_SENTENCE
+
+    @property
+    def word_size(self) -> int:
+        """About how many tokens make a word."""
+        return _CHARACTERS_IN_A_WORD if self.kind == "chars" else 1
 
     def write(self, steps: Steps) -> Draft:
         draft, joiner = Draft(self.prompt.text), Joiner()

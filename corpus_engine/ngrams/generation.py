@@ -51,6 +51,10 @@ class Generator:
                 failures += 1
                 if drafter.words and failures % _REDRAWS_AT_A_LENGTH == 0:
                     drafter = replace(drafter, words=(drafter.words + 1) // 2)
+                if failures > _REDRAWS // 2:
+                    # Perhaps all that follows the prompt is stopped, or every whole sentence.
+                    prompt, limit = replace(drafter.prompt, history=[START]), drafter.sentence_limit
+                    drafter = replace(drafter, prompt=prompt, sentence_limit=max(1, limit - 1))
         raise NothingToSayError
 
     def invented(self) -> Draft:

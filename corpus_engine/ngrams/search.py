@@ -21,6 +21,7 @@ _BLOCK = 64
 _GUESS = 64
 # A run that goes on the same way this many times, as spam does, is not worth a scan.
 _PATIENCE = 16
+_LANDINGS, _WINDOW = 6, 3
 _NEVER = 1 << 40
 
 
@@ -128,27 +129,47 @@ def draw(index: Index, run: Ids, step: int, unlike: int, within: Longs, seed: in
 @brief_kernel
 def fork(
     index: Index, start: int, step: int, size: int, near: int, far: int, within: Longs, seed: int
-) -> tuple[int, int]:
-    """Read `near` tokens from `start`, or else a number ever closer to `far`, until some other
-    place shares the last `size` and goes on differently. Return the number, and that place.
+) -> tuple[int, int, float]:
+    """Read `near` tokens from `start`, or else a number ever closer to `far`, until other places
+    share the last `size` and go on differently. Return the number, the most alike, and how alike.
     """
-    onwards = 1 if far >= near else -1
+    tokens, onwards = index.tokens, 1 if far >= near else -1
     for read in range(near, far + onwards, onwards):
-        at = start + step * read
-        shared = index.tokens[at - size : at] if step > 0 else index.tokens[at + 1 : at + 1 + size]
-        other = draw(index, shared, step, int(np.int64(index.tokens[at])), within, seed + read)
-        if other != ABSENT:
-            return read, other
-    return 0, ABSENT
+        at, best, highest = start + step * read, ABSENT, -np.inf
+        shared = tokens[at - size : at] if step > 0 else tokens[at + 1 : at + 1 + size]
+        for attempt in range(_LANDINGS):
+            unlike = int(np.int64(tokens[at]))
+            other = draw(index, shared, step, unlike, within, seed + read * _LANDINGS + attempt)
+            # Among a few places, the most alike would be the same one every time.
+            if other in (ABSENT, best):
+                break
+            likeness = _likeness(index, at, other, step, size)
+            if likeness > highest:
+                best, highest = other, likeness
+        if best != ABSENT:
+            return read, best, highest
+    return 0, ABSENT, 0.0
 
 
 @brief_kernel
-def words_left(tokens: Ids, start: int, step: int, most: int) -> int:
-    """Count the tokens from here to the edge of the sentence."""
-    count = 0
-    while count < most and tokens[start + step * count] >= MARKERS:
-        count += 1
-    return count
+def _likeness(index: Index, one: int, other: int, step: int, size: int) -> float:
+    """Compare what lies on either side of the tokens that two places share.
+
+    Words that are about as common as each other tend to be the same part of speech.
+    """
+    lists, _, _, tokens = index
+    likeness = 0.0
+    for way, first in ((-step, size + 1), (step, 0)):
+        for distance in range(_WINDOW):
+            mine, theirs = (
+                tokens[one + way * (first + distance)],
+                tokens[other + way * (first + distance)],
+            )
+            gap = abs(np.log(lists[mine]["size"] / lists[theirs]["size"]))
+            likeness += ((mine == theirs) - gap / 10) / (1 + distance)
+            if mine < MARKERS or theirs < MARKERS:
+                break
+    return likeness
 
 
 @kernel

@@ -3,7 +3,8 @@
 import regex
 
 _DOMAINS = "com|org|net|edu|gov|info|io|gg|co|me|tv|ly|be|uk|de|fr|ru|eu|app|dev|xyz"
-_REST = r"""(?:[^\s<>"\u3000-\u303f，！？]*[^\s<>"\u3000-\u303f，！？.,;:!?)\]'’”*|~`])?"""
+_BODY = r"""[^\s<>"\u3000-\u303f，！？]"""
+_REST = rf"(?:{_BODY}*(?:(?<=\(\w{{1,40}})\)|{_BODY}(?<![.,;:!?()\]'’”*|~`])))?"
 # A name is tried from its first character alone, which keeps a search linear.
 _UNSAFE = regex.compile(
     rf"""@(?:everyone|here) | <@[!&]?\d+>

@@ -6,12 +6,12 @@ from operator import itemgetter
 from corpus_engine.ngrams.draft import GIVEN
 from corpus_engine.ngrams.natural.judging import STALE, Judge, Sentence
 from corpus_engine.ngrams.natural.openings import Afresh, Around, Opening
-from corpus_engine.ngrams.natural.walking import Path, Walker
+from corpus_engine.ngrams.natural.paths import Path
+from corpus_engine.ngrams.natural.walking import Walker
 from corpus_engine.ngrams.screening import Screen
 
 # How many more rounds to go on for while the screen has stopped everything.
 _LAST_ROUNDS = 25
-_GOOD_ENOUGH = 2.0
 # A walker that finds fewer new sentences than this would give the same one time after time.
 _VARIED = 3
 
@@ -35,14 +35,14 @@ class Chooser:
                 new |= {tuple(path.spans) for estimate, path in paths if estimate < STALE}
                 best = self._best(paths, best, opening, judge, before)
                 varied = len(new) >= min(_VARIED, self.rounds)
-                if best and varied and best.cost < _GOOD_ENOUGH:
+                if best and varied and not best.flawed:
                     break
             if best and varied and not best.stale:
                 return best
             scarce += [best] if best else []
         if fresh := [sentence for sentence in scarce if not sentence.stale]:
             return walker.random.choice(fresh)
-        own_first = sorted(scarce, key=lambda sentence: sentence.borrowed)
+        own_first = sorted(scarce, key=lambda sentence: sentence.path.borrowed)
         return own_first[0] if own_first else self._word_by_word(opening, judge, before)
 
     def _word_by_word(self, opening: Opening, judge: Judge, before: str) -> Sentence | None:

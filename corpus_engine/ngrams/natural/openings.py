@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
+from corpus_engine.ngrams.natural.paths import Path
 from corpus_engine.ngrams.natural.topics import Spellings
-from corpus_engine.ngrams.natural.walking import Path, Walker
+from corpus_engine.ngrams.natural.walking import Walker
 from corpus_engine.ngrams.pairs import ABSENT
 from corpus_engine.text.stream import START
 
@@ -42,13 +43,15 @@ class AfterUnknown:
 @dataclass(frozen=True)
 class Around:
     spellings: Spellings
+    #: The most tokens before the word, so that a text cut to length still has it.
+    room_before: int
 
     def walk(self, walker: Walker) -> Path | None:
         [first] = walker.random.choices(list(self.spellings), list(self.spellings.values()))
         for number, source in enumerate(walker.sources):
             for run in (first, *self.spellings):
                 if (end := source.after(list(run), ABSENT)) != ABSENT:
-                    return walker.outwards(end - len(run), end, number > 0)
+                    return walker.outwards(end - len(run), end, number > 0, self.room_before)
         return None
 
 

@@ -23,7 +23,10 @@ class Places:
         self._within, self.size = EVERYWHERE, memory.corpus.live_size
         if rows is not None:
             firsts, ends = self.stream.bounds[rows], self.stream.bounds[rows + 1]
-            self._within, self.size = np.stack((firsts, ends), 1).ravel(), int(sum(ends - firsts))
+            self._within, self.size = (
+                np.stack((firsts, ends), 1).ravel(),
+                int((ends - firsts).sum()),
+            )
 
     def opening(self) -> int:
         """Return the first word of a sentence."""
@@ -32,7 +35,7 @@ class Places:
     def after(self, context: list[int], unlike: int = END) -> int:
         return self.occurrences.after(context, self.random, unlike, self._within)
 
-    def fork(self, start: int, step: int, size: int, near: int, far: int) -> tuple[int, int]:
+    def fork(self, start: int, step: int, size: int, near: int, far: int) -> tuple[int, int, float]:
         index, seed = self.occurrences.index, self.random.getrandbits(62)
         return search.fork(index, start, step, size, near, far, self._within, seed)
 

@@ -1,11 +1,12 @@
 """Reading along one learned sentence, then crossing to another that shares its last tokens."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 from typing import NamedTuple
 
-from corpus_engine.ngrams import search
 from corpus_engine.ngrams.draft import GIVEN
+from corpus_engine.ngrams.natural.glances import splits_an_emoji, words_left
+from corpus_engine.ngrams.natural.paths import Path, Span
 from corpus_engine.ngrams.natural.places import Places
 from corpus_engine.ngrams.pairs import ABSENT
 
@@ -14,23 +15,11 @@ FORWARDS, BACKWARDS = 1, -1
 _OVERSHOOT = 12
 
 
-class Span(NamedTuple):
-    """Tokens read from one place, and how the walk came to it."""
-
-    start: int
-    end: int
-    order: int
-    #: How many of the tokens already written are at this place too.
-    shared: int
-    #: Whether it is not the imitated author's.
+class _Crossing(NamedTuple):
+    read: int
+    to: int
+    likeness: float
     borrowed: bool
-
-
-class Path(NamedTuple):
-    spans: list[Span]
-    #: Whether it reached the edges of a sentence before it ran out of room.
-    complete: bool
-    order: int
 
 
 @dataclass(frozen=True)
@@ -45,46 +34,57 @@ class Walker:
     slip: float
     #: The most tokens in one direction.
     room: int
+    #: Whether the tokens are characters, of which a custom emoji is many.
+    characters: bool
 
     def onwards(self, start: int, order: int, shared: int, borrowed: bool = False) -> Path:
         return self._walk(Span(start, start, order, shared, borrowed), FORWARDS, self.reach, True)
 
-    def outwards(self, start: int, end: int, borrowed: bool) -> Path:
+    def outwards(self, start: int, end: int, borrowed: bool, room_before: int) -> Path:
         """Grow a sentence both ways from these tokens. Backwards, that is the reverse model."""
-        size, half = end - start, self.reach / 2
+        size, half = end - start, (self.reach - 1) / 2
         right = self._walk(Span(end, end, self.order, size, borrowed), FORWARDS, half, False)
         first = Span(start - 1, start - 1, self.order, size, borrowed)
-        left = self._walk(first, BACKWARDS, half, len(right.spans) < 2)
+        left = replace(self, room=min(self.room, room_before))._walk(
+            first, BACKWARDS, half, len(right.spans) < 2
+        )
         spans = [*reversed(left.spans), Span(start, end, GIVEN, 0, borrowed), *right.spans]
         return Path(spans, left.complete and right.complete, self.order)
 
     def _walk(self, first: Span, step: int, reach: float, must_cross: bool) -> Path:
         tokens, room, spans = self.sources[0].stream.tokens, self.room, []
-        at, _, order, shared, borrowed = first
+        at, _, order, shared, borrowed, likeness = first
         while True:
-            left = search.words_left(tokens, at, step, room + 1)
-            wanted = max(1, round(reach * (0.7 + 0.6 * self.random.random())))
-            size, read, other, source = self._context(), 0, ABSENT, 0
-            if left > wanted + 1 or must_cross:
-                # Crossing by two thirds of the way leaves the rest of a short message unsaid.
+            left, size = words_left(tokens, at, step, room + 1), self._context()
+            # What is shared counts towards a copied run, so every run gets about the same length.
+            wanted = max(1, int(reach + size - shared + self.random.random()))
+            crossing = None
+            if left > wanted or must_cross:
+                # Crossing in the middle third leaves the rest of a short message unsaid.
                 most = min(left - 1, room - 1, wanted + _OVERSHOOT)
-                near = min(wanted, 2 * left // 3, most)
-                read, other, source = self._cross(at, step, size, size - shared, near, most)
-            if other == ABSENT:
-                read = min(left, room)
-            if read:
+                near = min(wanted, round(left * (1 + self.random.random()) / 3), most)
+                crossing = self._cross(at, step, size, max(1, size - shared), near, most)
+                while crossing and self._splits_an_emoji(at, step, crossing):
+                    later = crossing.read + 1
+                    crossing = self._cross(at, step, size, later, later, min(left, room) - 1)
+            if read := crossing.read if crossing else min(left, room):
                 start = at if step == FORWARDS else at - read + 1
-                spans.append(Span(start, start + read, order, shared, borrowed))
-            if other == ABSENT:
+                spans.append(Span(start, start + read, order, shared, borrowed, likeness))
+            if not crossing:
                 return Path(spans, left <= room, self.order)
-            known, here, shared = read + shared, at + step * read, size
+            mine, known = at + step * (read - 1), read + shared
+            _, at, likeness, borrowed = crossing
+            shared = size
             while (
-                shared < known
-                and tokens[here - step * (shared + 1)] == tokens[other - step * (shared + 1)]
+                shared < known and tokens[mine - step * shared] == tokens[at - step * (shared + 1)]
             ):
                 shared += 1
-            at, order, borrowed = other, size + 1, source > 0
-            room, reach, must_cross = room - read, self.reach, False
+            order, room, reach, must_cross = size + 1, room - read, self.reach, False
+
+    def _splits_an_emoji(self, at: int, step: int, crossing: _Crossing) -> bool:
+        stream, places = self.sources[0].stream, (at + step * crossing.read, crossing.to)
+        cuts = (place + (step == BACKWARDS) for place in places)
+        return self.characters and any(splits_an_emoji(stream, cut) for cut in cuts)
 
     def _context(self) -> int:
         size = self.order - 1
@@ -92,17 +92,16 @@ class Walker:
 
     def _cross(
         self, at: int, step: int, size: int, least: int, near: int, most: int
-    ) -> tuple[int, int, int]:
-        """Return how many tokens to read, the place to carry on from, and its source."""
-        least = max(least, 1)
+    ) -> _Crossing | None:
+        """Cross after `near` tokens if possible, or else sooner, or else later."""
         near = max(near, least)
         if near > most:
-            return 0, ABSENT, 0
+            return None
         if not size:
-            return near, self.sources[0].inner(), 0
+            return _Crossing(near, self.sources[0].inner(), 0, False)
         for first, last in ((near, least), (min(near + 1, most), most)):
             for number, source in enumerate(self.sources):
-                read, other = source.fork(at, step, size, first, last)
+                read, other, likeness = source.fork(at, step, size, first, last)
                 if other != ABSENT:
-                    return read, other, number
-        return 0, ABSENT, 0
+                    return _Crossing(read, other, likeness, number > 0)
+        return None

@@ -129,3 +129,12 @@ def test_a_library_name_goes_wherever_a_path_does(result, smarg):
     assert result("inspect", "library:lighthouse", "lines.txt")["documents"] == 829
     assert result("perplexity", "pets.jsonl", "--test", "library:cartographer")["tokens"] > 2000
     assert "no library corpus" in smarg("babble", "library:nonesuch")[2]
+
+
+def test_babble_about_a_word_with_remarks_on_stderr(smarg, result):
+    [sample] = result("babble", "pets.jsonl", "--about", "DOG", "--chaos", 0.5)["samples"]
+    assert "dog" in sample["text"]
+    assert "chaos 0.5" in sample["method"]
+    status, out, err = smarg("babble", "pets.jsonl", "--about", "zzz", "--count", 2)
+    assert (status, len(out.splitlines())) == (0, 2)
+    assert "2 of 2: It has not seen that word" in err
