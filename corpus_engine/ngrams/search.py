@@ -4,6 +4,7 @@ A search reads the list of the run's rarest token. Beside each position are its 
 bits of its two neighbours, so nearly all of a list is ruled out with no visit to the text.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -21,7 +22,7 @@ _BLOCK = 64
 _GUESS = 64
 # A run that goes on the same way this many times, as spam does, is not worth a scan.
 _PATIENCE = 16
-_LANDINGS, _WINDOW = 6, 3
+_WINDOW, _FAR = 3, 60
 _NEVER = 1 << 40
 
 
@@ -128,18 +129,27 @@ def draw(index: Index, run: Ids, step: int, unlike: int, within: Longs, seed: in
 
 @brief_kernel
 def fork(
-    index: Index, start: int, step: int, size: int, near: int, far: int, within: Longs, seed: int
+    index: Index,
+    start: int,
+    step: int,
+    size: int,
+    near: int,
+    far: int,
+    within: Longs,
+    landings: int,
+    seed: int,
 ) -> tuple[int, int, float]:
     """Read `near` tokens from `start`, or else a number ever closer to `far`, until other places
-    share the last `size` and go on differently. Return the number, the most alike, and how alike.
+    share the last `size` and go on differently. Return the number, the most alike of a few
+    such places, and how alike that is.
     """
     tokens, onwards = index.tokens, 1 if far >= near else -1
     for read in range(near, far + onwards, onwards):
         at, best, highest = start + step * read, ABSENT, -np.inf
         shared = tokens[at - size : at] if step > 0 else tokens[at + 1 : at + 1 + size]
-        for attempt in range(_LANDINGS):
+        for attempt in range(landings):
             unlike = int(np.int64(tokens[at]))
-            other = draw(index, shared, step, unlike, within, seed + read * _LANDINGS + attempt)
+            other = draw(index, shared, step, unlike, within, seed + read * landings + attempt)
             # Among a few places, the most alike would be the same one every time.
             if other in (ABSENT, best):
                 break
@@ -165,11 +175,25 @@ def _likeness(index: Index, one: int, other: int, step: int, size: int) -> float
                 tokens[one + way * (first + distance)],
                 tokens[other + way * (first + distance)],
             )
-            gap = abs(np.log(lists[mine]["size"] / lists[theirs]["size"]))
+            gap = abs(math.log(lists[mine]["size"] / lists[theirs]["size"]))
             likeness += ((mine == theirs) - gap / 10) / (1 + distance)
             if mine < MARKERS or theirs < MARKERS:
                 break
-    return likeness
+    # A question should end as one, and the start of a sentence is unlike its middle.
+    mine, theirs = words_left(tokens, one, step, _FAR), words_left(tokens, other, step, _FAR)
+    likeness += 0.5 * (tokens[one + step * (mine - 1)] == tokens[other + step * (theirs - 1)])
+    mine = words_left(tokens, one - step, -step, _FAR)
+    theirs = words_left(tokens, other - step, -step, _FAR)
+    return float(likeness - 0.25 * abs(math.log(mine / theirs)))
+
+
+@brief_kernel
+def words_left(tokens: Ids, start: int, step: int, most: int) -> int:
+    """Count the tokens from here to the edge of the sentence."""
+    count = 0
+    while count < most and tokens[start + step * count] >= MARKERS:
+        count += 1
+    return count
 
 
 @kernel

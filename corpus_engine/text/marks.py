@@ -1,5 +1,6 @@
 """Quotes, brackets and Markdown: which of a text's marks have no partner."""
 
+from collections import Counter
 from typing import NamedTuple
 
 import regex
@@ -11,7 +12,7 @@ _CLOSER_OF = {pair[0]: pair[1] for pair in _PAIRS.split()}
 _BRACKETS = "".join(sorted(set(_PAIRS) - set(" ’?!")))
 _MARK = regex.compile(
     rf"""(?: <a?:\w+:\d+> | :[\w+-]{{2,32}}: | ¯\\?_\(ツ\)_/¯ | \*\ufe0f?\u20e3   # emoji
-           | (?<!\w)[:;=][-'^]?(?:[()]+|[\[\]|])(?!\w)   # faces
+           | (?<!\w)[:;=][-'^]?(?:[()]+|[\[\]|])(?!\w) | (?<!\S)[-^>;]_[-^<;]   # faces
            | (?<=[\w>])['’](?=\w) | ['’](?i:tis|twas|em|cause|til|\d\ds?)\b   # apostrophes
            | (?<=[^\W_])_++(?=\w)
          ) (*SKIP)(*FAIL)
@@ -38,24 +39,29 @@ def unpaired(text: str, fixed: int = 0) -> tuple[list[tuple[int, int]], str]:
     if not _ANY_MARK.search(text, concurrent=False):
         return [], ""
     opened: list[_Open] = []
+    waiting: Counter[str] = Counter()
     stray: list[tuple[int, int]] = []
     for match in _MARK.finditer(text, concurrent=False):
         mark, (start, end) = match[0], match.span()
         opens, closes = _sides(text, start, end)
-        waiting = [item.closer for item in opened]
         if mark[0] in "?!":
-            if mark[0] in waiting[-1:]:
-                opened.pop()
-        elif closes and mark in waiting:
+            if opened and opened[-1].closer == mark[0]:
+                waiting[opened.pop().closer] -= 1
+        elif closes and waiting[mark]:
             while (partner := opened.pop()).closer != mark:
+                waiting[partner.closer] -= 1
                 stray.append(partner[1:])
-            inside = text[partner.end : start]
+            waiting[mark] -= 1
             # A call such as f() is the one pair that may be empty.
-            empty = not inside.strip() and not text[: partner.start][-1:].isalnum()
+            empty = (
+                text[partner.end : min(start, partner.end + 2)] in ("", " ")
+                and not text[partner.start - 1 : partner.start].isalnum()
+            )
             if partner.start >= fixed and (empty or mark.startswith(_CLUTTER)):
                 stray += [partner[1:], (start, end)]
         elif opens:
             opened.append(_Open(_CLOSER_OF.get(mark, mark), start, end))
+            waiting[opened[-1].closer] += 1
         elif not (mark in "'’" and text.endswith(_ELISIONS, 0, start)):
             stray.append((start, end))
     stray += [item[1:] for item in opened]
@@ -65,7 +71,7 @@ def unpaired(text: str, fixed: int = 0) -> tuple[list[tuple[int, int]], str]:
 
 def _sides(text: str, start: int, end: int) -> tuple[bool, bool]:
     """Whether a mark could open a pair, and whether it could close one."""
-    mark, before, after = text[start], text[:start][-1:].strip(), text[end : end + 1].strip()
+    mark, before, after = text[start], text[start - 1 : start].strip(), text[end : end + 1].strip()
     if mark not in "\"'*_`~|":
         return mark in _CLOSER_OF, mark in _CLOSER_OF.values()
     if UNSPACED.match(before) or UNSPACED.match(after):

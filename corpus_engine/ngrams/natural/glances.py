@@ -2,21 +2,12 @@
 
 import regex
 
-from corpus_engine.arrays import Ids, brief_kernel
-from corpus_engine.ngrams.search import Index
+from corpus_engine.arrays import brief_kernel
+from corpus_engine.ngrams.search import Index, words_left
 from corpus_engine.text.stream import MARKERS, TokenStream
 
 CUSTOM_EMOJI = regex.compile(r"<a?:\w+:\d+>")
 _LONGEST_EMOJI = 57
-
-
-@brief_kernel
-def words_left(tokens: Ids, start: int, step: int, most: int) -> int:
-    """Count the tokens from here to the edge of the sentence."""
-    count = 0
-    while count < most and tokens[start + step * count] >= MARKERS:
-        count += 1
-    return count
 
 
 @brief_kernel
@@ -28,6 +19,14 @@ def filler(index: Index, start: int, end: int, common: int) -> int:
         if tokens[at - 1] >= MARKERS:
             count += min(lists[tokens[at - 1]]["size"], lists[tokens[at]]["size"]) > common
     return count
+
+
+def starts_midway(stream: TokenStream, position: int) -> bool:
+    """Whether a word is in lower case, though its document starts with a capital."""
+    if not stream.label(position)[0].islower():
+        return False
+    first = stream.bounds[stream.bounds.searchsorted(position) - 1] + 1
+    return stream.label(first)[0].isupper()
 
 
 def splits_an_emoji(characters: TokenStream, position: int) -> bool:

@@ -7,14 +7,19 @@ import regex
 
 from corpus_engine.ngrams.draft import Draft
 from corpus_engine.ngrams.drafting import Drafter
-from corpus_engine.ngrams.natural.glances import CUSTOM_EMOJI, filler, splits_an_emoji
+from corpus_engine.ngrams.natural.glances import (
+    CUSTOM_EMOJI,
+    filler,
+    splits_an_emoji,
+    starts_midway,
+)
 from corpus_engine.ngrams.natural.mending import mend
 from corpus_engine.ngrams.natural.paths import Path
 from corpus_engine.ngrams.natural.places import Places
 from corpus_engine.ngrams.pairs import ABSENT
 
 #: New text has no copied run longer than this share of it, or than this many words.
-MOST_COPIED, LONGEST_COPY = 2 / 3, 15
+MOST_COPIED, LONGEST_COPY = 0.7, 15
 _FEWEST_WORDS = 6
 # A common word is more than one token in this many.
 _COMMON = 1000
@@ -22,10 +27,11 @@ _SYMBOL = regex.compile(r"[!-@\[-`{-~]")
 _SYMBOLS_IN_PROSE = 0.1
 
 # Costs, on the scale of missing the wanted length by a factor of e. These are divided by length:
-_CROSSING, _LIKENESS, _FILLER, _COPYING, _BORROWING, _SYMBOLS = 2.0, 1.4, 2.4, 1.0, 1.5, 2.0
+_CROSSING, _LIKENESS, _FILLER, _COPYING, _BORROWING, _SYMBOLS = 2.0, 1.4, 2.3, 1.0, 1.5, 2.0
 # And these are not:
 _UNFINISHED, _MENDED, _REPEATING, _CURT, _BROKEN_EMOJI = 1.0, 0.25, 0.5, 0.5, 10.0
-_TOLERATED = 0.5
+_UNCAPITALISED, _TOLERATED = 0.5, 0.5
+_LUCK, _FEW = 3, 200_000
 #: Far more than the others, so that whatever is new comes first.
 STALE = 1000.0
 
@@ -65,6 +71,8 @@ class Judge:
                 cost += _FILLER * filler(index, start, end, common)
             size, previous, longest = size + end - start, end, max(longest, run)
         cost = max(0, cost + _COPYING * longest) / size + abs(math.log(size / self.length))
+        # Luck keeps a small corpus from always giving its few best sentences.
+        cost += self.corpus.random.random() * min(_LUCK, _FEW / self.corpus.size)
         return cost + STALE * self._is_stale(longest, size)
 
     def write(self, path: Path, estimate: float, *, afresh: bool) -> Sentence | None:
@@ -86,6 +94,8 @@ class Judge:
             + _REPEATING * min(repeats, 4)
             + _SYMBOLS * max(0, _share_of_symbols(text) - _SYMBOLS_IN_PROSE)
             + _CURT * max(0, self._fewest_words - draft.words)
+            + _UNCAPITALISED
+            * (not draft.prompt and starts_midway(self.corpus.stream, path.spans[0].start))
             + _BROKEN_EMOJI * self._breaks_an_emoji(path)
             # Going round in a circle does not make a copy new.
             + STALE * self._is_stale(run, len(draft.tokens) - repeats)

@@ -11,6 +11,8 @@ from corpus_engine.ngrams.occurrences import EVERYWHERE
 from corpus_engine.text.stream import END, MARKERS, START
 
 _TRIES = 8
+# How many places a crossing compares. In a small corpus, the same few would always win.
+_LANDINGS, _TOKENS_A_LANDING = 6, 80_000
 
 
 class Places:
@@ -36,8 +38,9 @@ class Places:
         return self.occurrences.after(context, self.random, unlike, self._within)
 
     def fork(self, start: int, step: int, size: int, near: int, far: int) -> tuple[int, int, float]:
+        landings = min(_LANDINGS, 1 + self.size // _TOKENS_A_LANDING)
         index, seed = self.occurrences.index, self.random.getrandbits(62)
-        return search.fork(index, start, step, size, near, far, self._within, seed)
+        return search.fork(index, start, step, size, near, far, self._within, landings, seed)
 
     def inner(self) -> int:
         """Return a word or a space that follows another, so that its capitals are its own."""

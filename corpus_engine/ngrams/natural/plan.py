@@ -11,7 +11,7 @@ ROOM = 40
 # Tokens read from one place, for each token of context, with no chaos and a small corpus.
 _REACH = 6.0
 # A larger corpus has more and better crossings, so it stays as fluent while it copies less.
-_SMALL, _SHRINK = 10_000, 0.145
+_SMALL, _SHRINK = 65_000, 0.22
 # An author with fewer words than this has said little.
 _LITTLE = 400
 

@@ -5,10 +5,11 @@ from random import Random
 from typing import NamedTuple
 
 from corpus_engine.ngrams.draft import GIVEN
-from corpus_engine.ngrams.natural.glances import splits_an_emoji, words_left
+from corpus_engine.ngrams.natural.glances import splits_an_emoji
 from corpus_engine.ngrams.natural.paths import Path, Span
 from corpus_engine.ngrams.natural.places import Places
 from corpus_engine.ngrams.pairs import ABSENT
+from corpus_engine.ngrams.search import words_left
 
 FORWARDS, BACKWARDS = 1, -1
 # How far past the wanted length of a stretch to look for a crossing.
@@ -56,17 +57,7 @@ class Walker:
         at, _, order, shared, borrowed, likeness = first
         while True:
             left, size = words_left(tokens, at, step, room + 1), self._context()
-            # What is shared counts towards a copied run, so every run gets about the same length.
-            wanted = max(1, int(reach + size - shared + self.random.random()))
-            crossing = None
-            if left > wanted or must_cross:
-                # Crossing in the middle third leaves the rest of a short message unsaid.
-                most = min(left - 1, room - 1, wanted + _OVERSHOOT)
-                near = min(wanted, round(left * (1 + self.random.random()) / 3), most)
-                crossing = self._cross(at, step, size, max(1, size - shared), near, most)
-                while crossing and self._splits_an_emoji(at, step, crossing):
-                    later = crossing.read + 1
-                    crossing = self._cross(at, step, size, later, later, min(left, room) - 1)
+            crossing = self._leave(at, step, size, shared, min(left, room), reach, must_cross)
             if read := crossing.read if crossing else min(left, room):
                 start = at if step == FORWARDS else at - read + 1
                 spans.append(Span(start, start + read, order, shared, borrowed, likeness))
@@ -80,6 +71,26 @@ class Walker:
             ):
                 shared += 1
             order, room, reach, must_cross = size + 1, room - read, self.reach, False
+
+    def _leave(
+        self, at: int, step: int, size: int, shared: int, left: int, reach: float, must: bool
+    ) -> _Crossing | None:
+        """Choose where to leave a sentence that has `left` tokens to go, unless at its end."""
+        # What is shared counts towards a copied run, so every run gets about the same length.
+        wanted = max(1, int(reach + size - shared + self.random.random()))
+        if must:
+            # Crossing in the middle third leaves the rest of a short message unsaid.
+            wanted = min(wanted, round(left * (1 + self.random.random()) / 3))
+        elif left <= wanted or (left == wanted + 1 and self._is_a_mark(at + step * wanted)):
+            return None
+        most = min(left - 1, wanted + _OVERSHOOT)
+        crossing = self._cross(at, step, size, max(1, size - shared), min(wanted, most), most)
+        while crossing and self._splits_an_emoji(at, step, crossing):
+            crossing = self._cross(at, step, size, crossing.read + 1, crossing.read + 1, left - 1)
+        return crossing
+
+    def _is_a_mark(self, position: int) -> bool:
+        return not self.sources[0].stream.label(position)[0].isalnum()
 
     def _splits_an_emoji(self, at: int, step: int, crossing: _Crossing) -> bool:
         stream, places = self.sources[0].stream, (at + step * crossing.read, crossing.to)

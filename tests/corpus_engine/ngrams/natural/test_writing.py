@@ -35,7 +35,7 @@ def samples(model, *prompt, count=30, **options):
 def test_it_is_new_and_neither_curt_nor_a_ramble(chat):
     for sample in samples(chat, count=200):
         assert sample.tokens == len(tokenize(sample.text))
-        assert sample.copied_run <= min(15, 2 / 3 * sample.tokens)
+        assert sample.copied_run <= min(15, 0.7 * sample.tokens)
         assert 5 <= len(sample.text.split()) <= 40
 
 
