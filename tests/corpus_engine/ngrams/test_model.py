@@ -38,6 +38,8 @@ def behaviour(model):
         model.sources(),
         attempt(model.held_out_perplexity),
         attempt(model.babble, like="ann", seed=1),
+        attempt(model.babble, about="c", like="bob", chaos=0.8, seed=5),
+        model.keyword("a b g 好"),
         attempt(model.babble, "g new", words=12, seed=2),
         *(
             attempt(model.perplexity, "a b . z", estimator=Estimator(s))

@@ -42,3 +42,16 @@ def test_an_unseen_context_has_no_position(index):
 @pytest.mark.parametrize(("text", "run"), [([99], 0), ([D, D], 1), ([D, C, B, A, D, C], 3)])
 def test_longest_run(index, text, run):
     assert index.longest_run(text) == run
+
+
+def test_neighbours_with_the_same_low_bits_are_told_apart():
+    twin = B + 2**16
+    index = Occurrences.of(np.array([START, A, B, END, *[START, twin, END] * 2], np.int32))
+    assert (index.count([A, B]), index.count([A, twin])) == (1, 0)
+    assert index.after([A, twin], Random(0)) == ABSENT
+
+
+def test_a_draw_can_avoid_a_token_and_keep_within_spans(index):
+    random, within = Random(0), np.array([5, 10, 15, 20])
+    assert {index.after([A, B], random, within=within) for _ in range(30)} == {8, 18}
+    assert {index.after([A, B], random, unlike=C) for _ in range(30)} == {18}
