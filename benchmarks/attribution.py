@@ -148,11 +148,12 @@ def cost(corpora):
     warm_up()
     rooms = read_rooms(corpora)
     newest = rooms["ubuntu"][-25_000:]
+    large = [split(rooms[name], 10) for name in ("fcc_campcounselors", "fcc_wiki", "ubuntu")]
     cases = {
         "fcc_wiki, 10": split(rooms["fcc_wiki"], 10),
         "ubuntu, 10": split(rooms["ubuntu"], 10),
         "ubuntu, 50": split(rooms["ubuntu"], 50),
-        "ubuntu, 150": split(rooms["ubuntu"], 150),
+        "three rooms as one, 30": [a + b + c for a, b, c in zip(*large, strict=True)],
     }
     header("Room, candidates", "Messages", "Training", "SVM", "Query", "SVM", "Learn one and ask")
     for name, (train, test, _) in cases.items():

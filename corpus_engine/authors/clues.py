@@ -16,6 +16,7 @@ from corpus_engine.authors.scoring import TEXT_INPUTS, Case, Weights
 from corpus_engine.text.patterns import PATTERNS
 
 _WORDS_SHOWN, _HABITS_SHOWN, _LEAST_BITS = 5, 3, 0.05
+_IN_BITS = np.array([1, -1]) / math.log(2)
 _SPACE = regex.compile(r"\s")
 
 _WORDING, _PUNCTUATION, _OPENING, _CLOSING, _LENGTH = range(5)
@@ -33,15 +34,15 @@ class Clues(NamedTuple):
 
 
 def clues(
-    case: Case, usages: Iterable[Usage], weights: Weights, winner: int, runner_up: int
+    case: Case, usages: Iterable[Usage], weights: Weights, pair: list[int], margin: float
 ) -> Clues:
-    """Split the margin between two authors, which is a sum over n-grams, among its causes."""
-    pair = [winner, runner_up]
-    signed = weights.authors.T @ case.gates.take(pair, axis=1) * (1 / math.log(2), -1 / math.log(2))
-    by_input = (signed * case.inputs.take(pair, axis=1)).sum(axis=1)
-    by_group = by_input[:TEXT_INPUTS].reshape(GROUPS, MEASURES).sum(axis=1)
+    """Split the margin between the scores of a winner and a runner-up among its causes."""
+    slopes = case.slopes(weights, pair) * _IN_BITS
+    by_group = (slopes * case.inputs[:TEXT_INPUTS, pair]).reshape(GROUPS, -1).sum(axis=1)
     _, punctuation, opening, closing, length = np.bincount(_GROUP_KINDS, by_group).tolist()
-    signed = signed[:TEXT_INPUTS].reshape(GROUPS, MEASURES, 2) * case.scale
+    usual_length = (weights.linear[:, -1] @ case.gates * case.inputs[-1])[pair] @ _IN_BITS
+    activity = margin / math.log(2) - by_group.sum() - usual_length
+    signed = slopes.reshape(GROUPS, MEASURES, 2) * case.scale
     bits: dict[str, float] = {}
     for passage, usage in zip(case.passages, usages, strict=True):
         tokens = [m for m in PATTERNS["chat"].finditer(_SPACE.sub("\n", passage)) if m[0] != "\n"]
@@ -55,8 +56,8 @@ def clues(
         f"starts {_edge(case.passages[0][:1], opening=True)}": opening,
         f"ends {_edge(case.passages[-1][-1:], opening=False)}": closing,
         "its punctuation, capitals and spacing": punctuation,
-        "its length": length + float(by_input[-1]),
-        "writes more here": float(by_input[TEXT_INPUTS:-1].sum()),
+        "its length": length + float(usual_length),
+        "writes more here": float(activity),
     }
     return Clues(_strongest(bits, _WORDS_SHOWN), _strongest(habits, _HABITS_SHOWN))
 

@@ -34,7 +34,8 @@ class Judgement:
     def clues(self) -> Clues:
         if not self.examined:
             return Clues([], [])
-        return clues(*self.examined, fitted(), *self.columns[:2].tolist())
+        margin = self.scores[0] - self.scores[1]
+        return clues(*self.examined, fitted(), self.columns[:2].tolist(), margin)
 
 
 def by_style(text: str, census: Census, columns: Longs) -> Judgement:

@@ -24,15 +24,18 @@ _MAX_PASSAGES = 32
 # Signs of a stranger vary only with the first gates: the text's length and the channel's size.
 _TEXT_GATES = 4
 # Where each gate is half open.
-_LENGTHS, _CHANNEL_PASSAGES, _AUTHORS = (50, 1500), 4000, 15
-_AUTHOR_PASSAGES, _AUTHOR_SHARE = 100, 0.1
+_LENGTHS, _CHANNEL_PASSAGES, _AUTHOR_SHARE = (50, 1500), 4000, 0.1
 
 _Item = TypeVar("_Item")
 
 
 class Weights(NamedTuple):
     #: By gate and input.
-    authors: Floats
+    linear: Floats
+    #: One small hidden layer: by unit and measure, by unit and gate, and by unit.
+    hidden: Floats
+    hidden_gates: Floats
+    output: Floats
     #: By the text's own gates and the signs of a stranger. Above zero is "nobody here".
     strangers: Floats
 
@@ -56,8 +59,21 @@ class Case(NamedTuple):
     unseen: Floats
 
     def scores(self, weights: Weights) -> Floats:
-        scores: Floats = ((weights.authors @ self.inputs) * self.gates).sum(axis=0)
+        linear = ((weights.linear @ self.inputs) * self.gates).sum(axis=0)
+        units = weights.hidden @ self.inputs[:TEXT_INPUTS] + weights.hidden_gates @ self.gates
+        scores: Floats = linear + weights.output @ np.tanh(units)
         return scores
+
+    def slopes(self, weights: Weights, authors: list[int]) -> Floats:
+        """Return what a unit of each measure added to these authors' scores, on average.
+
+        Times the measures, they sum to exactly what the text's n-grams did to each score.
+        """
+        gates, measures = self.gates.take(authors, axis=1), self.inputs[:TEXT_INPUTS, authors]
+        rest, moved = weights.hidden_gates @ gates, weights.hidden @ measures
+        secants = (np.tanh(rest + moved) - np.tanh(rest)) / np.where(moved, moved, 1)
+        slopes: Floats = weights.linear[:, :TEXT_INPUTS].T @ gates
+        return slopes + weights.hidden.T @ (secants * weights.output[:, None])
 
     def signs(self, probabilities: Floats) -> Floats:
         """Return what could show that even the likeliest author did not write this, by gate."""
@@ -82,14 +98,13 @@ def examine(text: str, census: Census) -> tuple[Case, Iterator[Usage]]:
         unseen += usage.unseen()
     inputs[:TEXT_INPUTS] *= scale
     # Chance alone leaves a quiet author short on most n-grams, the more so the more there are.
-    inputs[TEXT_INPUTS] = census.priors[1] / scale
+    inputs[TEXT_INPUTS] = census.priors[0] / scale
     inputs[TEXT_INPUTS + 1 : -1] = census.priors
     inputs[-1] = np.log1p((math.log(length / len(passages)) - census.log_lengths) ** 2)
-    overall = [_gate(length, half) for half in _LENGTHS] + [_gate(everyone, _CHANNEL_PASSAGES)]
-    overall = [1, *overall, census.dated, census.turnover, _gate(len(own), _AUTHORS)]
-    gates = np.empty((len(overall) + 2, len(own)))
-    gates[:-2].T[:] = overall
-    gates[-2:] = own / (own + _AUTHOR_PASSAGES), own / (own + _AUTHOR_SHARE * everyone)
+    sizes = [*(_gate(length, half) for half in _LENGTHS), _gate(everyone, _CHANNEL_PASSAGES)]
+    gates = np.empty((_TEXT_GATES + 2, len(own)))
+    gates[:-1].T[:] = 1, *sizes, census.dated
+    gates[-1] = own / (own + _AUTHOR_SHARE * everyone)
     # Only the last usage is kept, because each can take megabytes.
     usages = chain((Usage.of(passage, census) for passage in passages[:-1]), [usage])
     return Case(passages, scale, inputs, gates, unseen * scale), usages

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from corpus_engine.arrays import Ids, Longs, Records, brief_kernel, kernel, zeros
+from corpus_engine.arrays import Floats, Ids, Longs, Records, brief_kernel, kernel
 from corpus_engine.authors.grams import Keys
 from corpus_engine.authors.index import Postings, Rows
 
@@ -11,8 +11,8 @@ from corpus_engine.authors.index import Postings, Rows
 PLAIN, RECENT, BRIEF, SESSIONS = range(TALLIES := 4)
 #: Tallies are whole numbers of this part of a passage.
 UNIT = 256
-#: What one passage adds. Its author is -1 if it is to be passed over.
-VOTE = np.dtype([(field, np.int32) for field in ("author", "session", "recent", "brief")])
+# What one passage adds.
+_VOTE = np.dtype([(field, np.int32) for field in ("author", "session", "recent", "brief")])
 
 _MEMO_CELLS = 1 << 20
 
@@ -20,12 +20,17 @@ _MEMO_CELLS = 1 << 20
 class Tallier:
     """Remembers the commonest n-grams' tallies, which would take most of each query's time."""
 
-    def __init__(self, postings: Postings, votes: Records, authors: int) -> None:
-        self._postings, self._votes = postings, votes
-        slots = max(1, min(len(votes), _MEMO_CELLS // (TALLIES * authors)))
-        self._memo: Ids = zeros(slots * TALLIES * authors, np.int32).reshape(slots, TALLIES, -1)
+    def __init__(
+        self, postings: Postings, authors: Ids, sessions: Ids, recent: Floats, brief: Floats
+    ) -> None:
+        """Every passage has an author, or -1. The other arrays cover only those that have one."""
+        self._postings, self._votes = postings, np.empty(len(authors), _VOTE)
+        _fill(self._votes, authors, sessions, recent, brief)
+        columns = int(authors.max()) + 1
+        slots = max(1, min(len(authors), _MEMO_CELLS // (TALLIES * columns)))
+        self._memo: Ids = np.empty((slots, TALLIES, columns), np.int32)
         self._memo_keys, self._memo_costs = np.zeros((2, slots), np.uint32)
-        self._met: Longs = np.zeros(len(votes), np.int64)
+        self._met: Longs = np.zeros(len(sessions), np.int64)
         self._serial = 1
 
     @property
@@ -39,6 +44,18 @@ class Tallier:
         _tally(tallies, keys, *self._postings, self._votes, self._met, self._serial, *memo)
         self._serial += len(keys)
         return tallies
+
+
+@kernel
+def _fill(votes: Records, authors: Ids, sessions: Ids, recent: Floats, brief: Floats) -> None:
+    counted = 0
+    for row in range(len(votes)):
+        vote = votes[row]
+        vote["author"] = authors[row]
+        if authors[row] >= 0:
+            vote["session"] = sessions[counted]
+            vote["recent"], vote["brief"] = recent[counted], brief[counted]
+            counted += 1
 
 
 @kernel

@@ -1,0 +1,110 @@
+"""Attribution problems of many shapes, made from the fitting rooms and the books."""
+
+import sys
+from collections import Counter
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from benchmarks.rooms import fitting_rooms, split
+from corpus_engine import Document, read_paths
+from corpus_engine.authors.census import Census
+from corpus_engine.authors.holdings import Holdings
+from corpus_engine.authors.scoring import examine, thinned
+
+
+class Episode(NamedTuple):
+    """One model's cases: members' texts with their authors' columns, and strangers' texts."""
+
+    members: list
+    truths: np.ndarray
+    strangers: list
+
+
+def episode(train, test, others, size):
+    holdings = Holdings()
+    holdings.add(train)
+    census = Census(holdings)
+    columns = {name: column for column, name in enumerate(census.names)}
+    test = thinned([document for document in test if document.author in columns], size)
+    others = thinned([document for document in others if document.author not in columns], size // 2)
+    members, strangers = (
+        [examine(item.text, census)[0] for item in part] for part in (test, others)
+    )
+    return Episode(members, np.array([columns[item.author] for item in test]), strangers)
+
+
+def joined(documents, random):
+    """Run each author's messages together, as stand-ins for letters and essays."""
+    texts, found = {}, []
+    for document in documents:
+        texts.setdefault(document.author, []).append(document.text)
+    for author, own in texts.items():
+        while own:
+            size = random.choice((4, 4, 12, 12, 40, 150))
+            found.append(Document(" ".join(own[:size]), author))
+            del own[:size]
+    return found
+
+
+def splits(documents, random):
+    """Yield a room at many sizes and stages, with few authors and many, with dates and without."""
+    for end in (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1):
+        so_far = documents[: int(end * len(documents))]
+        few, many = split(so_far, 10), split(so_far, 50)
+        yield *few, min(len(few[0]) // 8 + 50, 900)
+        if len(many[0]) > 1.1 * len(few[0]):
+            yield *many, 500
+        yield few[0], joined(few[1], random), joined(few[2], random), 60
+        start = random.randrange(len(documents) - 1500)
+        length = random.choice((15, 60, 250, 1000))
+        after = documents[start + length :][:500]
+        yield documents[start : start + length], after, after, 40
+    cut = len(documents) * 8 // 10
+    after = documents[cut : cut + 3000]
+    yield documents[max(0, cut - 12_000) : cut], after, after, 100
+    active = [name for name, _ in Counter(item.author for item in documents).most_common(30)]
+    for names in (active[:10], active[:5], random.sample(active[:8], 2), active[2:]):
+        undated = [Document(item.text, item.author) for item in documents if item.author in names]
+        # Whole runs are held out, or a message's neighbours would give it away.
+        train, test = (
+            [item for at, item in enumerate(undated) if (at // 100 % 5 == 0) == held_out]
+            for held_out in (False, True)
+        )
+        yield train, test, documents, min(len(train) // 10 + 50, 700)
+        yield joined(train, random), joined(test, random), joined(documents, random), 60
+
+
+def book_splits(corpora, random):
+    """Yield prose by unevenly represented authors, tested on another book where there is one."""
+    shelves = {}
+    for path in sorted(Path(corpora, "books").glob("*.txt")):
+        author = path.stem.split("-")[0]
+        texts = [Document(item.text, author) for item in read_paths([path])[0].documents]
+        shelves.setdefault(author, []).append(texts)
+    for _ in range(24):
+        train, test = [], []
+        chosen = random.sample(sorted(shelves), random.choice((2, 3, 4)))
+        for author, books in shelves.items():
+            whole = [item for book in random.sample(books, len(books)) for item in book]
+            start, size = random.randrange(len(whole) // 8), random.choice((10, 40, 150, 600))
+            train += whole[start : start + min(size, len(whole) // 3)] * (author in chosen)
+            test += thinned(joined(whole[-len(whole) // 4 :], random), 12) + thinned(whole[-99:], 6)
+        yield train, test, test, 72
+
+
+def episodes_of(rooms, corpora):
+    random, names = Random(0), fitting_rooms(rooms)
+    for name in names:
+        print("Counting", name, file=sys.stderr)
+        for train, test, others, size in splits(rooms[name], random):
+            # A third of the strangers are from another room.
+            elsewhere = rooms[random.choice([other for other in names if other != name])]
+            known = {item.author for item in train}
+            others = thinned([item for item in others if item.author not in known], size)
+            others += [Document(item.text) for item in random.sample(elsewhere, len(others) // 2)]
+            if len(known) > 1 and (found := episode(train, test, others, size)).members:
+                yield found
+    yield from (episode(*parts) for parts in book_splits(corpora, random))
