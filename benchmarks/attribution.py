@@ -1,6 +1,8 @@
 """Attribution's accuracy, honesty and cost, beside a TF-IDF SVM.
 
-Usage: python -m benchmarks.attribution CORPORA [accuracy|honesty|texts|methods|cost]...
+Usage: python -m benchmarks.attribution CORPORA [TABLE]...
+
+The tables are accuracy, balanced, honesty, strangers, texts, methods and cost.
 
 CORPORA holds chat/*.jsonl.gz, oldest message first, enron10.jsonl.gz and federalist.jsonl.gz.
 """
@@ -10,6 +12,7 @@ import sys
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
+from random import Random
 from statistics import mean, median
 from time import perf_counter
 
@@ -19,8 +22,9 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import make_pipeline, make_union
 from sklearn.svm import LinearSVC
 
-from benchmarks.rooms import fitting_rooms, read_rooms, split
-from corpus_engine import AuthorModel, read_paths
+from benchmarks.episodes import joined
+from benchmarks.rooms import evened, fitting_rooms, read_rooms, split
+from corpus_engine import AuthorModel, Document, read_paths
 from corpus_engine.authors import holdout
 from corpus_engine.authors.evaluation import calibration_error
 from corpus_engine.authors.results import METHODS
@@ -28,11 +32,15 @@ from corpus_engine.authors.scoring import thinned
 from corpus_engine.warmup import warm_up
 
 
+def character_grams(text):
+    """scikit-learn's own analyzer squeezes runs of spaces, which costs it 3 points on Ubuntu."""
+    marked = f"\x02{text}\x03"
+    return [marked[at : at + n] for n in range(1, 6) for at in range(len(marked) - n + 1)]
+
+
 def trained_svm(train):
     shared = {"sublinear_tf": True, "min_df": 2, "lowercase": False}
-    characters = TfidfVectorizer(
-        analyzer="char", ngram_range=(1, 5), preprocessor=lambda text: f"\x02{text}\x03", **shared
-    )
+    characters = TfidfVectorizer(analyzer=character_grams, **shared)
     words = TfidfVectorizer(ngram_range=(1, 2), token_pattern=r"\w+|[^\w\s]", **shared)
     svm = make_pipeline(make_union(characters, words), LinearSVC(C=1, random_state=0))
     return svm.fit([document.text for document in train], [document.author for document in train])
@@ -78,31 +86,58 @@ def accuracy(corpora):
     by_room(read_rooms(corpora), measure)
 
 
+def balanced(corpora):
+    """With every author equally active, priors are no help, and the lead is from style alone."""
+    rooms, figures = read_rooms(corpora), []
+    header("Unseen room, evened out", "Authors", "Messages each", "Smarg", "SVM")
+    for name in sorted(rooms.keys() - set(fitting_rooms(rooms))):
+        for authors in (5, 10):
+            train, test = evened(rooms[name], authors)
+            if len(train) >= 1500:
+                figures.append(
+                    (AuthorModel(train).evaluate(test).accuracy, svm_accuracy(train, test))
+                )
+                row(name, authors, (len(train) + len(test)) // authors, *figures[-1])
+    row("Mean", "", "", *map(mean, zip(*figures, strict=True)))
+
+
 def honesty(corpora):
     def measure(documents):
-        train, test, others = split(documents, 10)
+        train, test, _ = split(documents, 10)
         model = AuthorModel(train)
-        members, strangers = model.evaluate(test), model.evaluate(others)
+        result = model.evaluate(test)
         best = [(model.rank(item.text, leave_out=False).ranking[0], item) for item in test]
         pools.append([(guess.probability, guess.author == item.author) for guess, item in best])
-        learned = (model.evaluate(thinned(train, 300), leave_out=out) for out in (False, True))
-        return (
-            members.ece,
-            members.verdicts["sure"],
-            members.sure_accuracy,
-            members.verdicts["nobody here"],
-            strangers.verdicts["nobody here"],
-            strangers.verdicts["sure"],
-            *(result.accuracy for result in learned),
-        )
+        # What chance alone would give on so few tests, if the probabilities were exactly right.
+        confidence = np.array(pools[-1])[:, 0]
+        draws = random.random((50, len(test))) < confidence
+        floor = mean(calibration_error(confidence, right) for right in draws)
+        learned = [model.evaluate(thinned(train, 300), leave_out=out) for out in (False, True)]
+        sure = result.verdicts["sure"], result.sure_accuracy, result.verdicts["can't tell"]
+        return f"{len(test):,}", result.ece, floor, *sure, *(some.accuracy for some in learned)
 
-    pools, rooms = [], read_rooms(corpora)
-    columns = ("Calibration error", "Sure", "Right when sure", "Member called nobody")
-    header("Room", *columns, "Stranger called nobody", "Stranger named", "Learned", "Left out")
-    by_room(rooms, measure)
+    pools, random = [], np.random.default_rng(0)
+    columns = ("Tests", "Calibration error", "By chance", "Sure", "Right when sure", "Can't tell")
+    header("Room", *columns, "Learned", "Left out")
+    by_room(read_rooms(corpora), measure)
     print()
     for label, some in (("the unseen rooms'", pools[1::2]), ("all rooms'", pools)):
         print(f"Calibration error over {label} tests: {calibration_error(*np.vstack(some).T):.1%}")
+
+
+def strangers(corpora):
+    def measure(documents):
+        train, test, others = split(documents, 10)
+        model, runs = AuthorModel(train), (joined(some, Random(0)) for some in (test, others))
+        kinds = (test, others, *runs, *outside)
+        return [model.evaluate(thinned(some, 1000)).verdicts["nobody here"] for some in kinds]
+
+    names = ("enron10.jsonl.gz", "udhr/fin.txt", "udhr/cmn_hans.txt")
+    mail, *foreign = (read_paths([Path(corpora, name)])[0].documents for name in names)
+    outside = mail, [Document(item.text, "nobody") for some in foreign for item in some]
+    columns = ("A member's message", "A stranger's", "A member's run", "A stranger's")
+    header("“Nobody here” for", *columns, "An e-mail", "Finnish or Chinese")
+    by_room(read_rooms(corpora), measure)
 
 
 def texts(corpora):
@@ -186,7 +221,7 @@ def memory(documents):
 
 
 def main(corpora, *wanted):
-    for table in (accuracy, honesty, texts, methods, cost):
+    for table in (accuracy, balanced, honesty, strangers, texts, methods, cost):
         if table.__name__ in wanted or not wanted:
             table(corpora)
 

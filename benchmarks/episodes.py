@@ -54,7 +54,7 @@ def splits(documents, random):
     for end in (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1):
         so_far = documents[: int(end * len(documents))]
         few, many = split(so_far, 10), split(so_far, 50)
-        yield *few, min(len(few[0]) // 8 + 50, 900)
+        yield *few, min(len(few[0]) // 4 + 50, 2000)
         if len(many[0]) > 1.1 * len(few[0]):
             yield *many, 500
         yield few[0], joined(few[1], random), joined(few[2], random), 60
@@ -73,17 +73,22 @@ def splits(documents, random):
             [item for at, item in enumerate(undated) if (at // 100 % 5 == 0) == held_out]
             for held_out in (False, True)
         )
-        yield train, test, documents, min(len(train) // 10 + 50, 700)
+        yield train, test, documents, min(len(train) // 6 + 50, 1500)
         yield joined(train, random), joined(test, random), joined(documents, random), 60
 
 
-def book_splits(corpora, random):
-    """Yield prose by unevenly represented authors, tested on another book where there is one."""
+def read_shelves(corpora):
+    """Return each author's books, each as its paragraphs."""
     shelves = {}
     for path in sorted(Path(corpora, "books").glob("*.txt")):
         author = path.stem.split("-")[0]
         texts = [Document(item.text, author) for item in read_paths([path])[0].documents]
         shelves.setdefault(author, []).append(texts)
+    return shelves
+
+
+def book_splits(shelves, random):
+    """Yield prose by unevenly represented authors, tested on another book where there is one."""
     for _ in range(24):
         train, test = [], []
         chosen = random.sample(sorted(shelves), random.choice((2, 3, 4)))
@@ -96,15 +101,18 @@ def book_splits(corpora, random):
 
 
 def episodes_of(rooms, corpora):
-    random, names = Random(0), fitting_rooms(rooms)
+    random, names, shelves = Random(0), fitting_rooms(rooms), read_shelves(corpora)
+    prose = [book for books in shelves.values() for book in books]
     for name in names:
         print("Counting", name, file=sys.stderr)
         for train, test, others, size in splits(rooms[name], random):
-            # A third of the strangers are from another room.
-            elsewhere = rooms[random.choice([other for other in names if other != name])]
+            # A third of the strangers are from another room, or a book.
+            elsewhere = random.choice(
+                [rooms[other] for other in names if other != name] + prose[::2]
+            )
             known = {item.author for item in train}
             others = thinned([item for item in others if item.author not in known], size)
             others += [Document(item.text) for item in random.sample(elsewhere, len(others) // 2)]
             if len(known) > 1 and (found := episode(train, test, others, size)).members:
                 yield found
-    yield from (episode(*parts) for parts in book_splits(corpora, random))
+    yield from (episode(*parts) for parts in book_splits(shelves, random))

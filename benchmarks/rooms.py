@@ -3,7 +3,7 @@
 from collections import Counter
 from pathlib import Path
 
-from corpus_engine import read_paths
+from corpus_engine import Document, read_paths
 from corpus_engine.authors.scoring import thinned
 
 MAX_TESTS = 5000
@@ -35,3 +35,14 @@ def split(documents, candidates, share=0.8):
         thinned([document for document in test if document.author in chosen], MAX_TESTS),
         thinned([document for document in test if document.author not in chosen], MAX_TESTS),
     )
+
+
+def evened(documents, authors):
+    """Give the most active authors as many messages each, undated, and test on each one's last."""
+    active = Counter(document.author for document in documents).most_common(authors)
+    train, test, size = [], [], active[-1][1]
+    for name, _ in active:
+        own = [Document(item.text, name) for item in documents if item.author == name][-size:]
+        train += own[: size * 4 // 5]
+        test += own[size * 4 // 5 :]
+    return train, test

@@ -12,7 +12,7 @@ from corpus_engine.authors.features import CLOSINGS, GROUP_VIEWS, GROUPS, OPENIN
 from corpus_engine.authors.grams import LENGTH, WORDS
 from corpus_engine.authors.measures import MEASURES, Singles, Usage
 from corpus_engine.authors.results import Clue
-from corpus_engine.authors.scoring import TEXT_INPUTS, Case, Weights
+from corpus_engine.authors.scoring import ACTIVITY, TEXT_INPUTS, Case, Weights
 from corpus_engine.text.patterns import PATTERNS
 
 _WORDS_SHOWN, _HABITS_SHOWN, _LEAST_BITS = 5, 3, 0.05
@@ -52,13 +52,14 @@ def clues(
         shares = _by_token(terms, signed, groups, _GROUP_KINDS, firsts, lasts, places)
         for token, share in zip(tokens, shares.tolist(), strict=True):
             bits[token[0]] = bits.get(token[0], 0) + share
-    habits = {
-        f"starts {_edge(case.passages[0][:1], opening=True)}": opening,
-        f"ends {_edge(case.passages[-1][-1:], opening=False)}": closing,
-        "its punctuation, capitals and spacing": punctuation,
-        "its length": length + float(usual_length),
-        "writes more here": float(activity),
-    }
+    habits = {"its punctuation, capitals and spacing": punctuation}
+    # A long text's passages have edges and lengths that its author never chose.
+    if len(case.passages) == 1:
+        habits[f"starts {_edge(case.passages[0][:1], opening=True)}"] = opening
+        habits[f"ends {_edge(case.passages[0][-1:], opening=False)}"] = closing
+        habits["its length"] = length + float(usual_length)
+    if case.inputs[ACTIVITY, pair[0]] > case.inputs[ACTIVITY, pair[1]]:
+        habits["writes more here"] = float(activity)
     return Clues(_strongest(bits, _WORDS_SHOWN), _strongest(habits, _HABITS_SHOWN))
 
 

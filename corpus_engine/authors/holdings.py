@@ -29,7 +29,7 @@ _RECORD = np.dtype(
     align=True,
 )
 _GONE = Document("")
-_STEP = 370_000
+_STEP = 200_000
 # A Document with its time, ID and author, and its place in two lists.
 _BYTES_PER_DOCUMENT = 250
 
@@ -69,10 +69,11 @@ class Holdings:
         return [document for document in self.documents if document is not _GONE]
 
     def add(self, documents: list[Document]) -> None:
+        added: list[str] = []
         for some in batches(documents, _STEP):
             cut = [passages_of(document.text) for document in some]
             passages = [passage for several in cut for passage in several]
-            start, first = len(self.documents), len(self.index.passages)
+            start, first = len(self.documents), len(self.index.passages) + len(added)
             self._records = grown(self._records, start + len(some))
             new = self._records[start : start + len(some)]
             new["held"], new["passages"] = True, list(map(len, cut))
@@ -85,7 +86,8 @@ class Holdings:
             self._lengths[first : first + len(passages)] = list(map(len, passages))
             self._text_bytes += _bytes_of(some, cut)
             self.documents += some
-            self.index.add(passages)
+            added += passages
+        self.index.add(added)
 
     def remove(self, documents: list[Document]) -> None:
         numbers = self.numbers(documents)
@@ -143,9 +145,10 @@ def passages_of(text: str) -> list[str]:
     passages, start = [], 0
     while (end := start + PASSAGE_CHARACTERS) < len(text):
         end = text.rfind(" ", end - PASSAGE_CHARACTERS // 2, end) + 1 or end
-        passages.append(text[start:end].strip())
+        passages.append(text[start:end])
         start = end
-    return [*passages, text[start:]]
+    # In a long text, line breaks and indents are the typesetter's rather than the author's.
+    return [" ".join(passage.split()) for passage in (*passages, text[start:])]
 
 
 def _bytes_of(documents: list[Document], cut: Iterable[list[str]]) -> int:

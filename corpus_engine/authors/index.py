@@ -48,7 +48,7 @@ class Index:
 
     def add(self, passages: list[str]) -> None:
         size = sum(map(len, passages)) + _PADDING * len(passages)
-        while self._sizes and self._sizes[-1] <= min(2 * size, _SHARD_CHARACTERS - size):
+        while self._sizes and self._sizes[-1] <= min(2 * size, _SHARD_CHARACTERS // 2):
             size += self._sizes.pop()
         self.passages += passages
         done = int(self.postings.row_bounds[len(self._sizes)])

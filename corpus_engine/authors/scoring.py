@@ -19,6 +19,8 @@ from corpus_engine.authors.measures import MEASURES, Usage
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 #: The first rows of a case's inputs are the measures. The priors and the fit of its length follow.
 TEXT_INPUTS = GROUPS * MEASURES
+#: The last prior, which is the share of passages with the longest memory.
+ACTIVITY = -2
 
 _MAX_PASSAGES = 32
 # Signs of a stranger vary only with the first gates: the text's length and the channel's size.
