@@ -170,6 +170,10 @@ def timed(work, *arguments):
     return work(*arguments), perf_counter() - start
 
 
+def quickest(work, train):
+    return min((timed(work, train) for _ in range(3)), key=lambda run: run[1])
+
+
 def cost(corpora):
     def ready(train):
         model = AuthorModel(train)
@@ -185,6 +189,7 @@ def cost(corpora):
     newest = rooms["ubuntu"][-25_000:]
     large = [split(rooms[name], 10) for name in ("fcc_campcounselors", "fcc_wiki", "ubuntu")]
     cases = {
+        "fcc_gamedev, 6": split(rooms["fcc_gamedev"], 10),
         "fcc_wiki, 10": split(rooms["fcc_wiki"], 10),
         "ubuntu, 10": split(rooms["ubuntu"], 10),
         "ubuntu, 50": split(rooms["ubuntu"], 50),
@@ -192,8 +197,8 @@ def cost(corpora):
     }
     header("Room, candidates", "Messages", "Training", "SVM", "Query", "SVM", "Learn one and ask")
     for name, (train, test, _) in cases.items():
-        (model, ours), (svm, theirs) = timed(ready, train), timed(trained_svm, train)
-        asked = [document.text for document in thinned(test, 300)]
+        (model, ours), (svm, theirs) = (quickest(work, train) for work in (ready, trained_svm))
+        asked = [document.text for document in thinned(test, 1000)]
         query = mean(timed(model.rank, text)[1] for text in asked)
         predict = mean(timed(svm.predict, [text])[1] for text in asked)
         fresh = median(timed(live, document)[1] for document in test[:100])

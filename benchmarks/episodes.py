@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks.rooms import fitting_rooms, split
+from benchmarks.rooms import evened, fitting_rooms, split
 from corpus_engine import Document, read_paths
 from corpus_engine.authors.census import Census
 from corpus_engine.authors.holdings import Holdings
@@ -65,6 +65,9 @@ def splits(documents, random):
     cut = len(documents) * 8 // 10
     after = documents[cut : cut + 3000]
     yield documents[max(0, cut - 12_000) : cut], after, after, 100
+    for authors in (3, 5, 10, 25):
+        train, test = evened(documents, authors)
+        yield train, test, documents, 1000
     active = [name for name, _ in Counter(item.author for item in documents).most_common(30)]
     for names in (active[:10], active[:5], random.sample(active[:8], 2), active[2:]):
         undated = [Document(item.text, item.author) for item in documents if item.author in names]
@@ -75,6 +78,12 @@ def splits(documents, random):
         )
         yield train, test, documents, min(len(train) // 6 + 50, 1500)
         yield joined(train, random), joined(test, random), joined(documents, random), 60
+        # However little of an author there is to learn from, a long text should find them.
+        limits = {name: random.choice((30, 100, 300, 3000)) for name in names}
+        uneven = [
+            d for name in names for d in [x for x in train if x.author == name][: limits[name]]
+        ]
+        yield joined(uneven, random), joined(test, random), [], 100
 
 
 def read_shelves(corpora):
@@ -112,7 +121,9 @@ def episodes_of(rooms, corpora):
             )
             known = {item.author for item in train}
             others = thinned([item for item in others if item.author not in known], size)
-            others += [Document(item.text) for item in random.sample(elsewhere, len(others) // 2)]
+            others += [
+                Document(item.text) for item in random.choices(elsewhere, k=len(others) // 2)
+            ]
             if len(known) > 1 and (found := episode(train, test, others, size)).members:
                 yield found
     yield from (episode(*parts) for parts in book_splits(shelves, random))

@@ -17,8 +17,7 @@ from corpus_engine.authors.scoring import TEXT_INPUTS, WEIGHTS_FILE, Weights, so
 UNITS, STEPS, RATE = 16, 8000, 0.004
 EPISODES_A_STEP, TEXTS_AN_EPISODE = 10, 24
 # Penalties on the squares of standardised weights.
-PENALTY, GATE_PENALTY, LONG_GATE_PENALTY, HIDDEN_PENALTY = 0.002, 0.03, 0.005, 0.002
-STRANGER_PENALTY = 0.02
+PENALTY, GATE_PENALTY, HIDDEN_PENALTY, STRANGER_PENALTY = 0.002, 0.03, 0.002, 0.02
 LONG_GATE = 2
 FALSE_ALARMS = 0.05
 
@@ -63,7 +62,7 @@ def fit_authors(episodes, seed=0):
         for e in episodes
     ]
     penalties = np.full((len(standardise), len(spread)), GATE_PENALTY)
-    penalties[0], penalties[LONG_GATE] = PENALTY, LONG_GATE_PENALTY
+    penalties[0] = PENALTY
     penalties = [penalties, *[HIDDEN_PENALTY] * 3]
     weights = [
         np.zeros(penalties[0].shape, np.float32),

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from corpus_engine.arrays import Ids, Longs, brief_kernel
-from corpus_engine.authors.grams import CHARACTERS, FAMILIES, LENGTH, Keys, grams_of
+from corpus_engine.authors.grams import FAMILIES, LENGTH, Keys, grams_of
 
 # The n-grams that open or close a text are weighed apart from their families, by view.
 OPENINGS = len(FAMILIES)
@@ -23,7 +23,7 @@ class Features(NamedTuple):
     #: Where in the padded text each one's first and last symbols end.
     firsts: Ids
     lasts: Ids
-    #: The two shorter runs of characters inside each run, or -1.
+    #: The n-grams of the view's next lower order that each starts and ends with, or -1.
     parts: Ids
 
 
@@ -51,8 +51,10 @@ def _distinct(symbols: Keys, keys: Keys, families: Longs) -> tuple[Keys, Ids, Id
                 slots[slot], found[size], firsts[size], lasts[size] = size, key, first, last
                 edge = OPENINGS if first == 0 else CLOSINGS if last == end else 0
                 groups[size] = edge + view if edge and order > 1 else family
-                if view == CHARACTERS and order > 1:
-                    parts[size] = numbers[family - 1, last - 1 : last + 1]
+                if families[family - 1, 0] == view:
+                    shorter = families[family - 1, 1]
+                    parts[size, 0] = numbers[family - 1, places[start + shorter - 1]]
+                    parts[size, 1] = numbers[family - 1, last]
                 size += 1
             numbers[family, last] = slots[slot]
     return found[:size], groups[:size], firsts[:size], lasts[:size], parts[:size]

@@ -12,7 +12,7 @@ from corpus_engine.authors.tallies import BRIEF, PLAIN, RECENT, SESSIONS, TALLIE
 
 Singles = NDArray[np.float32]
 
-MEASURES = 9
+MEASURES = 11
 # After its totals over all authors, an n-gram's profile has these. See docs/maths.md.
 _SEPARATION, _SESSION_SEPARATION, _PURITY, _NOVELTY = range(TALLIES, TALLIES + 4)
 _ONE, _TENTH = np.float32(UNIT), np.float32(UNIT / 10)
@@ -35,13 +35,20 @@ class Usage(NamedTuple):
 
     def by_group(self) -> Singles:
         """Return sums by group, measure and author."""
-        return _measure(self.tallies, self.profiles, self.shares, self.features.groups, GROUPS)
+        return _measure(
+            self.tallies,
+            self.profiles,
+            self.shares,
+            self.features.parts,
+            self.features.groups,
+            GROUPS,
+        )
 
     def by_feature(self, authors: list[int]) -> Singles:
         """Return the terms of those sums for some authors, by n-gram, measure and author."""
         tallies, shares = self.tallies.take(authors, axis=2), self.shares.take(authors, axis=1)
         each = np.arange(len(tallies), dtype=np.int32)
-        return _measure(tallies, self.profiles, shares, each, len(each))
+        return _measure(tallies, self.profiles, shares, self.features.parts, each, len(each))
 
     def unseen(self) -> Longs:
         """Return how many of each group's n-grams nobody has used."""
@@ -81,7 +88,7 @@ def _profile(tallies: Ids, shares: Singles, parts: Ids, floor: float) -> Singles
         profiles[gram, _SEPARATION] = np.sqrt(spread / (total + 2 * _ONE))
         profiles[gram, _SESSION_SEPARATION] = np.sqrt(session_spread / (sessions + 2 * _ONE))
         profiles[gram, _PURITY] = squares / rates**2 * total / (total + _ONE)
-        # A run of characters adds nothing if it turns up wherever one of its parts does.
+        # An n-gram adds nothing if it turns up wherever one of its parts does.
         left, right = parts[gram]
         implied = min(profiles[left, PLAIN], profiles[right, PLAIN]) if left >= 0 else np.inf
         profiles[gram, _NOVELTY] = max(0, 1 - total / (implied + _ONE / 2))
@@ -89,7 +96,9 @@ def _profile(tallies: Ids, shares: Singles, parts: Ids, floor: float) -> Singles
 
 
 @kernel
-def _measure(tallies: Ids, profiles: Singles, shares: Singles, groups: Ids, size: int) -> Singles:
+def _measure(
+    tallies: Ids, profiles: Singles, shares: Singles, parts: Ids, groups: Ids, size: int
+) -> Singles:
     sums = np.zeros((size, MEASURES, shares.shape[1]), np.float32)
     for gram, group in enumerate(groups):
         profile, counts, into = profiles[gram], tallies[gram], sums[group]
@@ -112,4 +121,14 @@ def _measure(tallies: Ids, profiles: Singles, shares: Singles, groups: Ids, size
             for author in range(shares.shape[1]):
                 count, fair = np.float32(counts[tally, author]), total * shares[tally, author]
                 into[5 + tally, author] += _excess(count, fair, _ONE) * weight
+        # Given how often the author uses its start, or its end, as a language model would ask.
+        for side in range(2):
+            part = parts[gram, side]
+            if part < 0:
+                continue
+            # Two n-grams can share a hash, so a part may seem rarer than the whole.
+            rate = profile[PLAIN] / max(profiles[part, PLAIN], profile[PLAIN])
+            for author in range(shares.shape[1]):
+                fair = rate * np.float32(tallies[part, PLAIN, author])
+                into[9 + side, author] += _excess(np.float32(counts[PLAIN, author]), fair, _ONE)
     return sums

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from corpus_engine.arrays import Floats, Ids, Longs, Records, brief_kernel, kernel
+from corpus_engine.arrays import Floats, Ids, Longs, Records, kernel, prefetch
 from corpus_engine.authors.grams import Keys
 from corpus_engine.authors.index import Postings, Rows
 
@@ -28,7 +28,7 @@ class Tallier:
         _fill(self._votes, authors, sessions, recent, brief)
         columns = int(authors.max()) + 1
         slots = max(1, min(len(authors), _MEMO_CELLS // (TALLIES * columns)))
-        self._memo: Ids = np.empty((slots, TALLIES, columns), np.int32)
+        self._memo: Ids = np.empty((slots, TALLIES * columns), np.int32)
         self._memo_keys, self._memo_costs = np.zeros((2, slots), np.uint32)
         self._met: Longs = np.zeros(len(sessions), np.int64)
         self._serial = 1
@@ -39,11 +39,11 @@ class Tallier:
 
     def tally(self, keys: Keys) -> Ids:
         """Return counts by key, tally and author."""
-        tallies = np.zeros((len(keys), *self._memo.shape[1:]), np.int32)
+        tallies = np.zeros((len(keys), self._memo.shape[1]), np.int32)
         memo = (self._memo, self._memo_keys, self._memo_costs)
         _tally(tallies, keys, *self._postings, self._votes, self._met, self._serial, *memo)
         self._serial += len(keys)
-        return tallies
+        return tallies.reshape(len(keys), TALLIES, -1)
 
 
 @kernel
@@ -78,58 +78,61 @@ def _tally(
     slots = wanted.astype(np.int64) * len(memo) >> 32
     missed = np.flatnonzero(memo_keys[slots] != wanted)
     for index in np.flatnonzero(memo_keys[slots] == wanted):
-        _copy(memo, slots[index], tallies, int(index))
-    places = _places(wanted[missed], keys, key_bounds)
+        for cell in range(memo.shape[1]):
+            tallies[index, cell] = memo[slots[index], cell]
+    firsts, ends = _postings(wanted[missed], keys, starts, rows, key_bounds)
+    # Unsigned, to spare the inner loop its tests for negative indices.
+    size = np.uint64(memo.shape[1] // TALLIES)
     for number in range(len(missed)):
-        index, cost = missed[number], 0
-        for shard in range(places.shape[1]):
-            place = places[number, shard]
-            if place < 0:
-                continue
-            found = rows[starts[place] : starts[place + 1]]
-            cost += len(found)
-            for row in found:
-                vote = votes[row_bounds[shard] + row]
-                author, session = vote["author"], vote["session"]
+        index, cost, counts = missed[number], 0, tallies[missed[number]]
+        for shard in range(len(firsts)):
+            cost += ends[shard, number] - firsts[shard, number]
+            for at in range(np.uint64(firsts[shard, number]), np.uint64(ends[shard, number])):
+                vote = votes[np.uint64(row_bounds[shard] + rows[at])]
+                author, session = np.uint64(vote["author"]), np.uint64(vote["session"])
                 recent, brief = vote["recent"], vote["brief"]
-                if author >= 0:
-                    tallies[index, PLAIN, author] += UNIT
-                    tallies[index, RECENT, author] += recent
-                    tallies[index, BRIEF, author] += brief
-                    tallies[index, SESSIONS, author] += UNIT * (met[session] != serial + index)
+                if author < size:
+                    counts[author + size * np.uint64(PLAIN)] += UNIT
+                    counts[author + size * np.uint64(RECENT)] += recent
+                    counts[author + size * np.uint64(BRIEF)] += brief
+                    is_new = met[session] != serial + index
+                    counts[author + size * np.uint64(SESSIONS)] += UNIT * is_new
                     met[session] = serial + index
         slot = slots[index]
         if cost > memo_costs[slot]:
             memo_keys[slot], memo_costs[slot] = wanted[index], cost
-            _copy(tallies, index, memo, slot)
+            for cell in range(len(counts)):
+                memo[slot, cell] = counts[cell]
 
 
-@brief_kernel
-def _copy(source: Ids, start: int, target: Ids, end: int) -> None:
-    """Numba's own assignment of slices is several times slower."""
-    for tally in range(TALLIES):
-        for author in range(source.shape[2]):
-            target[end, tally, author] = source[start, tally, author]
+@kernel
+def _postings(
+    wanted: Keys, keys: Keys, starts: Keys, rows: Rows, key_bounds: Longs
+) -> tuple[Longs, Longs]:
+    """Return where each key's rows start and end in each shard.
 
-
-@brief_kernel
-def _places(wanted: Keys, keys: Keys, key_bounds: Longs) -> Longs:
-    """Return each key's place in each shard, or -1. Hashes are even, so guesses land close."""
-    places = np.empty((len(wanted), len(key_bounds) - 1), np.int64)
-    for shard in range(len(key_bounds) - 1):
+    Hashes are spread evenly, so interpolation lands close. Each step is taken for every key
+    before the next, so that their cache misses overlap.
+    """
+    firsts, ends = np.zeros((2, len(key_bounds) - 1, len(wanted)), np.int64)
+    places = np.empty(len(wanted), np.int64)
+    for shard in range(len(firsts)):
         low, high = key_bounds[shard], key_bounds[shard + 1] - 1
-        places[:, shard] = low
-        # A round at a time, so that the cache misses of different keys overlap.
+        places[:] = low
         for _ in range(4):
             for index, key in enumerate(wanted):
-                at = places[index, shard]
-                step = (np.int64(key) - np.int64(keys[at])) * (high - low) >> 32
-                places[index, shard] = min(max(at + step, low), high)
+                step = (np.int64(key) - np.int64(keys[places[index]])) * (high - low) >> 32
+                places[index] = min(max(places[index] + step, low), high)
+                prefetch(keys, places[index])
+        for at in places:
+            prefetch(starts, at)
         for index, key in enumerate(wanted):
-            at = places[index, shard]
+            at = places[index]
             while at < high and keys[at] < key:
                 at += 1
             while at > low and keys[at] > key:
                 at -= 1
-            places[index, shard] = at if keys[at] == key else -1
-    return places
+            if keys[at] == key:
+                firsts[shard, index], ends[shard, index] = starts[at], starts[at + 1]
+                prefetch(rows, firsts[shard, index])
+    return firsts, ends
