@@ -49,6 +49,21 @@ def joined(documents, random):
     return found
 
 
+def first_tries(documents, random):
+    """Yield a handful of messages, tested on others and on fragments, as a new user would."""
+    active = [name for name, _ in Counter(item.author for item in documents).most_common(12)]
+    own = {name: [Document(d.text, name) for d in documents if d.author == name] for name in active}
+    for _ in range(90):
+        train, test, size = [], [], random.choice((1, 2, 3, 5, 12))
+        for name in random.sample(active, random.choice((2, 2, 3, 5))):
+            some = random.sample(own[name], size + 2)
+            words = random.choice(some[2:]).text.split()
+            fragment = words[random.randrange(len(words)) :][: random.choice((1, 2, 4))]
+            train += some[2:]
+            test += [*some[:2], Document(" ".join(fragment), name)]
+        yield train, test, documents, 15
+
+
 def splits(documents, random):
     """Yield a room at many sizes and stages, with few authors and many, with dates and without."""
     for end in (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1):
@@ -65,6 +80,7 @@ def splits(documents, random):
     cut = len(documents) * 8 // 10
     after = documents[cut : cut + 3000]
     yield documents[max(0, cut - 12_000) : cut], after, after, 100
+    yield from first_tries(documents, random)
     for authors in (3, 5, 10, 25):
         train, test = evened(documents, authors)
         yield train, test, documents, 1000

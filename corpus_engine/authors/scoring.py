@@ -24,9 +24,9 @@ ACTIVITY = -2
 
 _MAX_PASSAGES = 32
 # Signs of a stranger vary only with the first gates: the text's length and the channel's size.
-_TEXT_GATES = 4
+_TEXT_GATES = 5
 # Where each gate is half open.
-_LENGTHS, _CHANNEL_PASSAGES, _AUTHOR_SHARE = (50, 1500), 4000, 0.1
+_LENGTHS, _CHANNEL_PASSAGES, _AUTHOR_SHARE = (50, 1500), (50, 4000), 0.1
 
 _Item = TypeVar("_Item")
 
@@ -44,9 +44,8 @@ class Weights(NamedTuple):
 
 @cache
 def fitted() -> Weights:
-    return Weights(
-        **{name: np.array(rows) for name, rows in json.loads(WEIGHTS_FILE.read_bytes()).items()}
-    )
+    tables = json.loads(WEIGHTS_FILE.read_bytes())
+    return Weights(**{name: np.array(rows) for name, rows in tables.items()})
 
 
 class Case(NamedTuple):
@@ -75,7 +74,8 @@ class Case(NamedTuple):
         rest, moved = weights.hidden_gates @ gates, weights.hidden @ measures
         secants = (np.tanh(rest + moved) - np.tanh(rest)) / np.where(moved, moved, 1)
         slopes: Floats = weights.linear[:, :TEXT_INPUTS].T @ gates
-        return slopes + weights.hidden.T @ (secants * weights.output[:, None])
+        slopes += weights.hidden.T @ (secants * weights.output[:, None])
+        return slopes
 
     def signs(self, probabilities: Floats) -> Floats:
         """Return what could show that even the likeliest author did not write this, by gate."""
@@ -103,7 +103,8 @@ def examine(text: str, census: Census) -> tuple[Case, Iterator[Usage]]:
     inputs[TEXT_INPUTS] = census.priors[0] / scale
     inputs[TEXT_INPUTS + 1 : -1] = census.priors
     inputs[-1] = np.log1p((math.log(length / len(passages)) - census.log_lengths) ** 2)
-    sizes = [*(_gate(length, half) for half in _LENGTHS), _gate(everyone, _CHANNEL_PASSAGES)]
+    sizes = [length / (length + half) for half in _LENGTHS]
+    sizes += [everyone / (everyone + half) for half in _CHANNEL_PASSAGES]
     gates = np.empty((_TEXT_GATES + 2, len(own)))
     gates[:-1].T[:] = 1, *sizes, census.dated
     gates[-1] = own / (own + _AUTHOR_SHARE * everyone)
@@ -121,7 +122,3 @@ def softmax(scores: Floats) -> Floats:
 def thinned(items: Sequence[_Item], most: int) -> list[_Item]:
     kept = min(len(items), most)
     return [items[index * len(items) // kept] for index in range(kept)]
-
-
-def _gate(size: float, half: float) -> float:
-    return size / (size + half)

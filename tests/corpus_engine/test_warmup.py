@@ -25,7 +25,8 @@ lab.predict(model, "the"), lab.reverse(model, "the ladle")
 model.babble(style="invented"), model.babble(style="textbook", words=9)
 model.babble("zzz", words=30), model.babble(like="Pip", order=1), model.perplexity("a", order=5)
 model.held_out_perplexity(), model.forget(model.learn("one more")), model.forget([3, 9])
-AuthorModel(documents).rank("x")
+authors = AuthorModel(documents)
+authors.rank(documents[0].text), authors.rank("x " * 900, "perplexity"), authors.held_out_accuracy()
 assert compiled() == before > 0, (compiled(), before)
 """
 

@@ -135,7 +135,8 @@ def test_clues_are_what_sets_the_winner_apart():
     assert (found.ranking[0].author, found.words[0].text) == ("<@1>", "matey")
     assert "ends with “!”" in [clue.text for clue in found.habits]
     margin = math.log2(found.ranking[0].probability / found.ranking[1].probability)
-    assert sum(clue.bits for clue in found.words + found.habits) == pytest.approx(margin, rel=0.15)
+    # Clues against the winner are not listed, so those for it add up to the margin or more.
+    assert 0.9 * margin < sum(clue.bits for clue in found.words + found.habits) < 1.5 * margin
 
 
 @pytest.mark.parametrize(
