@@ -1,16 +1,18 @@
 """Asking before doing something that matters."""
 
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from typing import Any
 
 import discord
 
 from bot.cogs.errors import report
-from bot.cogs.responding import send
+from bot.cogs.responding import NETWORK_ERRORS, send
 from bot.views.reply import Reply, Wording
 
 # Short of the 15 minutes after which the question could no longer be withdrawn.
 _SECONDS_TO_CONFIRM = 300
+_Proceed = Callable[[discord.Interaction], Awaitable[None]]
 
 
 class Confirmation(discord.ui.View):
@@ -20,18 +22,19 @@ class Confirmation(discord.ui.View):
         self,
         asked: discord.Interaction,
         wording: Wording,
-        proceed: Callable[[discord.Interaction], Awaitable[None]],
+        proceed: _Proceed,
     ) -> None:
         super().__init__(timeout=_SECONDS_TO_CONFIRM)
         self._asked = asked
         self._wording = wording
-        self._proceed = proceed
+        #: None once answered, which also frees whatever it holds.
+        self._proceed: _Proceed | None = proceed
         self._confirm.label, self._confirm.style = wording.label, wording.style
 
     @discord.ui.button()
     async def _confirm(self, interaction: discord.Interaction, _: discord.ui.Button[Any]) -> None:
-        await self._close(interaction, self._wording.accepted)
-        await self._proceed(interaction)
+        if proceed := await self._close(interaction, self._wording.accepted):
+            await proceed(interaction)
 
     @discord.ui.button(label="Cancel")
     async def _cancel(self, interaction: discord.Interaction, _: discord.ui.Button[Any]) -> None:
@@ -41,13 +44,29 @@ class Confirmation(discord.ui.View):
         return interaction.user.id == self._asked.user.id
 
     async def on_timeout(self) -> None:
-        await send(self._asked, Reply(self._wording.declined), private=True)
+        await self.withdraw()
+
+    async def withdraw(self, reason: str = "") -> None:
+        self.stop()
+        was_open, self._proceed = self._proceed, None
+        if was_open:
+            with suppress(*NETWORK_ERRORS):
+                text = f"{self._wording.declined} {reason}".strip()
+                await send(self._asked, Reply(text), private=True)
 
     async def on_error(
         self, interaction: discord.Interaction, error: Exception, _: discord.ui.Item[Any], /
     ) -> None:
         await report(interaction, error)
 
-    async def _close(self, interaction: discord.Interaction, text: str) -> None:
-        self.stop()
-        await interaction.response.edit_message(content=text, embed=None, view=None)
+    async def _close(self, interaction: discord.Interaction, text: str) -> _Proceed | None:
+        """Of two clicks at once, one counts. One that Discord drops can be made again."""
+        proceed, self._proceed = self._proceed, None
+        if proceed:
+            try:
+                await interaction.response.edit_message(content=text, embed=None, view=None)
+            except NETWORK_ERRORS:
+                self._proceed = None if self.is_finished() else proceed
+                raise
+            self.stop()
+        return proceed

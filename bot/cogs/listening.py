@@ -1,6 +1,7 @@
 """Hearing messages as they are posted, edited and deleted."""
 
 from collections.abc import Iterable
+from functools import partial
 
 import discord
 from discord.ext import commands
@@ -19,6 +20,7 @@ class Listening(commands.Cog):
         self._client = client
         self._services = services
         self._has_content = services.settings.channel_learning
+        self._arrears = services.store.eraser.arrears
 
     @commands.Cog.listener()
     async def on_message(self, message: discord.Message) -> None:
@@ -47,13 +49,17 @@ class Listening(commands.Cog):
 
     @commands.Cog.listener()
     async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
-        parent = Scope(event.parent_id, event.guild_id)
-        await self._services.history.drop_thread(parent, event.thread_id)
-        await self._services.membership.channel_deleted(event.guild_id, event.thread_id)
+        async def drop() -> None:
+            parent = Scope(event.parent_id, event.guild_id)
+            await self._services.history.drop_thread(parent, event.thread_id)
+            await self._services.membership.channel_deleted(event.guild_id, event.thread_id)
+
+        await self._arrears.do(drop)
 
     @commands.Cog.listener()
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
-        await self._services.membership.channel_deleted(channel.guild.id, channel.id)
+        drop = self._services.membership.channel_deleted
+        await self._arrears.do(partial(drop, channel.guild.id, channel.id))
 
     async def _unlearn(self, guild_id: int | None, place_id: int, ids: Iterable[int]) -> None:
         scopes = await self._homes(guild_id, place_id) if guild_id else []

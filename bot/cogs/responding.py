@@ -1,8 +1,9 @@
 """Getting a reply to Discord in time, whatever state the interaction is in."""
 
 import asyncio
-from collections.abc import Callable, Collection, Coroutine
-from contextlib import suppress
+from collections import Counter
+from collections.abc import Callable, Collection, Coroutine, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar, cast
 
 import aiohttp
@@ -22,6 +23,9 @@ NETWORK_ERRORS = (discord.HTTPException, aiohttp.ClientError, OSError)
 _PATIENCE = 1.0
 _PUBLIC_PLACEHOLDER = "public placeholder"
 _answering: set[asyncio.Task[Any]] = set()
+# Fewer than READINGS_AT_ONCE, so that one member cannot take every turn.
+_MOST_FOR_ONE_USER = 3
+_running: Counter[int] = Counter()
 
 
 async def respond(
@@ -42,7 +46,8 @@ async def respond(
     command.add_done_callback(_answering.discard)
     has_worked = False
     try:
-        result = await _in_time(interaction, work, meter, private=private)
+        with _counted(interaction.user.id, work):
+            result = await _in_time(interaction, work, meter, private=private)
         reply = render(result) if render else cast(Reply | None, result)
         has_worked = True
     except UntrainedError as error:
@@ -89,6 +94,23 @@ async def wind_down(tasks: Collection[asyncio.Task[Any]], seconds: float) -> Non
             await asyncio.wait(tasks, timeout=seconds)
         for task in tasks:
             task.cancel()
+
+
+@contextmanager
+def _counted(user_id: int, work: Coroutine[Any, Any, Any]) -> Iterator[None]:
+    if _running[user_id] >= _MOST_FOR_ONE_USER:
+        work.close()
+        raise UserError(
+            f"I am still working on {_MOST_FOR_ONE_USER} of your commands. "
+            "Try again when one has finished."
+        )
+    _running[user_id] += 1
+    try:
+        yield
+    finally:
+        _running[user_id] -= 1
+        if not _running[user_id]:
+            del _running[user_id]
 
 
 async def _in_time(

@@ -15,6 +15,7 @@ from bot.cogs.confirmation import Confirmation
 from bot.cogs.context import MODERATORS, is_moderator
 from bot.cogs.learning import require_an_audience
 from bot.cogs.options import Corpus, upload
+from bot.cogs.pending import Pending
 from bot.cogs.progress import PrivateProgress
 from bot.cogs.responding import respond, send
 from bot.errors import LearningOffError
@@ -29,6 +30,7 @@ from bot.views.guidance import MODERATORS_ONLY, STARTER_BUTTON
 from bot.views.reply import Reply
 from corpus_engine.library.catalogue import STARTER
 from corpus_engine.names import MAX_NAME_LENGTH
+from corpus_engine.readers.file import MB
 
 _Name = app_commands.Range[str, 1, MAX_NAME_LENGTH]
 
@@ -38,6 +40,7 @@ class Train(commands.GroupCog, name="train", description="Teach this channel's m
     def __init__(self, services: Services) -> None:
         self._services = services
         self._training = services.training
+        self._pending = Pending(services.settings.memory_mb * MB // 2)
 
     @app_commands.command()
     @app_commands.describe(
@@ -65,12 +68,14 @@ class Train(commands.GroupCog, name="train", description="Teach this channel's m
                 self._training.learn, reading=result.reading, author=author, quotable=quotable
             )
             buttons = Confirmation(interaction, views.BUTTONS, lambda click: _teach(click, learn))
+            self._pending.add(buttons, interaction.user.id, result.reading)
             return views.question(result.contents, views.audience(scope_of(interaction)), buttons)
 
         chosen = replace(upload(file), text_column=text_column, author_column=author_column)
         await _teach(
             interaction, partial(self._training.file, upload=chosen, author=author), render
         )
+        await self._pending.trim()
 
     @app_commands.command()
     @app_commands.describe(text="The text to learn", author="Who wrote it")

@@ -44,6 +44,10 @@ class Babbling:
     ) -> Answer[Babble]:
         if seconds := self._requests.wait(user_id):
             raise UserError(f"Let me catch my breath. Try again in {math.ceil(seconds)} s.")
+        async with self._queries.room_for(subject):
+            return await self._babble(subject, needs, wish)
+
+    async def _babble(self, subject: Subject, needs: Needs, wish: Wish) -> Answer[Babble]:
         # Only a smoothed model is sampled from counts.
         is_smoothed = wish.estimator.smoothing != "none"
         is_heavy = is_smoothed or wish.style not in (None, "natural")

@@ -13,6 +13,9 @@ from corpus_engine.readers.file import ReadOptions
 from corpus_engine.readers.files import read
 from corpus_engine.readers.reading import Reading
 
+#: How many files may be in memory for questions, and how many for training. The rest wait unread.
+READINGS_AT_ONCE = 4
+
 
 @dataclass(frozen=True)
 class Upload:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from bot.errors import UserError
+from bot.logs import log_failure
 from bot.services.cache import ModelCache
 from bot.services.history import History
 from bot.services.inbox import Inbox
@@ -11,6 +12,7 @@ from bot.services.people import People
 from bot.services.phrases import fingerprint, words_of
 from bot.services.sweeping import Sweeper
 from bot.storage.channels import Scope
+from bot.storage.database import DatabaseError
 from bot.storage.identity import who
 from bot.storage.sources import Source
 from bot.storage.store import Store
@@ -71,7 +73,7 @@ class Forgetting:
             await self._inbox.settle(scope.channel_id)
         forgotten = await self._store.sources.forget(scope.channel_id, [s.id for s in sources])
         await self._cache.drop(scope.channel_id)
-        return Forgotten(forgotten, await self._store.eraser.erase(scope.channel_id))
+        return Forgotten(forgotten, await self._erase(scope.channel_id))
 
     async def by_author(self, scope: Scope, typed: str) -> Tombstone:
         author = People(await self._store.authors.of(scope.channel_id)).find(typed)
@@ -100,4 +102,11 @@ class Forgetting:
     async def bury(self, tombstone: Tombstone) -> Forgotten:
         """Forget all that a tombstone covers, for good. A crash midway only delays that."""
         removed = await self._sweeper.bury(tombstone)
-        return Forgotten(removed, await self._store.eraser.erase(tombstone.channel_id))
+        return Forgotten(removed, await self._erase(tombstone.channel_id))
+
+    async def _erase(self, channel_id: int | None) -> bool:
+        try:
+            return await self._store.eraser.erase(channel_id)
+        except DatabaseError as error:
+            log_failure("Erasing, which will be tried again,", error)
+            return False

@@ -47,6 +47,18 @@ class Guessing:
     async def whowrote(
         self, subject: Subject, text: str, method: Method = "style", message_id: int | None = None
     ) -> Answer[Guess]:
+        async with self._queries.room_for(subject):
+            return await self._whowrote(subject, text, method, message_id)
+
+    async def compare(
+        self, subject: Subject, method: Method, meter: Meter
+    ) -> Answer[AuthorComparison]:
+        async with self._queries.room_for(subject):
+            return await self._compare(subject, method, meter)
+
+    async def _whowrote(
+        self, subject: Subject, text: str, method: Method, message_id: int | None
+    ) -> Answer[Guess]:
         occasion = await self._queries.check(subject)
         rank = partial(
             AuthorModel.rank, text=text, method=method, id=str(message_id) if message_id else None
@@ -72,7 +84,7 @@ class Guessing:
         result = replace(result, attribution=replace(result.attribution, ranking=named))
         return occasion.answer(result, is_partial=is_partial)
 
-    async def compare(
+    async def _compare(
         self, subject: Subject, method: Method, meter: Meter
     ) -> Answer[AuthorComparison]:
         async def held(authorship: Authorship) -> list[Document]:

@@ -4,6 +4,7 @@ import asyncio
 from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import aclosing, asynccontextmanager, suppress
+from functools import partial
 from typing import Any
 
 from bot.errors import UserError
@@ -15,9 +16,11 @@ from bot.services.sightings import Sightings, lacks_id
 from bot.storage.channels import Scope
 from bot.storage.jobs import Job
 from bot.storage.store import Store
+from bot.storage.troubles import cause_of
 
 Observer = Callable[[Job], Awaitable[None]]
 _CATCHING_UP_AT_ONCE = 2
+_FAULT = "Something went wrong on my side."
 
 
 class History:
@@ -37,6 +40,7 @@ class History:
 
     async def start(self, scope: Scope, limit: int | None, observer: Observer) -> None:
         """Read from the newest message back, or go on with a run that has not ended."""
+        await self._store.eraser.arrears.settle()
         await self._store.preferences.listen(scope)
         async with self.paused(scope):
             job = await self._store.jobs.load(scope.channel_id)
@@ -116,9 +120,13 @@ class History:
                 job.state, job.problem = "failed", str(error)
             except Exception as error:
                 log_failure("Reading a channel's history", error)
-                job.state, job.problem = "failed", "Something went wrong on my side."
-            await self._report(scope, job)
-            self._observers.pop(scope.channel_id, None)
+                job.state, job.problem = "failed", cause_of(error) or _FAULT
+            try:
+                save = partial(self._store.jobs.save, scope.channel_id, job)
+                await self._store.eraser.arrears.do(save)
+            finally:
+                if observer := self._observers.pop(scope.channel_id, None):
+                    await observer(job)
 
     async def _run(self, rereader: Rereader, job: Job) -> None:
         scope = rereader.scope

@@ -71,9 +71,11 @@ class Services:
 
     async def erase(self) -> None:
         """Leave no byte of what has been deleted, forgotten or kept for too long."""
-        await self.store.eraser.erase()
-        await self.inbox.settle()
-        await self.configuring.expire()
+        try:
+            await self.store.eraser.erase()
+        finally:
+            await self.inbox.settle()
+            await self.configuring.expire()
 
     async def tidy(self) -> None:
         """The slower chores, which must not hold erasing up."""

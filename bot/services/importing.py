@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 from bot.errors import UserError
@@ -65,7 +66,8 @@ class Importer:
             await self._finish(scope, plan, source_id)
             yield
         except BaseException:
-            await store.sources.forget(scope.channel_id, [source_id])
+            take_back = partial(store.sources.forget, scope.channel_id, [source_id])
+            await store.eraser.arrears.do(take_back)
             raise
 
     async def _finish(self, scope: Scope, plan: Plan, source_id: int) -> None:

@@ -2,12 +2,14 @@
 
 import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from bot.logs import log_failure
 from bot.services.policy import policies_of
 from bot.services.posts import Outcome, Post, decide, latest
 from bot.storage import messages
+from bot.storage.channels import Scope
 from bot.storage.database import DatabaseError
 from bot.storage.store import Store
 
@@ -25,6 +27,8 @@ class Inbox:
         #: How many posts have been stored, and how many must be for each channel to be current.
         self._stored = 0
         self._due: dict[int, int] = {}
+        #: Why the last attempt to store them failed.
+        self._failure: Exception | None = None
         #: The servers that have reached their limit.
         self.full: set[int] = set()
 
@@ -34,16 +38,40 @@ class Inbox:
             if post.version or len(self._waiting) < _MOST_WAITING:
                 self._waiting.append(post)
                 self._due[post.scope.channel_id] = self._stored + len(self._waiting)
-        await self.settle()
+        with suppress(DatabaseError):  # housekeeping tries again, and logs it
+            await self.settle()
+
+    async def before_answering(self, channel_id: int) -> None:
+        """While the database fails, an answer can miss new messages, but not an edit or delete."""
+        if channel_id not in self._due:
+            return
+        if not (await self._store.preferences.of(Scope(channel_id, None))).live_source:
+            return
+        if not self._failure:
+            with suppress(DatabaseError):
+                await self.settle(channel_id)
+                return
+        if any(post.version and post.scope.channel_id == channel_id for post in self._waiting):
+            await self.settle(channel_id)
 
     async def settle(self, channel_id: int | None = None) -> None:
         """Wait until all that has been heard so far, in a channel or anywhere, is stored."""
         everything = self._stored + len(self._waiting)
         due = everything if channel_id is None else self._due.get(channel_id, 0)
         while self._stored < due:
+            earlier = self._failure
             async with self._turn:
-                if self._stored < due:
+                if self._stored >= due:
+                    return
+                # Each attempt on a locked database takes seconds, so all who waited share one.
+                if self._failure and self._failure is not earlier:
+                    raise self._failure.with_traceback(None)
+                try:
                     await self._store_waiting()
+                except DatabaseError as error:
+                    self._failure = error
+                    raise
+                self._failure = None
 
     async def store(self, posts: list[Post]) -> Outcome:
         posts, scopes = latest(posts), {post.scope for post in posts}

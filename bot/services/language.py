@@ -7,9 +7,11 @@ from functools import partial
 
 import numpy as np
 
+from bot.logs import log_failure
 from bot.services.counted import DOCUMENTS_AT_ONCE, Counted
 from bot.services.planning import Plan
 from bot.services.resident import keyed
+from bot.storage.database import DatabaseError
 from bot.storage.sources import Source
 from corpus_engine.ngrams.batch import Batch
 from corpus_engine.ngrams.model import Model
@@ -55,7 +57,12 @@ class Language(Counted):
         await self._update(sources, removed)
 
     async def _restore(self, sources: list[Source]) -> None:
-        if not (snapshot := await self._store.snapshots.load(self.channel_id)):
+        try:
+            snapshot = await self._store.snapshots.load(self.channel_id)
+        except DatabaseError as error:
+            log_failure(f"Reading the snapshot of channel {self.channel_id}", error)
+            return
+        if not snapshot:
             return
         revision, data = snapshot
         with suppress(SnapshotError):

@@ -1,6 +1,8 @@
 """The questions that any member can ask: of a channel, of a library corpus or of an upload."""
 
+import asyncio
 from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Generic, TypeVar
@@ -8,7 +10,7 @@ from typing import Generic, TypeVar
 from bot.errors import UntrainedError, UserError
 from bot.services.cache import ModelCache
 from bot.services.derived import Derived, character_limit
-from bot.services.files import Files, Upload
+from bot.services.files import READINGS_AT_ONCE, Files, Upload
 from bot.services.inbox import Inbox
 from bot.services.language import Language
 from bot.services.masking import masked
@@ -97,11 +99,17 @@ class Queries:
         self._workers = workers
         self._files = files
         self._inbox = inbox
+        self._readings = asyncio.Semaphore(READINGS_AT_ONCE)
+
+    def room_for(self, subject: Subject) -> AbstractAsyncContextManager[None]:
+        """Hold this from `check` to the answer: the cache does not count a corpus or a file."""
+        return self._readings if subject.corpus or subject.file else nullcontext()
 
     async def ask(
         self, subject: Subject, needs: Needs, question: Callable[[Model], _Value]
     ) -> Answer[_Value]:
-        return await self.put(await self.check(subject), needs, question)
+        async with self.room_for(subject):
+            return await self.put(await self.check(subject), needs, question)
 
     async def check(self, subject: Subject) -> Occasion:
         occasion = await self._screened(subject)
@@ -110,7 +118,7 @@ class Queries:
         elif subject.file:
             reading = await self._files.upload(subject.file)
         else:
-            await self._inbox.settle(subject.scope.channel_id)
+            await self._inbox.before_answering(subject.scope.channel_id)
             if not await self._store.sources.ready(subject.scope.channel_id, limit=1):
                 if subject.elsewhere:
                     raise UserError(f"I haven't learned anything in {subject.elsewhere} yet.")

@@ -77,7 +77,7 @@ class Quizzing:
         return occasion.answer(replace(found, choices=list(names.values())))
 
     async def is_forgotten(self, scope: Scope, found: Round) -> bool:
-        await self._inbox.settle(scope.channel_id)
+        await self._inbox.before_answering(scope.channel_id)
         return found.row is not None and not await self._store.documents.holds(found.row)
 
     async def _quotable(self, occasion: Occasion) -> Page:

@@ -7,7 +7,7 @@ from weakref import WeakValueDictionary
 
 from bot.errors import UntrainedError, UserError
 from bot.services.cache import ModelCache
-from bot.services.files import Files, Upload
+from bot.services.files import READINGS_AT_ONCE, Files, Upload
 from bot.services.importing import Importer, Observer, Progress
 from bot.services.inbox import Inbox
 from bot.services.language import Language
@@ -71,33 +71,48 @@ class Training:
         self._inbox = inbox
         self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._jobs: dict[int, Progress] = {}
+        self._readings = asyncio.Semaphore(READINGS_AT_ONCE)
 
     async def file(
         self, scope: Scope, observer: Observer, upload: Upload, author: str | None
     ) -> Lesson | Unconfirmed:
         await self._importer.check_room(scope)
         await observer(Progress(upload.name, "reading"))
-        reading = await self._files.upload(upload, author)
-        if reading.is_chat:
+        async with self._readings:
+            reading = await self._files.upload(upload, author)
+            if not reading.is_chat:
+                return await self._learn(scope, observer, reading, author)
             policy = await policy_of(self._store, scope)
             admitted = await self._workers.run(partial(policy.admitted, reading), reading.size)
             require_some(admitted)
             return Unconfirmed(await self._workers.run(partial(Contents.of, admitted)), reading)
-        return await self.learn(scope, observer, reading, author)
 
     async def text(self, scope: Scope, observer: Observer, text: str, author: str | None) -> Lesson:
         if not is_visible(text := text.strip().encode(errors="ignore").decode()):
             raise UserError("That text is empty. Paste some words for me to learn.")
         # Credited before its digest is taken: two people can say the same thing.
         reading = Reading("pasted text", "text", [Document(text)]).by(author)
-        return await self.learn(scope, observer, reading, None)
+        return await self._learn(scope, observer, reading, None)
 
     async def library(self, scope: Scope, observer: Observer, name: str) -> Lesson:
         await self._importer.check_room(scope)
         await observer(Progress(name, "reading"))
-        return await self.learn(scope, observer, await self._files.library(name), None)
+        async with self._readings:
+            return await self._learn(scope, observer, await self._files.library(name), None)
 
     async def learn(
+        self,
+        scope: Scope,
+        observer: Observer,
+        reading: Reading,
+        author: str | None,
+        *,
+        quotable: bool = False,
+    ) -> Lesson:
+        async with self._readings:
+            return await self._learn(scope, observer, reading, author, quotable=quotable)
+
+    async def _learn(
         self,
         scope: Scope,
         observer: Observer,
@@ -126,7 +141,7 @@ class Training:
                 self._jobs.pop(scope.channel_id, None)
 
     async def status(self, scope: Scope) -> Status:
-        await self._inbox.settle(scope.channel_id)
+        await self._inbox.before_answering(scope.channel_id)
         store, job = self._store, self._jobs.get(scope.channel_id)
         sources, history = (
             await store.sources.ready(scope.channel_id),

@@ -12,6 +12,7 @@ import msgspec
 import sqlcipher3
 
 from bot.storage.connection import connect
+from bot.storage.troubles import is_damage
 
 DatabaseError: type[Exception] = sqlcipher3.Error
 
@@ -20,7 +21,10 @@ _CHECKPOINT_ATTEMPTS = 20
 
 
 class Database:
-    """Keep every read and every transaction short: all channels share the two connections."""
+    """Keep every read and every transaction short: all channels share the two connections.
+
+    SQLCipher refuses everything on a connection that has met a damaged page, so it is replaced.
+    """
 
     _writer: aiosqlite.Connection
     _reader: aiosqlite.Connection
@@ -30,6 +34,7 @@ class Database:
         self._pause = pause
         self._connect = partial(connect, path, key)
         self._writing = asyncio.Lock()
+        self._replacing_reader = asyncio.Lock()
         # The last run may have stopped between blanking and emptying the log.
         self._log_holds_blanked = True
 
@@ -47,11 +52,23 @@ class Database:
             await self._writer.close()
 
     async def read(self, sql: str, *parameters: object) -> list[Any]:
-        return list(await self._reader.execute_fetchall(sql, parameters))
+        while True:
+            reader = self._reader
+            try:
+                return list(await reader.execute_fetchall(sql, parameters))
+            except DatabaseError as error:
+                if not is_damage(error):
+                    raise
+                # The first to fail met the damage. Those in line behind it try again.
+                async with self._replacing_reader:
+                    if reader is self._reader:
+                        self._reader = await self._connection()
+                        await reader.close()
+                        raise
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator["Transaction"]:
-        async with self._writing:
+        async with self._turn_to_write():
             try:
                 await self._writer.execute_fetchall("BEGIN IMMEDIATE")
                 yield (transaction := Transaction(self._writer))
@@ -64,7 +81,7 @@ class Database:
 
     async def write(self, sql: str, *parameters: object) -> list[Any]:
         """Run one statement as a transaction of its own."""
-        async with self._writing:
+        async with self._turn_to_write():
             return await Transaction(self._writer).run(sql, *parameters)
 
     async def empty_log(self) -> bool:
@@ -86,6 +103,17 @@ class Database:
                     await self._writer.execute_fetchall("PRAGMA busy_timeout = 5000")
                 self._log_holds_blanked = bool(result[0])
         return not self._log_holds_blanked
+
+    @asynccontextmanager
+    async def _turn_to_write(self) -> AsyncIterator[None]:
+        async with self._writing:
+            try:
+                yield
+            except DatabaseError as error:
+                if is_damage(error):
+                    spoiled, self._writer = self._writer, await self._connection()
+                    await spoiled.close()
+                raise
 
     async def _connection(self) -> aiosqlite.Connection:
         # Opened first: if aiosqlite's own attempt fails, its thread outlives the event loop.

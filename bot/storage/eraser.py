@@ -2,8 +2,10 @@
 
 from typing import NamedTuple
 
-from bot.storage.database import Database
+from bot.storage.arrears import Arrears
+from bot.storage.database import Database, DatabaseError
 from bot.storage.documents import BATCH_ROWS
+from bot.storage.troubles import is_damage
 
 
 class _Child(NamedTuple):
@@ -37,6 +39,7 @@ _CHILDREN = {
 class Eraser:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self.arrears = Arrears()
 
     async def abandon_unfinished(self) -> None:
         """Give up on whatever the last run was still writing."""
@@ -47,17 +50,30 @@ class Eraser:
 
     async def erase(self, channel_id: int | None = None) -> bool:
         """Blank one channel's stale rows, or all. Return whether the log is clear of them too."""
+        await self.arrears.settle()
+        damage = None
         owned = "channel_id IS NOT NULL" if channel_id is None else f"channel_id = {channel_id:d}"
-        for table, children in _CHILDREN.items():
+        for table in _CHILDREN:
             stale = f"SELECT id FROM {table} WHERE {owned} AND state = 'stale'"
             for (parent_id,) in await self._database.read(stale):
-                for child in children:
-                    await self._clear(child, parent_id)
-                async with self._database.transaction() as transaction:
-                    blanked = _blanked(*_PARENT_COLUMNS[table])
-                    await transaction.run(f"UPDATE {table} SET {blanked} WHERE id = ?", parent_id)
-                    transaction.mark_blanked()
-        return await self._database.empty_log()
+                try:
+                    await self._blank(table, parent_id)
+                except DatabaseError as error:
+                    if not is_damage(error):
+                        raise
+                    damage = error  # which is no reason to keep the rest
+        is_clear = await self._database.empty_log()
+        if damage:
+            raise damage
+        return is_clear
+
+    async def _blank(self, table: str, parent_id: int) -> None:
+        for child in _CHILDREN[table]:
+            await self._clear(child, parent_id)
+        async with self._database.transaction() as transaction:
+            blanked = _blanked(*_PARENT_COLUMNS[table])
+            await transaction.run(f"UPDATE {table} SET {blanked} WHERE id = ?", parent_id)
+            transaction.mark_blanked()
 
     async def _clear(self, child: _Child, parent_id: int) -> None:
         remaining = f"SELECT {child.key} FROM {child.table} WHERE {child.parent_column} = ? LIMIT ?"

@@ -37,7 +37,10 @@ def erasure(result: Forgotten) -> str:
     gone = f"Forgot {counted(result.documents, 'document')}"
     if result.erased:
         return f"{gone} and erased the stored text."
-    return f"{gone}. The stored text will be erased once my database is no longer being read."
+    return (
+        f"{gone}. I could not erase the stored text yet: my database is busy, or its disk is "
+        "full or damaged. I will keep trying."
+    )
 
 
 def _question(

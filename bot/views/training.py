@@ -35,6 +35,7 @@ _FORMATS = {
     },
 }
 BUTTONS = Wording("Learn it", discord.ButtonStyle.primary, "Learning…", "Nothing was learned.")
+CROWDED_OUT = "Too many files were waiting for an answer, so upload this one again."
 _AUTHORS_SHOWN, _SOURCES_SHOWN = 25, 20
 _SOURCES_LIMIT = 3000
 
