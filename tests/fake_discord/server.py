@@ -88,6 +88,10 @@ class FakeDiscord:
         del self.world.messages[channel][message_id]
         await self._dispatch("MESSAGE_DELETE", channel, {"id": str(message_id)})
 
+    async def delete_channel(self, channel):
+        await self._dispatch("CHANNEL_DELETE", channel, self.world.channel(channel))
+        self.world.guilds[self.world.guild_of.pop(channel)].remove(channel)
+
     def as_seen(self, message):
         is_shown = self.gateway.shows_content or message["mentions"] or message["author"]["bot"]
         return message if is_shown else message | {"content": ""}

@@ -1,0 +1,1 @@
+"""What goes wrong around the real process, and what it must survive."""
