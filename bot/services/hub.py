@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Callable
 
+from bot.logs import log_failure
 from bot.services.babbling import Babbling
 from bot.services.cache import ModelCache
 from bot.services.configuring import Configuring
@@ -22,6 +23,7 @@ from bot.services.sweeping import Sweeper
 from bot.services.training import Training
 from bot.services.workers import Workers
 from bot.settings import Settings
+from bot.storage.database import DatabaseError
 from bot.storage.store import Store
 from corpus_engine.charts.dialect import dialect_chart
 from corpus_engine.readers.file import MB
@@ -90,6 +92,8 @@ class Services:
                 await self.history.close()
                 await self.inbox.settle()
                 await self.cache.close()
+            except DatabaseError as error:
+                log_failure("Storing the last messages, which the next start looks for,", error)
             finally:
                 await self.store.database.close()
         self._workers.close()

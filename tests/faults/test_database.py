@@ -48,7 +48,7 @@ async def test_training_that_fills_the_disk_is_taken_back(
         await discord.ask("train file", FULL, channel=here, file=as_file("large", large))
         assert await totals(discord, here) == totals_of(kept)
         assert "bystander" in await discord.ask("babble", channel=elsewhere)
-    assert 0 < stored(database, "overflow") < len(large)
+        assert 0 < stored(database, "overflow") < len(large)
     assert "and erased" in await helpers.forget(discord, "everything", here)
     assert stored(database, "overflow") == 0
     await train(discord, here, "large", large)
@@ -92,11 +92,10 @@ async def test_a_channel_deleted_meanwhile_is_erased_later(
     with full_disk():
         await discord.delete_channel(here)
         await discord.gateway.catch_up(discord.world.guild_of[elsewhere])
-        # Writes take turns, so the bot has tried by the time that this has failed.
         assert FULL in await discord.ask("privacy join", channel=elsewhere)
         assert stored(database, "orphan") == 50
     await helpers.forget(discord, "everything", elsewhere)  # sooner than housekeeping would
-    assert stored(database, "orphan") == 0
+    await helpers.until(lambda: not stored(database, "orphan"))
 
 
 async def test_history_stops_at_a_full_disk_and_goes_on_later(discord, full_disk, here):

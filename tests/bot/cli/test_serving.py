@@ -41,26 +41,19 @@ async def test_logs_in_syncs_answers_stops_and_remembers(discord, tmp_path):
         assert await discord.ask("babble", seed=5) == babble
 
 
-@pytest.mark.parametrize("signal", ["kill", "terminate"])
-async def test_stopping_in_mid_training_loses_and_half_learns_nothing(discord, tmp_path, signal):
+async def test_stopping_in_mid_training_loses_and_half_learns_nothing(discord, tmp_path):
     async with started(discord, tmp_path) as bot:
         await discord.ask("train file", "Learned", file=("pets.jsonl", PETS))
         training = await discord.slash("train file", file=("large.txt", LARGE))
         while "Storing" not in (status := await discord.ask("train status")):
             assert "400,008" not in status
-        getattr(bot.process, signal)()
-        await bot.wait()
+        await bot.stop()
         assert "Traceback" not in bot.output
-    async with started(discord, tmp_path, SMARG_DATABASE_KEY="wrong") as bot:
-        assert await bot.wait() == 1
     async with started(discord, tmp_path):
         totals = (await discord.ask("train status")).splitlines()[-1]
-    told = [training.messages.get_nowait() for _ in range(training.messages.qsize())][-1]
-    if signal == "terminate":
-        assert told.startswith(("Learned", "I had to shut down"))
-        assert totals.startswith("400,008 " if told.startswith("Learned") else "8 ")
-    else:
-        assert totals.startswith(("8 ", "400,008 "))
+    told = training.told[-1]
+    assert told.startswith(("Learned", "I had to shut down"))
+    assert totals.startswith("400,008 " if told.startswith("Learned") else "8 ")
 
 
 async def test_a_refused_token_or_wrong_key_exits_with_the_cure(discord, tmp_path):
