@@ -1,6 +1,8 @@
 """The bot, wired together."""
 
 import asyncio
+import hashlib
+import json
 import sys
 from typing import Any
 
@@ -33,7 +35,7 @@ from bot.settings import Settings, load_settings
 _SECONDS_TO_DRAIN = 3
 
 
-class Smarg(commands.Bot):
+class Smarg(commands.AutoShardedBot):
     def __init__(self, settings: Settings) -> None:
         # Smarg never joins a voice channel, so it does not miss the libraries for that.
         discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
@@ -79,7 +81,19 @@ class Smarg(commands.Bot):
             Housekeeping(self, services),
         ):
             await self.add_cog(cog)
+        await self._sync_if_changed()
+
+    async def _sync_if_changed(self) -> None:
+        """Discord allows 200 command creations a day."""
+        own, synced = self.tree.get_commands(), self.services.store.commands
+        payload = json.dumps([self.application_id, *(item.to_dict(self.tree) for item in own)])
+        if await synced.are(digest := hashlib.sha256(payload.encode()).digest()):
+            names = {item.name for item in own}
+            # Unless some other program has replaced them.
+            if {item.name for item in await self.tree.fetch_commands()} == names:
+                return
         await self.tree.sync()
+        await synced.record(digest)
 
     async def on_message(self, _: discord.Message, /) -> None:
         """There are no prefix commands, and discord.py would log the words that it took for one."""

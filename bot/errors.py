@@ -28,3 +28,7 @@ class LearningOffError(UserError):
 
 class SetupError(Exception):
     """The operator must change something before the bot can start."""
+
+
+class UnreachableError(Exception):
+    """Discord cannot be reached, which trying again may cure."""

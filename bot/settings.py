@@ -9,7 +9,7 @@ from bot.errors import SetupError
 from corpus_engine.library.shelves import NLTK_URL, Library
 
 ENV_FILE = Path(".env")
-KEY_VARIABLE = "SMARG_DATABASE_KEY"
+KEY_VARIABLE, TOKEN_VARIABLE = "SMARG_DATABASE_KEY", "DISCORD_TOKEN"
 NO_ENCRYPTION = "off"
 
 
@@ -22,7 +22,7 @@ class Settings(BaseSettings):
         extra="ignore",
     )
 
-    discord_token: SecretStr | None = Field(default=None, validation_alias="DISCORD_TOKEN")
+    discord_token: SecretStr | None = Field(default=None, validation_alias=TOKEN_VARIABLE)
     database: Path = Path("smarg.db")
     database_key: SecretStr | None = None
     channel_learning: bool = False

@@ -7,8 +7,11 @@ from cyclopts import App, CycloptsError, Parameter
 
 from bot.cli import analysis, authors, generation, hosting, lab
 from bot.cli.output import printable
-from bot.errors import SetupError, UserError
+from bot.errors import SetupError, UnreachableError, UserError
 from corpus_engine.errors import EngineError
+
+# EX_CONFIG, which deploy/smarg.service does not restart on.
+_DO_NOT_RESTART = 78
 
 app = App(
     name="smarg",
@@ -33,6 +36,9 @@ for command in (
     hosting.run,
     hosting.demo,
     hosting.setup,
+    hosting.doctor,
+    hosting.backup,
+    hosting.restore,
     hosting.erase,
 ):
     app.command(command)
@@ -41,14 +47,13 @@ app.command(hosting.import_files, name="import")
 
 def main(arguments: list[str] | None = None) -> int:
     """Run a command. Bad input gets one line on stderr."""
+    arguments = sys.argv[1:] if arguments is None else arguments
     try:
-        app(
-            sys.argv[1:] if arguments is None else arguments, exit_on_error=False, print_error=False
-        )
+        app(arguments, exit_on_error=False, print_error=False)
         sys.stdout.flush()
-    except (CycloptsError, EngineError, SetupError, UserError) as error:
+    except (CycloptsError, EngineError, SetupError, UnreachableError, UserError) as error:
         print("smarg:", printable(" ".join(str(error).split())), file=sys.stderr)
-        return 1
+        return _DO_NOT_RESTART if arguments[:1] == ["run"] and isinstance(error, SetupError) else 1
     except BrokenPipeError:
         # The reader, such as `head`, has seen enough. Python would complain again as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -2,11 +2,13 @@
 
 import shlex
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
 
 from bot.cli.options import Paths, Reader
+from bot.cli.output import printable
 from bot.errors import SetupError
 
 
@@ -38,10 +40,39 @@ def demo(
 
 
 def setup() -> None:
-    """Put a new database key in .env, unless there is one already."""
-    from bot.cli.keys import create_key
+    """Ask for the bot's token and check it, make a database key, and print the invite link."""
+    from bot.cli.configuring import set_up
 
-    print(create_key())
+    set_up()
+
+
+def doctor() -> None:
+    """Check the token, intents, database and disk, and name the cure for what is wrong."""
+    from bot.cli.doctor import diagnose
+
+    diagnose()
+
+
+def backup(destination: Path, /) -> None:
+    """Copy the database, under the same key. The bot can keep running.
+
+    Args:
+        destination: A new file, or a folder to put a dated one in.
+    """
+    from bot.cli.backups import back_up
+
+    print(printable(back_up(destination)))
+
+
+def restore(backup: Path, /) -> None:
+    """Replace the database with a backup, less what has been erased since. Stop the bot first.
+
+    Args:
+        backup: A file that `smarg backup` wrote.
+    """
+    from bot.cli.backups import restore
+
+    print(printable(restore(backup)))
 
 
 def import_files(

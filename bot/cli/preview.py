@@ -35,7 +35,7 @@ def show_demo(port: int, *, browser: bool) -> None:
 async def _preview(bot: Smarg, port: int, *, browser: bool) -> None:
     try:
         async with simcord.run(
-            bot, settle_timeout=_SECONDS_FOR_A_COMMAND, check_errors=False
+            bot, shard_count=1, settle_timeout=_SECONDS_FOR_A_COMMAND, check_errors=False
         ) as env:
             env.backend.bot_user.name = "Smarg"
             guild = env.create_guild("Smarg demo")

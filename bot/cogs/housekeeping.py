@@ -25,9 +25,9 @@ class Housekeeping(commands.Cog):
             loop.cancel()
 
     @commands.Cog.listener()
-    async def on_connect(self) -> None:
+    async def on_shard_connect(self, shard_id: int) -> None:
         """A new session, unlike a resumed one, does not replay what it missed."""
-        await self._membership.going_offline()
+        await self._membership.going_offline(shard=(shard_id, self._client.shard_count or 1))
 
     @commands.Cog.listener()
     async def on_ready(self) -> None:

@@ -27,8 +27,11 @@ class Membership:
         self._archive = archive
         self._clock = clock
 
-    async def going_offline(self, guild_id: int | None = None) -> None:
-        await self._store.channels.mark_offline(guild_id)
+    async def going_offline(
+        self, guild_id: int | None = None, shard: tuple[int, int] = (0, 1)
+    ) -> None:
+        """`shard` is its number, and how many there are."""
+        await self._store.channels.mark_offline(guild_id, *shard)
 
     async def arrived(self, guild_id: int, bot_id: int, visible: Container[int]) -> None:
         """Find out what happened in a server while the bot was away."""

@@ -57,12 +57,13 @@ class Channels:
     async def behind(self) -> list[Scope]:
         return await self._where("missed_from IS NOT NULL")
 
-    async def mark_offline(self, guild_id: int | None = None) -> None:
+    async def mark_offline(self, guild_id: int | None, shard: int, shards: int) -> None:
         """Note where catching up must start, before newer messages move `heard` on."""
         await self._database.write(
             """UPDATE channels SET missed_from = heard
-               WHERE live_source AND missed_from IS NULL AND (?1 IS NULL OR guild_id = ?1)""",
-            guild_id,
+               WHERE live_source AND missed_from IS NULL AND (?1 IS NULL OR guild_id = ?1)
+                 AND (guild_id >> 22) % ?3 = ?2""",
+            *(guild_id, shard, shards),
         )
 
     async def mark_caught_up(self, channel_id: int) -> None:

@@ -1,9 +1,11 @@
 """Opening the file: its key, its settings and its migrations."""
 
 import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 from pathlib import Path
-from typing import cast
 
 import sqlcipher3
 
@@ -20,25 +22,45 @@ _PRAGMAS = """
 
 
 def connect(path: Path, key: str | None) -> sqlite3.Connection:
-    """Open or create the database. A file that cannot be read is left as it is."""
-    try:
+    """Open or create the database, and bring it to the latest format."""
+    connection = unlocked(path, key)
+    with _closed_on_failure(connection, path):
+        connection.create_function("who", 2, who, deterministic=True)
+        _migrate(connection, path)
+    return connection
+
+
+def unlocked(path: Path, key: str | None) -> sqlite3.Connection:
+    """Open a database as it is. A file that cannot be read is left alone."""
+    with _closed_on_failure(None, path):
         if not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
             path.touch(mode=0o600)
-        connection = cast(
-            sqlite3.Connection,
-            sqlcipher3.connect(path, isolation_level=None, check_same_thread=False),
+        connection: sqlite3.Connection = sqlcipher3.connect(
+            path, isolation_level=None, check_same_thread=False
         )
-        try:
-            _unlock(connection, path, key)
-            connection.create_function("who", 2, who, deterministic=True)
-            _migrate(connection, path)
-        except BaseException:
-            connection.close()
-            raise
-    except (OSError, sqlcipher3.Error) as error:
-        raise SetupError(f"Cannot open {path}: {error}. Check SMARG_DATABASE.") from None
+    with _closed_on_failure(connection, path):
+        _unlock(connection, path, key)
     return connection
+
+
+def format_of(connection: sqlite3.Connection, path: Path) -> int:
+    [(version,)] = connection.execute("PRAGMA user_version").fetchall()
+    if version > len(_migrations()):
+        raise SetupError(f"{path} was made by a newer Smarg. Upgrade Smarg to open it.")
+    return int(version)
+
+
+@contextmanager
+def _closed_on_failure(connection: sqlite3.Connection | None, path: Path) -> Iterator[None]:
+    try:
+        yield
+    except BaseException as error:
+        if connection:
+            connection.close()
+        if isinstance(error, OSError | sqlcipher3.Error):
+            raise SetupError(f"Cannot open {path}: {error}. Check SMARG_DATABASE.") from None
+        raise
 
 
 def _unlock(connection: sqlite3.Connection, path: Path, key: str | None) -> None:
@@ -57,13 +79,14 @@ def _unlock(connection: sqlite3.Connection, path: Path, key: str | None) -> None
         ) from None
 
 
+def _migrations() -> list[Traversable]:
+    return sorted((files("bot.storage") / "migrations").iterdir(), key=lambda file: file.name)
+
+
 def _migrate(connection: sqlite3.Connection, path: Path) -> None:
-    scripts = sorted((files("bot.storage") / "migrations").iterdir(), key=lambda file: file.name)
-    [(version,)] = connection.execute("PRAGMA user_version").fetchall()
-    if version > len(scripts):
-        raise SetupError(f"{path} was made by a newer Smarg. Upgrade Smarg to open it.")
+    version = format_of(connection, path)
     connection.executescript(_PRAGMAS)
-    for number, script in enumerate(scripts[version:], version + 1):
+    for number, script in enumerate(_migrations()[version:], version + 1):
         connection.executescript(
             f"BEGIN IMMEDIATE; {script.read_text('utf-8')} PRAGMA user_version = {number}; COMMIT;"
         )

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from bot.storage.authors import Authors
 from bot.storage.channels import Channels
+from bot.storage.commands import SyncedCommands
 from bot.storage.database import Database
 from bot.storage.documents import Documents
 from bot.storage.eraser import Eraser
@@ -31,4 +32,5 @@ class Store:
         self.tombstones = Tombstones(database)
         self.jobs = Jobs(database)
         self.snapshots = Snapshots(database)
+        self.commands = SyncedCommands(database)
         self.eraser = Eraser(database)

@@ -92,6 +92,9 @@ class Tombstones:
             "channel_id IN (SELECT value FROM json_each(?))", as_json(list(channel_ids))
         )
 
+    async def every(self) -> list[Tombstone]:
+        return await self._where("TRUE ORDER BY id")
+
     async def unswept(self) -> list[Tombstone]:
         return await self._where("NOT swept")
 

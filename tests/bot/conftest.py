@@ -34,7 +34,8 @@ def channel_learning():
 
 
 @pytest.fixture
-def simcord_bot(monkeypatch, channel_learning):
+def simcord_bot(request, monkeypatch, channel_learning):
+    request.node.add_marker(pytest.mark.simcord(shard_count=1, settle_timeout=30))
     monkeypatch.setenv("SMARG_DATABASE_KEY", "off")
     monkeypatch.setenv("SMARG_CHANNEL_LEARNING", str(channel_learning))
     monkeypatch.setenv("SMARG_MAX_FILE_MB", "1")
@@ -42,6 +43,6 @@ def simcord_bot(monkeypatch, channel_learning):
 
 
 @pytest.fixture
-async def server(simcord_env):
+async def server(simcord_bot, simcord_env):
     yield Server(simcord_env)
     await simcord_env.bot.close()

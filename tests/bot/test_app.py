@@ -3,6 +3,7 @@ import simcord
 from discord import app_commands
 
 from bot.app import create_bot
+from bot.cogs.help import Help
 
 
 @pytest.fixture
@@ -10,7 +11,7 @@ async def tree(monkeypatch):
     monkeypatch.setenv("SMARG_DATABASE_KEY", "off")
     bot = create_bot()
     try:
-        async with simcord.run(bot):
+        async with simcord.run(bot, shard_count=1):
             pass
         yield bot.tree
     finally:
@@ -39,3 +40,18 @@ def test_the_reference_names_every_command_and_option(tree, pytestconfig):
             assert f"`/{command.qualified_name}`" in reference
             for option in command.parameters:
                 assert f"`{option.display_name}`" in reference
+
+
+async def test_commands_are_synced_only_when_they_have_changed(server, monkeypatch):
+    def syncs():
+        return sum(item.method == "PUT" for item in server.env.http_requests)
+
+    await server.restart()
+    assert syncs() == 1
+    monkeypatch.setattr(Help.help, "description", "Changed.")
+    await server.restart()
+    assert syncs() == 2
+    server.env.bot.tree.clear_commands(guild=None)
+    await server.env.bot.tree.sync()
+    await server.restart()
+    assert syncs() == 4

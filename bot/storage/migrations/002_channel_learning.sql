@@ -114,5 +114,11 @@ CREATE TABLE history_jobs (
     job        TEXT NOT NULL
 ) STRICT;
 
+CREATE TABLE commands (digest BLOB NOT NULL) STRICT; -- of those last sent to Discord
+
+-- Shared by a database and its backups, whose rows then have the same IDs.
+CREATE TABLE lineage (id BLOB NOT NULL) STRICT;
+INSERT INTO lineage VALUES (randomblob(16));
+
 -- Snapshots now number documents by their rows.
 UPDATE snapshots SET state = 'stale' WHERE state IS NOT NULL;

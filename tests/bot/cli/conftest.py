@@ -1,13 +1,34 @@
+import asyncio
+import io
+from functools import partial
+
 import pytest
+from discord.http import Route
 
 from bot.cli import main
+from tests.fake_discord.server import FakeDiscord
 
 
 @pytest.fixture
-def smarg(capsys):
+def smarg(capsys, monkeypatch):
     """Runs a command line, and returns its status, stdout and stderr."""
 
-    def run(*arguments):
+    def run(*arguments, typed=""):
+        monkeypatch.setattr("sys.stdin", io.StringIO(typed))
         return main([str(argument) for argument in arguments]), *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture
+def beside(smarg):
+    """The same, while the test's own event loop keeps running."""
+    return partial(asyncio.to_thread, smarg)
+
+
+@pytest.fixture
+async def portal(monkeypatch):
+    """A Discord that commands in this process log in to."""
+    async with FakeDiscord() as fake:
+        monkeypatch.setattr(Route, "BASE", f"http://127.0.0.1:{fake.port}/api")
+        yield fake

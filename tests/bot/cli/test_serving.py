@@ -58,11 +58,11 @@ async def test_stopping_in_mid_training_loses_and_half_learns_nothing(discord, t
 
 async def test_a_refused_token_or_wrong_key_exits_with_the_cure(discord, tmp_path):
     async with started(discord, tmp_path, DISCORD_TOKEN="stale") as bot:
-        assert await bot.wait() == 1
+        assert await bot.wait() == 78
         assert "smarg: Discord refused DISCORD_TOKEN" in bot.output
     before = on_disk()
     async with started(discord, tmp_path, SMARG_DATABASE_KEY="wrong") as bot:
-        assert await bot.wait() == 1
+        assert await bot.wait() == 78
         assert bot.output.splitlines()[-1].startswith("smarg: SMARG_DATABASE_KEY does not open")
     assert on_disk() == before
     assert discord.logins == 1

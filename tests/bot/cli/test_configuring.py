@@ -1,14 +1,23 @@
+import re
 import stat
 from pathlib import Path
 
+import discord
 import pytest
 
 from bot.app import create_bot
 from bot.errors import SetupError
 from bot.settings import Settings, load_settings
+from tests.fake_discord.server import TOKEN
 
 ENV = Path(".env")
 EXAMPLE = Path(__file__).parents[3] / ".env.example"
+
+
+@pytest.fixture(autouse=True)
+def away_from_discord(monkeypatch):
+    """Nothing listens on this port."""
+    monkeypatch.setattr(discord.http.Route, "BASE", "http://127.0.0.1:9")
 
 
 def test_setup_writes_an_owner_only_key_once(smarg):
@@ -50,3 +59,22 @@ def test_a_bad_setting_is_named(smarg, monkeypatch):
 def test_the_example_explains_every_setting():
     for name, field in Settings.model_fields.items():
         assert f"{field.validation_alias or f'SMARG_{name.upper()}'}=" in EXAMPLE.read_text()
+
+
+async def test_setup_saves_only_a_token_that_works_and_prints_the_invite(beside, portal):
+    status, _, err = await beside("setup", typed="wrong\n")
+    assert (status, load_settings().discord_token) == (1, None)
+    assert "refused" in err
+    for typed in (f" '{TOKEN}' \n", ""):
+        status, out, _ = await beside("setup", typed=typed)
+        assert (status, load_settings().discord_token.get_secret_value()) == (0, TOKEN)
+        permissions = discord.Permissions(int(re.search(r"permissions=(\d+)", out)[1]))
+        granted = {name for name, is_on in permissions if is_on}
+        assert granted == {"read_messages", "send_messages", "send_messages_in_threads"}
+        assert TOKEN not in out
+
+
+async def test_setup_replaces_a_token_that_has_been_reset(beside, portal):
+    ENV.write_text("DISCORD_TOKEN=stale\n")
+    await beside("setup", typed=TOKEN)
+    assert load_settings().discord_token.get_secret_value() == TOKEN

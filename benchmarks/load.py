@@ -1,0 +1,200 @@
+"""The real, encrypted process under load, against the loopback fake.
+
+Usage: python -m benchmarks.load CORPORA [large] [many] [fresh]
+
+A time runs from sending a command to its answer. Event-loop lag is the round trip of a WebSocket
+ping, and so includes the fake's own.
+"""
+
+import asyncio
+import gc
+import sys
+import time
+from contextlib import asynccontextmanager
+from itertools import cycle, islice
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import psutil
+
+from benchmarks import growing
+from tests.fake_discord.process import started
+from tests.fake_discord.server import FakeDiscord
+
+LARGE, CHANNELS, RATE, SECONDS = 3_000_000, 1000, 1000, 90
+SETTINGS = {"SMARG_CHANNEL_LEARNING": "true", "SMARG_MAX_FILE_MB": "1000"}
+TEXT = "how do I install the driver for my card"
+EVERYDAY = [
+    ("babble", {}),
+    ("whowrote", {"text": TEXT}),
+    ("babble", {"about": "the"}),
+    ("help", {}),
+]
+
+
+def row(what, figure):
+    print(f"| {what} | {figure} |", flush=True)
+
+
+def spread(seconds):
+    median, tail, most = 1000 * np.percentile(seconds, [50, 99, 100])
+    return f"median {median:,.1f} ms, p99 {tail:,.0f} ms, most {most:,.0f} ms, of {len(seconds):,}"
+
+
+def megabytes(bot):
+    return psutil.Process(bot.process.pid).memory_info().rss / 1e6
+
+
+async def timed(discord, name, **options):
+    exchange = await discord.slash(name, **options)
+    assert "went wrong" not in await exchange.reply(seconds=300)
+    return time.perf_counter() - exchange.sent_at, exchange
+
+
+@asynccontextmanager
+async def background(discord, bot, commands, channels):
+    """Send 20 commands a second to these channels for the length of the block, and report."""
+    asked, lags, memory = [], [], []
+
+    async def ask():
+        for (name, options), channel in zip(cycle(commands), cycle(channels)):
+            asked.append(asyncio.create_task(timed(discord, name, channel=channel, **options)))
+            memory.append(megabytes(bot))
+            await asyncio.sleep(0.05)
+
+    async def ping():
+        session = discord.gateway.sessions[0]
+        while True:
+            start = time.perf_counter()
+            await session.socket.ping()
+            await session.pongs.get()
+            lags.append(time.perf_counter() - start)
+            await asyncio.sleep(0.02)
+
+    tasks = [asyncio.create_task(work()) for work in (ask, ping)]
+    yield memory
+    for task in tasks:
+        task.cancel()
+    seconds, exchanges = zip(*await asyncio.gather(*asked), strict=True)
+    row("Commands meanwhile", spread(seconds))
+    row("Missed deadlines", sum(exchange.acknowledged_after is None for exchange in exchanges))
+    row("Event-loop lag", spread(lags))
+
+
+async def listening(discord, channels):
+    await discord.ask("settings", channel=channels[0], consent="everyone")
+    for channel in channels:
+        await discord.ask("learning on", channel=channel)
+
+
+async def large(chat, folder):
+    messages = list(growing.grown(chat, LARGE))
+    tenth, whole = (
+        growing.distinct([text for _, text in messages[:n]]) for n in (LARGE // 10, LARGE)
+    )
+    row("Different words, at a tenth and in all", f"{tenth[0]:,} and {whole[0]:,}")
+    row("Different trigrams", f"{tenth[1]:,} and {whole[1]:,}")
+    data, fresh = (
+        growing.as_export(messages),
+        [text for _, text in growing.grown(chat, 300, seed=1)],
+    )
+    del messages
+    gc.freeze()
+    async with FakeDiscord() as discord:
+        async with started(discord, folder, **SETTINGS) as bot:
+            await discord.ask("train library", "Learned", name="lighthouse")
+            await listening(discord, [2])
+            async with background(discord, bot, EVERYDAY, [1]) as memory:
+                asked = await discord.slash("train file", channel=2, file=("chat.jsonl", data))
+                await asked.reply("Learn this chat?", 600)
+                await (await discord.click(asked, "Learn it")).reply("Learned", 600)
+                seconds = time.perf_counter() - asked.sent_at
+                row(f"Importing {LARGE:,} messages, {len(data) / 1e6:.0f} MB", f"{seconds:.0f} s")
+            row("Memory at its peak", f"{max(memory):,.0f} MB")
+            await churn(discord, bot, fresh)
+            await bot.stop()
+        row("Database", f"{Path(folder, 'smarg.db').stat().st_size / 1e6:,.0f} MB")
+        async with started(discord, folder, **SETTINGS):
+            row(
+                "First /babble after a restart",
+                f"{(await timed(discord, 'babble', channel=2))[0]:.1f} s",
+            )
+
+
+async def churn(discord, bot, texts):
+    random = Random(0)
+    for name, options in (("babble", {}), ("perplexity", {"text": TEXT})):
+        row(f"First /{name}", f"{(await timed(discord, name, channel=2, **options))[0]:.1f} s")
+        seconds = []
+        for text in texts[:150]:
+            await discord.say(text, 2)
+            seconds.append((await timed(discord, name, channel=2, **options))[0])
+            doomed = growing.FIRST_ID + random.randrange(LARGE)
+            discord.world.messages[2][doomed] = None
+            await discord.delete(doomed, 2)
+            seconds.append((await timed(discord, name, channel=2, **options))[0])
+        row(f"/{name} after a new message or a delete", spread(seconds))
+    row("Memory then", f"{megabytes(bot):,.0f} MB")
+
+
+async def many(chat, folder):
+    """Each channel starts with 2,000 messages, so that their models overfill the budget."""
+    texts = (f"so {text}" for _, text in growing.grown(chat, 2000 * CHANNELS + 2 * RATE * SECONDS))
+    async with FakeDiscord() as discord:
+        servers = [(await discord.add_server(10))[1] for _ in range(CHANNELS // 10)]
+        channels = [channel for server in servers for channel in server]
+        async with started(discord, folder, **SETTINGS) as bot:
+            row("Memory at the start", f"{megabytes(bot):,.0f} MB")
+            for server in servers:
+                await listening(discord, server)
+            for channel in channels:
+                past = ("past.txt", "\n".join(islice(texts, 2000)).encode())
+                await discord.ask("train file", "Learned", channel=channel, file=past)
+            # Plain words, since a message with nothing to learn would look dropped.
+            posts = [text for text in islice(texts, 2 * RATE * SECONDS) if "@" not in text]
+            gc.freeze()
+            async with background(discord, bot, EVERYDAY[:1], channels) as memory:
+                process = psutil.Process(bot.process.pid)
+                process.cpu_percent()
+                rate = await flood(discord, channels, posts[: RATE * SECONDS])
+                row(f"Messages a second, in {CHANNELS:,} channels", f"{rate:,.0f}")
+                row("Processor", f"{process.cpu_percent():.0f}% of one core")
+            thirds = (f"{np.mean(part):,.0f}" for part in np.array_split(memory, 3))
+            row("Memory in each third of the run", f"{', '.join(thirds)} MB")
+            reports = [await discord.ask("train status", "sources", channel=n) for n in channels]
+            whole = f"**channel messages**: {RATE * SECONDS // CHANNELS} documents"
+            row("Channels that lack a message", sum(whole not in report for report in reports))
+
+
+async def flood(discord, channels, texts):
+    start, users = time.perf_counter(), range(growing.FIRST_USER, growing.FIRST_USER + 4999)
+    for number, (text, channel, user) in enumerate(zip(texts, cycle(channels), cycle(users))):
+        await discord.say(text, channel, user)
+        discord.world.messages[channel].clear()
+        if number % 10 == 0:
+            await asyncio.sleep(start + number / RATE - time.perf_counter())
+    return len(texts) / (time.perf_counter() - start)
+
+
+async def fresh(_, folder):
+    for which in ("first", "second"):
+        start = time.perf_counter()
+        async with FakeDiscord() as discord, started(discord, folder, NUMBA_CACHE_DIR=folder):
+            row(f"The {which} start after an install", f"{time.perf_counter() - start:.1f} s")
+            seconds, _ = await timed(discord, "perplexity", text=TEXT, corpus="lighthouse")
+            row("Its first command, with a chart", f"{1000 * seconds:.0f} ms")
+
+
+def main(corpora, *only):
+    chat = growing.real_chat(corpora)
+    print("| Measure | Result |\n|---|---|")
+    for scenario in (large, many, fresh):
+        if scenario.__name__ in only or not only:
+            with TemporaryDirectory() as folder:
+                asyncio.run(scenario(chat, folder))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
