@@ -41,7 +41,7 @@ def test_the_python_examples_run():
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for file, heading in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
-        target = page.parent / file
+        target = page.parent / file if file else page
         assert target.is_file(), file
         if heading:
             titles = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
