@@ -1,5 +1,7 @@
 """/learning."""
 
+from contextlib import suppress
+
 import discord
 from discord import app_commands
 from discord.ext import commands
@@ -7,11 +9,13 @@ from discord.ext import commands
 from bot.cogs.access import scope_of
 from bot.cogs.archive import require
 from bot.cogs.context import MANAGERS, shared_with
-from bot.cogs.responding import respond
+from bot.cogs.responding import NETWORK_ERRORS, respond
 from bot.errors import LearningOffError, UserError
 from bot.services.hub import Services
 from bot.views import learning as views
 from bot.views.reply import Reply
+
+_HEARING = discord.Permissions(view_channel=True)
 
 
 def require_an_audience(interaction: discord.Interaction) -> None:
@@ -35,21 +39,21 @@ class Learning(commands.GroupCog, name="learning", description="Learn from new m
     async def on(self, interaction: discord.Interaction) -> None:
         """Learn from the members here who consent, and post a notice that says so."""
 
-        async def notice() -> Reply:
+        async def work() -> Reply:
             if not self._services.settings.channel_learning:
                 raise LearningOffError
             scope = scope_of(interaction)
             require_an_audience(interaction)
-            require(
-                interaction.app_permissions,
-                discord.Permissions(view_channel=True),
-                scope.channel_id,
-            )
-            return views.notice(await self._configuring.chosen(scope))
+            require(interaction.app_permissions, _HEARING, scope.channel_id)
+            return views.notice(await self._configuring.set_learning(scope, since=interaction.id))
 
-        # Nobody is learned where the notice could not be posted.
-        if await respond(interaction, notice()):
-            await self._configuring.set_learning(scope_of(interaction), since=interaction.id)
+        try:
+            await respond(interaction, work())
+        except NETWORK_ERRORS:
+            # Nobody is learned where the notice could not be posted.
+            with suppress(UserError):
+                await self._configuring.set_learning(scope_of(interaction), since=None)
+            raise
 
     @app_commands.command()
     async def off(self, interaction: discord.Interaction) -> None:

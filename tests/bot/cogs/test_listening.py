@@ -152,3 +152,10 @@ async def test_a_member_is_one_author_under_their_latest_name(server):
     assert "Captain (2)" in text_of(await server.moderate("train status"))
     for typed in ("captain", server.member.mention):
         assert "imitating Captain" in text_of(await server.ask("babble", like=typed))
+
+
+async def test_learning_stays_off_if_its_notice_cannot_be_posted(server):
+    server.env.inject_error("POST", "/interactions/*", status=400, code=200000)
+    await server.moderate("learning on")
+    assert len(server.env.errors) == 1
+    assert "**Learning:** off" in text_of(await server.moderate("settings"))
