@@ -1,8 +1,10 @@
 """The bot, in simcord's browser preview."""
 
+import asyncio
 import secrets
 import threading
 import webbrowser
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -18,6 +20,7 @@ from corpus_engine.library.catalogue import STARTER
 
 # The simulator gives up on a command after this long, and a large upload can be slow.
 _SECONDS_FOR_A_COMMAND = 120
+_SECONDS_A_TICK = 2
 
 
 def show_demo(port: int, *, browser: bool) -> None:
@@ -44,6 +47,7 @@ async def _preview(bot: Smarg, port: int, *, browser: bool) -> None:
             moderator = guild.add_member(env.create_user("moderator"), roles=[role])
             member = guild.add_member(env.create_user("member"))
             await moderator.slash(channel, "train library", name=STARTER)
+            await moderator.slash(channel, "learning on")
             await moderator.slash(channel, "babble")
             favour_the_event_loop()
             viewers = [moderator, member]
@@ -51,8 +55,23 @@ async def _preview(bot: Smarg, port: int, *, browser: bool) -> None:
                 print(f"Open {page.url} and type /babble. Ctrl-C stops the demo.", flush=True)
                 if browser:
                     threading.Thread(target=webbrowser.open, args=[page.url], daemon=True).start()
-                await page.wait_closed()
+                clock = asyncio.create_task(_keep_time(env, page))
+                try:
+                    await page.wait_closed()
+                finally:
+                    clock.cancel()
     except simcord.SetupError as error:
         raise SetupError(f"The demo could not start: {error}") from None
     finally:
         await bot.close()
+
+
+async def _keep_time(env: simcord.Env, page: simcord.Preview) -> None:
+    """The simulator's clock stands still, and then no cooldown or quiz would ever end."""
+    while True:
+        await asyncio.sleep(_SECONDS_A_TICK)
+        requests = len(env.http_requests)
+        with suppress(simcord.SetupError, TimeoutError):  # a command is running
+            await env.advance_time(_SECONDS_A_TICK)
+            if len(env.http_requests) > requests:
+                await page.refresh()

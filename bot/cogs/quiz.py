@@ -55,7 +55,7 @@ class _Table(discord.ui.View):
         self._asked, self._answer = asked, answer
         self._is_forgotten = partial(quizzing.is_forgotten, scope, answer.value)
         self._is_solo = answer.private or asked.guild_id is None
-        self._picks: dict[int, int] = {}
+        self._picks: dict[int, views.Pick] = {}
         for place, label in enumerate(answer.value.choices):
             self._add(
                 clip(label, _LABEL_LENGTH), partial(self._pick, place), discord.ButtonStyle.primary
@@ -82,7 +82,7 @@ class _Table(discord.ui.View):
             subject_of(click, given=self._asked.namespace)  # refuses whoever could not have asked
             if click.user.id in self._picks:
                 return views.ANSWERED
-            self._picks[click.user.id] = place
+            self._picks[click.user.id] = views.Pick(click.user.display_name, place)
             if self._is_solo or await self._is_forgotten():
                 await self._end(click)
                 return None
@@ -104,4 +104,4 @@ class _Table(discord.ui.View):
     async def _reveal(self) -> Reply:
         if await self._is_forgotten():
             return views.FORGOTTEN
-        return views.reveal(self._answer, self._picks)
+        return views.reveal(self._answer, self._picks.values())

@@ -25,15 +25,11 @@ def attribution(answer: Answer[Guess], text: str) -> Reply:
         parts.append("I had learned this very text, so I guessed as if I had not.")
     footer = f"From {counted(result.documents, 'document')}. {CAVEAT}"
     embed = card("Who wrote this?", "\n\n".join(parts), footer)
-    clues = {"Words": result.words, "Habits": result.habits}
-    if lines := [
-        f"{kind}: {' · '.join(short(clue.text) for clue in some)}"
-        for kind, some in clues.items()
-        if some
-    ]:
-        embed.add_field(
-            name="Why", value=field([f"For {best} over {second}:", *lines]), inline=False
-        )
+    words = [f"“{short(clue.text)}”" for clue in result.words]
+    clues = {"Words": words, "Habits": [short(clue.text, 60) for clue in result.habits]}
+    if lines := [f"{kind}: {' · '.join(some)}" for kind, some in clues.items() if some]:
+        reasons = field([f"For {best} over {second}:", *lines])
+        embed.add_field(name="Why", value=reasons, inline=False)
     if record:
         value = (
             f"Right on {record.accuracy:.0%} of {record.tested:,} held-out messages, among "

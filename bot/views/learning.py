@@ -27,7 +27,7 @@ def notice(chosen: Chosen) -> Reply:
     )
     days = chosen.retention_days
     parts = [
-        f"This is about <#{chosen.channel_id}> and its public threads. {who} "
+        f"{who} That covers the public threads here too. "
         "Moderators can also have me read their earlier messages.",
         _USE,
         _RIGHTS + f" Messages are erased after {counted(days, 'day')}." * bool(days),

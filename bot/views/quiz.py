@@ -1,5 +1,8 @@
 """A round of /quiz, and its reveal."""
 
+from collections.abc import Collection
+from typing import NamedTuple
+
 import discord
 
 from bot.services.queries import Answer
@@ -7,11 +10,17 @@ from bot.services.quizzing import Round
 from bot.views.reply import Reply, card, field, illustrated
 from bot.views.text import quote, short
 from corpus_engine.authors.results import CAVEAT
+from corpus_engine.wording import percent
 
 SECONDS_TO_ANSWER = 30
 FORGOTTEN = Reply("The message in this round has since been forgotten, so the round is off.")
 ANSWERED = Reply("You have already answered.")
 NOT_YOURS = Reply("Only whoever started the round can end it early.")
+
+
+class Pick(NamedTuple):
+    name: str
+    choice: int
 
 
 def question(answer: Answer[Round], buttons: discord.ui.View) -> Reply:
@@ -26,8 +35,7 @@ def locked_in(choice: str) -> Reply:
     return Reply(f"You said **{short(choice, 100)}**.")
 
 
-def reveal(answer: Answer[Round], picks: dict[int, int]) -> Reply:
-    """`picks` has each player's choice, by user ID."""
+def reveal(answer: Answer[Round], picks: Collection[Pick]) -> Reply:
     found = answer.value
     truth = short(found.choices[found.truth], 100)
     if found.guess is None:
@@ -37,15 +45,13 @@ def reveal(answer: Answer[Round], picks: dict[int, int]) -> Reply:
         guess = short(found.choices[found.guess], 100)
         is_right = found.guess == found.truth
         mine = "I got it" if is_right else f"I was wrong: I said {guess}"
-        outcome = f"It was **{truth}**. {mine}, at {found.confidence:.0%} sure."
+        outcome = f"It was **{truth}**. {mine}, and gave that {percent(found.confidence)}."
         winners, losers = "Matched the model" if is_right else "Beat the model", "Missed"
     footer = None if found.guess is None else CAVEAT
     embed = card(
         found.game, f"{quote(found.text)}\n\n{outcome}" + "\nNobody played." * (not picks), footer
     )
     for name, was_right in ((winners, True), (losers, False)):
-        if players := [
-            f"<@{user}>" for user, pick in picks.items() if (pick == found.truth) == was_right
-        ]:
+        if players := [short(p.name) for p in picks if (p.choice == found.truth) == was_right]:
             embed.add_field(name=name, value=field(players, ", "))
     return illustrated(embed, answer)

@@ -23,7 +23,7 @@ def settings(chosen: Chosen, *, is_on: bool, is_opening: bool) -> Reply:
     learning = "on" if chosen.learning else "off"
     chance = f"{chosen.reply_chance:g}% of messages" if chosen.reply_chance else "off"
     lines = [
-        f"In <#{chosen.channel_id}>",
+        "In this channel",
         f"**Learning:** {learning if is_on else LearningOffError()}",
         order,
         f"**Reply chance:** {chance}",

@@ -40,8 +40,8 @@ async def test_one_answer_a_player_and_then_the_reveal(server, chat):
     assert "Only whoever" in text_of(await server.moderator.click(quiz.response, label="Reveal"))
     await server.env.advance_time(31)
     assert f"It was **{author.name}**. I got it" in text_of(quiz)
-    assert f"Matched the model: {server.member.mention}" in text_of(quiz)
-    assert f"Missed: {server.moderator.mention}" in text_of(quiz)
+    assert "Matched the model: member" in text_of(quiz)
+    assert "Missed: mod" in text_of(quiz)
     assert not quiz.response.components
 
 
