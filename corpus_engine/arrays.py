@@ -99,8 +99,35 @@ def histogram(values: Ids, size: int) -> Longs:
     return totals
 
 
-def looked_up(table: NDArray[_Scalar], indices: Ids, default: int = 0) -> NDArray[_Scalar]:
-    """Return table[indices], with the default wherever an index is negative."""
-    values = (table if len(table) else np.zeros(1, table.dtype))[np.maximum(indices, 0)]
-    values[indices < 0] = default
+def gathered(array: NDArray[_Scalar], starts: Longs, lengths: Longs) -> NDArray[_Scalar]:
+    """Return array[spans(starts, lengths)], with no list of the positions."""
+    result = zeros(int(lengths.sum()), array.dtype)
+    _gather(result, array, starts, lengths)
+    return result
+
+
+@kernel
+def _gather(result: Records, array: Records, starts: Longs, lengths: Longs) -> None:
+    size = 0
+    for run in range(len(starts)):
+        for offset in range(lengths[run]):
+            result[np.uint64(size + offset)] = array[np.uint64(starts[run] + offset)]
+        size += lengths[run]
+
+
+def looked_up(
+    table: NDArray[_Scalar], indices: Ids, default: int = 0, out: NDArray[_Scalar] | None = None
+) -> NDArray[_Scalar]:
+    """Return table[indices], with the default wherever an index is negative.
+
+    NumPy would first make a 64-bit copy of the indices.
+    """
+    values = np.empty(len(indices), table.dtype) if out is None else out
+    _look_up(values, table, indices, default)
     return values
+
+
+@kernel
+def _look_up(values: Records, table: Records, indices: Ids, default: int) -> None:
+    for at, index in enumerate(indices):
+        values[at] = default if index < 0 else table[np.uint64(index)]

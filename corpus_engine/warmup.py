@@ -4,6 +4,7 @@ from corpus_engine import lab
 from corpus_engine.authors.model import AuthorModel
 from corpus_engine.document import Document
 from corpus_engine.ngrams.model import Model
+from corpus_engine.options import Estimator
 from corpus_engine.text.redaction import redacted
 
 
@@ -14,6 +15,9 @@ def warm_up() -> None:
     model.learn(redacted(documents))
     model.babble("One", words=9)
     model.held_out_perplexity()
+    model.held_out_perplexity(estimator=Estimator("good-turing"))
+    model.held_out_perplexity(estimator=Estimator("laplace"))
+    lab.explain(model, "Old fish")
     lab.reverse(model, "One fish")
     model.forget(model.learn(documents))
     AuthorModel(documents).rank("Old fish")

@@ -87,8 +87,7 @@ def explain(
 def _rank(memory: Memory, cross_entropy: float, order: int, estimator: Estimator) -> float | None:
     """Hold out an even spread of sentences, and rank a cross-entropy among theirs."""
     step = max(_YARDSTICK_STEP, memory.corpus.live_size // _YARDSTICK_TOKENS)
-    marks = (memory.occurrences().positions(mark) for mark in (START, END))
-    firsts, lasts = (places[step - 1 :: step].astype(np.int64) for places in marks)
+    firsts, lasts = memory.occurrences().every(step)
     if len(firsts) < _FEWEST_SENTENCES:
         return None
     lengths, counts = lasts - firsts + 1, memory.counts(order)

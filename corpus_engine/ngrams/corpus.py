@@ -1,15 +1,18 @@
 """Everything a model has learned, as tokens. Counts and indexes are derived from this."""
 
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from itertools import compress, pairwise
 
 import numpy as np
 
-from corpus_engine.arrays import Flags, Ids, Longs, Records, grown, histogram, kernel, spans
+from corpus_engine.arrays import Flags, Ids, Longs, Records, grown, histogram, kernel
 from corpus_engine.ngrams.batch import NOBODY, ROW, Batch
+from corpus_engine.ngrams.portions import NO_SOURCE, portion
 from corpus_engine.results import Summary
-from corpus_engine.text.stream import END, MARKERS, START, TokenStream
+from corpus_engine.text.stream import END, MARKERS, TokenStream
 from corpus_engine.text.vocabulary import Vocabulary
+
+_DOCUMENTS_AT_ONCE = 1 << 18
 
 
 class Corpus:
@@ -52,11 +55,10 @@ class Corpus:
         self._bounds = grown(self._bounds, count + 1)
 
     def append(self, batch: Batch) -> None:
-        tokens = self.vocabulary.translate(batch.stream, add=True)
         names = self.names.numbers(batch.names, add=True)
-        size, count = self.size + len(tokens), self._count + len(batch.rows)
+        size, count = self.size + len(batch.stream.tokens), self._count + len(batch.rows)
         self.reserve([batch])
-        self._tokens[self.size : size] = tokens
+        self.vocabulary.translate(batch.stream, add=True, out=self._tokens[self.size : size])
         self._glued[self.size : size] = batch.stream.glued
         self._bounds[self._count : count + 1] = batch.stream.bounds + self.size
         self._live[self._count : count] = True
@@ -67,8 +69,8 @@ class Corpus:
         self._stretches += (falls + previous + 1).tolist()
         for field in ("author", "source"):
             rows[field] = names[batch.rows[field] - MARKERS]
+        self.live_size += size - self.size
         self.size, self._count = size, count
-        self.live_size += len(tokens)
 
     def remove(self, rows: Longs) -> Longs:
         """Mark live rows as dead, and return the positions of their tokens."""
@@ -85,6 +87,16 @@ class Corpus:
 
     def live_stream(self) -> TokenStream:
         return self.stream if self.live_size == self.size else self.stream.select(self.live_rows())
+
+    def live_parts(self) -> Iterator[Ids]:
+        """Yield the live tokens in runs of whole documents, never copying much at once."""
+        stream = self.stream
+        for start in range(0, self._count, _DOCUMENTS_AT_ONCE):
+            end = min(start + _DOCUMENTS_AT_ONCE, self._count)
+            if (live := self._live[start:end]).all():
+                yield stream.tokens[stream.bounds[start] : stream.bounds[end]]
+            else:
+                yield stream.select(start + np.flatnonzero(live)).tokens
 
     def rows_with_ids(self, ids: Longs) -> Longs:
         """Return the live rows among these IDs, rising."""
@@ -106,7 +118,7 @@ class Corpus:
 
     def tally(self, field: str) -> dict[str, int]:
         """Return the number of live documents by author or source, largest first."""
-        totals = np.bincount(self._rows[field][self.live_rows()])
+        totals = histogram(self._rows[field][: self._count][self._live[: self._count]], 0)
         named = {self.names.words[n - MARKERS]: int(totals[n]) for n in np.flatnonzero(totals)}
         return dict(sorted(named.items(), key=lambda item: (-item[1], item[0])))
 
@@ -114,17 +126,22 @@ class Corpus:
         return {name: total for name, total in self.tally("author").items() if name != NOBODY}
 
     def summary(self) -> Summary:
-        uses = histogram(self.live_stream().tokens, MARKERS)
+        uses = self.uses()
         return Summary(
-            documents=len(self.live_rows()),
+            documents=int(np.count_nonzero(self._live)),
             sentences=int(uses[END]),
             tokens=int(uses[MARKERS:].sum()),
             vocabulary=int(np.count_nonzero(uses[MARKERS:])),
             authors=self.authors(),
         )
 
+    def uses(self) -> Longs:
+        """Return how often each token occurs in the live text."""
+        tokens, size = self.stream.tokens, len(self.vocabulary)
+        return histogram(tokens, size) - histogram(tokens[self.dead_positions()], size)
+
     def words_in_use(self) -> list[str]:
-        return self.live_stream().without_unused_words().words
+        return list(compress(self.vocabulary.words, self.uses()[MARKERS:].tolist()))
 
     def as_one_sentence(self, *, spaced: bool) -> TokenStream:
         """Return all the live text between one pair of markers, with a space token at each join."""
@@ -137,26 +154,20 @@ class Corpus:
         kept[0] = kept[-1] = True
         return TokenStream(stream.words, tokens, glued, stream.bounds).where(kept)
 
-    def tail(self, percent: int) -> Flags:
-        """Mark what follows this share of each source's sentences, and at least its first one."""
-        stream = self.live_stream()
-        starts = np.flatnonzero(stream.tokens == START)
-        per_document = np.diff(np.searchsorted(starts, stream.bounds))
-        rows = self.live_rows() if self.live_size < self.size else slice(self._count)
-        sources = np.repeat(self._rows["source"][rows], per_document)
-        totals = np.bincount(sources)
-        ranks = np.empty(len(starts), np.int64)
-        ranks[np.argsort(sources, kind="stable")] = spans(np.zeros_like(totals), totals)
-        held = ranks >= np.maximum(totals * percent // 100, 1)[sources]
-        return np.repeat(held, np.diff(starts, append=len(stream.tokens)))
+    def portion(self, start: int, end: int) -> TokenStream:
+        """Return each source's sentences between two percentages, but never its first one."""
+        sources = np.where(self._live[: self._count], self._rows["source"][: self._count], NO_SOURCE)
+        return portion(self.stream, sources, start, end)
 
     def compacted(self, chosen: Longs) -> Batch:
         """Return a copy of these rows, with no word or name that only others used."""
-        rows = self._rows[chosen]
-        used = np.union1d(rows["author"], rows["source"])
+        rows = self._rows.take(chosen)
+        used = np.zeros(len(self.names), np.bool_)
+        used[:MARKERS] = used[rows["author"]] = used[rows["source"]] = True
+        numbers = np.cumsum(used, dtype=np.int32) - 1
         for field in ("author", "source"):
-            rows[field] = np.searchsorted(used, rows[field]) + MARKERS
-        names = [self.names.words[number - MARKERS] for number in used]
+            rows[field] = numbers[rows[field]]
+        names = list(compress(self.names.words, used[MARKERS:].tolist()))
         return Batch(self.stream.select(chosen).without_unused_words(), names, rows)
 
 

@@ -37,7 +37,7 @@ class Counts:
     @property
     def vocabulary_size(self) -> int:
         """The tokens that can be predicted: words in use, the end marker and the unknown word."""
-        return int(np.count_nonzero(self.raw[0].counts)) + 1
+        return self.raw[0].distinct + 1
 
     def live_tokens(self) -> Ids:
         """Return the words in use, and the end marker."""

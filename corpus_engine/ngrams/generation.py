@@ -61,7 +61,7 @@ class Generator:
         """Words that the corpus lacks, from the character n-grams of those that it has."""
         known = {word.lower() for word in self.memory.corpus.words_in_use()}
         letters = encode(sorted(filter(_is_spelled_out, known)), "chars")
-        occurrences = Occurrences.of(letters.tokens)
+        occurrences = Occurrences(letters.tokens)
         sampler = partial(samplers.observed, letters, occurrences, self.order, self.random)
         numbers = {letter: number for number, letter in enumerate(letters.words, MARKERS)}
         start = self.drafter.prompt.text.lower()

@@ -11,12 +11,11 @@ from corpus_engine.ngrams.trie import Grams
 
 
 class Discounts(NamedTuple):
-    """What is taken from a count of one, two or more, and any extra weight on the order below."""
+    """What is taken from a count of one, two or more."""
 
     once: float
     twice: float
     more: float
-    strength: float = 0.0
 
 
 FIXED_DISCOUNTS = Discounts(0.5, 1.0, 1.5)
@@ -32,15 +31,12 @@ def estimate_discounts(tally: Tally) -> Discounts:
     return Discounts(*estimates) if min(estimates) > 0 else FIXED_DISCOUNTS
 
 
-def kneser_ney(
-    counts: Counts, path: list[Grams], vocabulary_size: int, discounts: Discounts | None = None
-) -> Floats:
+def kneser_ney(counts: Counts, path: list[Grams], vocabulary_size: int) -> Floats:
     """Return the probability of each token along a path, at the path's order."""
     top = len(path) - 1
     probabilities = np.full(len(path[0].nodes), 1 / vocabulary_size)
     for tally, grams in zip([*counts.adjusted[:top], counts.raw[top]], path, strict=True):
-        chosen = discounts or estimate_discounts(tally)
-        _interpolate(probabilities, tally.counts, tally.followers, *grams, *chosen)
+        _interpolate(probabilities, tally.counts, tally.followers, *grams, *estimate_discounts(tally))
     return probabilities
 
 
@@ -54,7 +50,6 @@ def _interpolate(
     once: float,
     twice: float,
     more: float,
-    strength: float,
 ) -> None:
     """Raise probabilities by one order. After an unseen context they stay as they are."""
     taken = (0.0, once, twice, more)
@@ -68,4 +63,4 @@ def _interpolate(
         spare = once * context["once"] + twice * context["twice"] + more * context["more"]
         kept = count - taken[min(count, 3)]
         lower = probabilities[index]
-        probabilities[index] = (kept + (spare + strength) * lower) / (context["total"] + strength)
+        probabilities[index] = (kept + spare * lower) / context["total"]

@@ -35,8 +35,8 @@ class Memory:
         tokens = self.corpus.stream.tokens
         if self._counts:
             self._counts.update(tokens[start:], +1)
-        if self._occurrences:
-            self._occurrences.extend(tokens, start)
+        if self._occurrences and not self._occurrences.extend(tokens):
+            self._occurrences = None
 
     def remove(self, rows: Longs) -> None:
         positions = self.corpus.remove(rows)
@@ -69,7 +69,7 @@ class Memory:
 
     def occurrences(self) -> Occurrences:
         if self._occurrences is None:
-            occurrences = Occurrences.of(self.corpus.stream.tokens)
+            occurrences = Occurrences(self.corpus.stream.tokens)
             occurrences.remove(self.corpus.dead_positions())
             self._occurrences = occurrences
         return self._occurrences
@@ -79,7 +79,8 @@ class Memory:
         if self._counts is None or self._counts.order < order:
             self._counts = None  # first, so that two sets never share the memory
             counts = Counts(max(order, self._order))
-            counts.update(self.corpus.live_stream().tokens, +1)
+            for part in self.corpus.live_parts():
+                counts.update(part, +1)
             self._counts = counts
         return self._counts
 
@@ -88,16 +89,14 @@ class Memory:
         self, order: int, start: int = TRAINING_PERCENT, end: int = 100
     ) -> Iterator[tuple[Counts, TokenStream]]:
         """Lend the text between two percentages of each source, and counts that lack it."""
-        held = self.corpus.tail(start)
-        if end < 100:
-            held &= ~self.corpus.tail(end)
-        if not held.any():
+        text = self.corpus.portion(start, end)
+        if not len(text.tokens):
             sentences = "two" if end == 100 else "ten"
             raise TooLittleTextError(
                 f"There is too little text to hold out {end - start}% of it. "
                 f"That takes a source with at least {sentences} sentences, and only chat tokens "
                 "find more than one in a line."
             )
-        counts, text = self.counts(order), self.corpus.live_stream().where(held)
+        counts = self.counts(order)
         with counts.without(text.tokens):
             yield counts, text

@@ -8,60 +8,31 @@ from random import Random
 
 import numpy as np
 
-from corpus_engine.arrays import Ids, Longs, grown, histogram, kernel
+from corpus_engine.arrays import Ids, Longs
 from corpus_engine.ngrams import search
 from corpus_engine.ngrams.pairs import ABSENT
-from corpus_engine.ngrams.search import FLANK, FLANK_BITS, Index
+from corpus_engine.ngrams.postings import Postings
 from corpus_engine.text.stream import END, START
 
-_LIST = np.dtype([(name, np.int64) for name in ("start", "size", "capacity")], align=True)
 EVERYWHERE: Longs = np.zeros(0, np.int64)
 
 
-class Occurrences:
-    """Each token's list holds exactly its live positions, rising.
+class Occurrences(Postings):
+    """Draws go by rank among a token's live positions.
 
     So a seed draws the same text however the model came to hold what it holds.
     """
 
-    def __init__(self) -> None:
-        empty = np.zeros(0, np.int32)
-        self.index = Index(np.zeros(0, _LIST), empty, np.zeros(0, np.uint32), empty)
-        self._used = 0
-        self._running_lengths: Longs | None = None
+    _running_lengths: Longs | None = None
 
-    @classmethod
-    def of(cls, tokens: Ids) -> "Occurrences":
-        occurrences = cls()
-        occurrences.extend(tokens, 0)
-        return occurrences
-
-    @property
-    def nbytes(self) -> int:
-        return self.index.lists.nbytes + self.index.pool.nbytes + self.index.flanks.nbytes
-
-    def extend(self, tokens: Ids, start: int) -> None:
-        """Index tokens[start:]. The earlier tokens are the ones already seen."""
+    def extend(self, tokens: Ids) -> bool:
         self._running_lengths = None
-        added = histogram(tokens[start:], END + 1)
-        distinct = np.flatnonzero(added > 0)
-        lists = grown(self.index.lists, len(added))
-        sizes = lists["size"][distinct] + added[distinct]
-        full = sizes > lists["capacity"][distinct]
-        capacities = sizes[full] + sizes[full] // 4
-        needed = self._used + int(capacities.sum())
-        pool, flanks = grown(self.index.pool, needed), grown(self.index.flanks, needed)
-        self.index = Index(lists, pool, flanks, tokens)
-        _relocate(self.index, self._used, distinct[full], capacities)
-        self._used = needed
-        _append(self.index, start)
+        return super().extend(tokens)
 
     def remove(self, positions: Longs) -> None:
-        """Take out whole sentences, given as rising positions."""
+        """Take out whole sentences."""
         self._running_lengths = None
-        tokens = self.index.tokens[positions]
-        by_token = np.argsort(tokens, kind="stable")
-        _remove(self.index, tokens[by_token], positions[by_token])
+        super().remove(positions)
 
     def after(
         self, context: list[int], random: Random, unlike: int = ABSENT, within: Longs = EVERYWHERE
@@ -78,68 +49,38 @@ class Occurrences:
 
     def count(self, run: list[int]) -> int:
         if len(run) == 1:
-            return len(self.positions(run[0]))
+            lists = self.index.lists
+            return int(lists[run[0]]["size"]) if run[0] < len(lists) else 0
         return len(self.find(np.array(run, np.int32)))
 
     def longest_run(self, tokens: list[int]) -> int:
         """Return the length of the longest stretch of these tokens that occurs."""
         return search.longest_run(self.index, np.array(tokens, np.int32))
 
+    def sentences(self) -> tuple[Ids, Ids]:
+        """Return where the markers of each sentence are, a few forgotten ones included."""
+        lists, pool = self.index.lists, self.index.pool
+        starts, ends = (pool[lists[mark]["start"] :][: lists[mark]["length"]] for mark in (START, END))
+        return starts, ends
+
+    def sentence(self, rank: int) -> int:
+        """Return the place among `sentences` of the live one with this rank."""
+        return search.place_of(self.index.holes, START, rank)
+
+    def every(self, step: int) -> tuple[Longs, Longs]:
+        """Return where the markers of every so many live sentences are."""
+        ranks = np.arange(step - 1, self.count([START]), step)
+        places = search.places_of(self.index.holes, START, ranks)
+        starts, ends = (marks[places].astype(np.int64) for marks in self.sentences())
+        return starts, ends
+
     def _anywhere(self, random: Random) -> int:
         """Return a random position that is not a start marker."""
-        ends = self.positions(END)
+        starts, ends = self.sentences()
         if self._running_lengths is None:
-            self._running_lengths = np.cumsum(ends - self.positions(START))
+            lengths, holes = ends - starts, self.index.holes
+            lengths[holes[holes >> 32 == START].astype(np.int32)] = 0
+            self._running_lengths = np.cumsum(lengths)
         rank = random.randrange(self._running_lengths[-1])
         sentence = np.searchsorted(self._running_lengths, rank, side="right")
         return int(ends[sentence] - (self._running_lengths[sentence] - 1 - rank))
-
-    def positions(self, token: int) -> Ids:
-        start, size, _ = (
-            self.index.lists[token].item() if token < len(self.index.lists) else (0, 0, 0)
-        )
-        return self.index.pool[start : start + size]
-
-
-@kernel
-def _relocate(index: Index, free: int, tokens: Longs, capacities: Longs) -> None:
-    lists, pool, flanks, _ = index
-    for at in range(len(tokens)):
-        entry = lists[tokens[at]]
-        for offset in range(entry["size"]):
-            pool[free + offset] = pool[entry["start"] + offset]
-            flanks[free + offset] = flanks[entry["start"] + offset]
-        entry["start"], entry["capacity"] = free, capacities[at]
-        free += capacities[at]
-
-
-@kernel
-def _append(index: Index, start: int) -> None:
-    lists, pool, flanks, tokens = index
-    for position in range(start, len(tokens)):
-        entry = lists[tokens[position]]
-        before = tokens[position - 1] if position else END
-        after = tokens[position + 1] if position + 1 < len(tokens) else START
-        at = entry["start"] + entry["size"]
-        pool[at], flanks[at] = position, (before & FLANK) << FLANK_BITS | after & FLANK
-        entry["size"] += 1
-
-
-@kernel
-def _remove(index: Index, tokens: Ids, positions: Longs) -> None:
-    """Close each list up over its removed positions, which are grouped by token and rising."""
-    lists, pool, flanks, _ = index
-    at = 0
-    while at < len(tokens):
-        entry = lists[tokens[at]]
-        end = entry["start"] + entry["size"]
-        kept = end - 1
-        while pool[kept] != positions[at]:
-            kept -= 1
-        for source in range(kept, end):
-            if at < len(tokens) and pool[source] == positions[at]:
-                at += 1
-            else:
-                pool[kept], flanks[kept] = pool[source], flanks[source]
-                kept += 1
-        entry["size"] = kept - entry["start"]

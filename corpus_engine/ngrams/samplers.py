@@ -55,7 +55,7 @@ def unpadded(sentence: TokenStream, order: int, random: Random) -> Sampler:
     It starts from the prompt's context if that was seen, or else from a uniformly chosen one.
     At a dead end, the text's last words, it starts again from another uniformly chosen context.
     """
-    words, occurrences = sentence.tokens[1:-1], Occurrences.of(sentence.tokens)
+    words, occurrences = sentence.tokens[1:-1], Occurrences(sentence.tokens)
     order = min(order, len(words))
     size = order - 1
     # Nodes are numbered as they first appear, so each new highest number is a distinct context.

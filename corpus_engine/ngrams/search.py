@@ -15,8 +15,10 @@ from corpus_engine.ngrams.pairs import ABSENT
 from corpus_engine.text.stream import MARKERS
 
 Flanks = NDArray[np.uint32]
-FLANK_BITS = 16
+FLANK_BITS = 15
 FLANK = (1 << FLANK_BITS) - 1
+#: Set in the flanks of a forgotten position, which then fails every test.
+HOLE = 1 << 2 * FLANK_BITS
 _BLOCK = 64
 # A guess costs about as much as scanning this many flanks.
 _GUESS = 64
@@ -31,23 +33,46 @@ class Index(NamedTuple):
     pool: Ids
     flanks: Flanks
     tokens: Ids
+    #: Rising. Each is a token, above 32 bits for the hole's place in that token's list.
+    holes: Longs
+
+
+@brief_kernel
+def place_of(holes: Longs, token: int, rank: int) -> int:
+    """Return the place in a token's list that has this many live positions before it."""
+    base = np.int64(token) << 32
+    low = first = np.searchsorted(holes, base)
+    high = np.searchsorted(holes, base + (1 << 32))
+    while low < high:
+        middle = (low + high) // 2
+        is_before = holes[middle] - base - (middle - first) <= rank
+        low, high = (middle + 1, high) if is_before else (low, middle)
+    return int(rank + low - first)
+
+
+@kernel
+def places_of(holes: Longs, token: int, ranks: Longs) -> Longs:
+    places = np.empty_like(ranks)
+    for at, rank in enumerate(ranks):
+        places[at] = place_of(holes, token, rank)
+    return places
 
 
 @brief_kernel
 def _candidates(index: Index, run: Ids) -> tuple[int, int, int, int, int]:
     """Return the ends of the rarest token's list, its place in the run, and a test of flanks."""
-    lists, place, mask, wanted = index.lists, 0, 0, 0
+    lists, place, mask, wanted = index.lists, 0, HOLE, 0
     for other in range(len(run)):
         if run[other] >= len(lists):
             return 0, 0, 0, 0, 0
         if lists[run[other]]["size"] < lists[run[place]]["size"]:
             place = other
     if place > 0:
-        mask, wanted = FLANK << FLANK_BITS, (run[place - 1] & FLANK) << FLANK_BITS
+        mask, wanted = mask | FLANK << FLANK_BITS, (run[place - 1] & FLANK) << FLANK_BITS
     if place + 1 < len(run):
         mask, wanted = mask | FLANK, wanted | (run[place + 1] & FLANK)
     entry = lists[run[place]]
-    return entry["start"], entry["start"] + entry["size"], place, mask, wanted
+    return entry["start"], entry["start"] + entry["length"], place, mask, wanted
 
 
 @brief_kernel
@@ -101,12 +126,14 @@ def draw(index: Index, run: Ids, step: int, unlike: int, within: Longs, seed: in
     The token there is not `unlike`. If `within` holds the edges of spans, it is inside one.
     A common run is found by guessing, and a rare one by a scan.
     """
-    _, pool, flanks, tokens = index
+    lists, pool, flanks, tokens, holes = index
     first, end, place, mask, wanted = _candidates(index, run)
     beside = len(run) if step > 0 else -1
-    guesses, refused = (end - first) // _GUESS, 0
+    size = lists[run[place]]["size"] if end > first else 0
+    guesses, refused = size // _GUESS, 0
     for guess in range(guesses):
-        at = first + _random_below(end - first, seed, guess)
+        rank = _random_below(size, seed, guess)
+        at = first + (rank if size == end - first else place_of(holes, run[place], rank))
         start = pool[at] - place if flanks[at] & mask == wanted else ABSENT
         if _occurs_at(tokens, start, run) and _next_inside(within, start) == start:
             if tokens[start + beside] != unlike:
@@ -167,7 +194,7 @@ def _likeness(index: Index, one: int, other: int, step: int, size: int) -> float
 
     Words that are about as common as each other tend to be the same part of speech.
     """
-    lists, _, _, tokens = index
+    lists, _, _, tokens, _ = index
     likeness = 0.0
     for way, first in ((-step, size + 1), (step, 0)):
         for distance in range(_WINDOW):

@@ -8,6 +8,7 @@ import zlib
 import msgspec
 import numpy as np
 
+from corpus_engine.arrays import zeros
 from corpus_engine.errors import EngineError
 from corpus_engine.ngrams.batch import ROW, Batch
 from corpus_engine.options import Tokenization
@@ -52,7 +53,9 @@ def load(data: bytes) -> tuple[Header, Batch]:
     if not encoded or data[:_CHECKSUM_BYTES] != _checksum(encoded):
         raise SnapshotError
     body = msgspec.msgpack.decode(encoded, type=_Body)
-    tokens = np.frombuffer(body.tokens, np.int32)
+    # Writable and aligned, or every kernel that reads it would be compiled again.
+    tokens = zeros(len(body.tokens) // 4, np.int32)
+    tokens[:] = np.frombuffer(body.tokens, np.int32)
     glued = np.unpackbits(np.frombuffer(body.glued, np.uint8), count=len(tokens)).view(np.bool_)
     stream = TokenStream(body.words, tokens, glued, np.frombuffer(body.bounds, np.int64))
     return body.header, Batch(stream, body.names, np.frombuffer(body.rows, ROW))

@@ -28,6 +28,11 @@ class Tally:
         """How many n-grams have a count of 1, 2, 3 and 4."""
         return [int(number) for number in self._spectrum[1:-1]]
 
+    @property
+    def distinct(self) -> int:
+        """How many n-grams have a count at all."""
+        return int(self._spectrum[1:].sum())
+
     def reserve(self, contexts: int, nodes: int) -> None:
         self.followers = grown(self.followers, contexts)
         self.counts = grown(self.counts, nodes)

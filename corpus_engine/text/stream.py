@@ -1,10 +1,10 @@
 """Tokenized documents, as arrays."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from corpus_engine.arrays import Flags, Ids, Longs, offsets, spans
+from corpus_engine.arrays import Flags, Ids, Longs, gathered, histogram, looked_up, offsets, spans
 
 # Markers are numbers that no word is ever given, so no text can be mistaken for one.
 START, END, UNKNOWN = 0, 1, 2
@@ -53,17 +53,22 @@ class TokenStream:
 
     def select(self, documents: Longs) -> "TokenStream":
         """Return a copy of just these documents, with the same token numbers."""
-        positions = self.positions(documents)
-        bounds = offsets(self._lengths(documents))
-        return TokenStream(self.words, self.tokens[positions], self.glued[positions], bounds)
+        return self.runs(self.bounds[documents], self._lengths(documents))
+
+    def runs(self, starts: Longs, lengths: Longs) -> "TokenStream":
+        """Return a copy of these runs of positions, each as a document."""
+        tokens, glued = (gathered(array, starts, lengths) for array in (self.tokens, self.glued))
+        return TokenStream(self.words, tokens, glued, offsets(lengths))
 
     def without_unused_words(self) -> "TokenStream":
         """Return the same text, renumbered so that `words` holds only what occurs in it."""
-        used = np.zeros(MARKERS + len(self.words), np.bool_)
-        used[:MARKERS] = used[self.tokens] = True
+        used = histogram(self.tokens, MARKERS + len(self.words)) > 0
+        used[:MARKERS] = True
         words = [self.words[index] for index in np.flatnonzero(used[MARKERS:]).tolist()]
+        if used.all():
+            return replace(self, words=words)
         numbers = np.cumsum(used, dtype=np.int32) - 1
-        return TokenStream(words, numbers[self.tokens], self.glued, self.bounds)
+        return replace(self, words=words, tokens=looked_up(numbers, self.tokens))
 
     def _lengths(self, documents: Longs) -> Longs:
         return self.bounds[documents + 1] - self.bounds[documents]

@@ -6,7 +6,7 @@ from itertools import count, islice, repeat
 
 import numpy as np
 
-from corpus_engine.arrays import Ids
+from corpus_engine.arrays import Ids, looked_up
 from corpus_engine.text.stream import MARKERS, UNKNOWN, TokenStream
 
 _BYTES_PER_WORD = 140
@@ -41,7 +41,7 @@ class Vocabulary:
             self.words += reversed(new)
         return numbers
 
-    def translate(self, stream: TokenStream, *, add: bool) -> Ids:
+    def translate(self, stream: TokenStream, *, add: bool, out: Ids | None = None) -> Ids:
         """Return a stream's tokens in this vocabulary's numbers."""
         numbers = np.concatenate((_MARKER_NUMBERS, self.numbers(stream.words, add=add)))
-        return numbers.take(stream.tokens)
+        return looked_up(numbers, stream.tokens, out=out)

@@ -13,7 +13,7 @@ _LONGEST_EMOJI = 57
 @brief_kernel
 def filler(index: Index, start: int, end: int, common: int) -> int:
     """Count the tokens that, like the one before them, occur more than `common` times."""
-    lists, _, _, tokens = index
+    lists, _, _, tokens, _ = index
     count = 0
     for at in range(start, end):
         if tokens[at - 1] >= MARKERS:

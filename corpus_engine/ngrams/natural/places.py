@@ -21,7 +21,8 @@ class Places:
     def __init__(self, memory: Memory, random: Random, rows: Longs | None = None) -> None:
         self.stream, self.occurrences = memory.corpus.stream, memory.occurrences()
         self.random = random
-        self._starts, self._ends = map(self.occurrences.positions, (START, END))
+        self._starts, self._ends = self.occurrences.sentences()
+        self._sentences = self.occurrences.count([START])
         self._within, self.size = EVERYWHERE, memory.corpus.live_size
         if rows is not None:
             firsts, ends = self.stream.bounds[rows], self.stream.bounds[rows + 1]
@@ -55,13 +56,13 @@ class Places:
 
     def after_a_rare_word(self) -> int:
         """What follows a rare word is the best guide to what could follow an unknown one."""
-        tokens, positions = self.stream.tokens, self.occurrences.positions
+        tokens, count = self.stream.tokens, self.occurrences.count
         drawn = [self.inner() for _ in range(_TRIES)]
-        return min(drawn, key=lambda position: len(positions(tokens[position - 1])))
+        return min(drawn, key=lambda position: count([tokens[position - 1]]))
 
     def _sentence(self) -> int:
         if not len(self._within):
-            return self.random.randrange(len(self._starts))
+            return self.occurrences.sentence(self.random.randrange(self._sentences))
         edge = 2 * self.random.randrange(len(self._within) // 2)
         edges = self._within[edge : edge + 2].astype(np.int32)
         return self.random.randrange(*self._starts.searchsorted(edges).tolist())

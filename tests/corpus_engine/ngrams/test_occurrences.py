@@ -15,9 +15,7 @@ TOKENS = np.array([token for words in SENTENCES for token in (START, *words, END
 
 @pytest.fixture
 def index():
-    occurrences = Occurrences()
-    occurrences.extend(TOKENS, 0)
-    return occurrences
+    return Occurrences(TOKENS)
 
 
 @pytest.mark.parametrize("context", [[], [START], [A], [A, B], [START, A, B]])
@@ -46,7 +44,7 @@ def test_longest_run(index, text, run):
 
 def test_neighbours_with_the_same_low_bits_are_told_apart():
     twin = B + 2**16
-    index = Occurrences.of(np.array([START, A, B, END, *[START, twin, END] * 2], np.int32))
+    index = Occurrences(np.array([START, A, B, END, *[START, twin, END] * 2], np.int32))
     assert (index.count([A, B]), index.count([A, twin])) == (1, 0)
     assert index.after([A, twin], Random(0)) == ABSENT
 
@@ -55,3 +53,24 @@ def test_a_draw_can_avoid_a_token_and_keep_within_spans(index):
     random, within = Random(0), np.array([5, 10, 15, 20])
     assert {index.after([A, B], random, within=within) for _ in range(30)} == {8, 18}
     assert {index.after([A, B], random, unlike=C) for _ in range(30)} == {18}
+
+
+def test_holes_in_long_lists_sway_no_draw():
+    random = Random(0)
+    tokens = np.array([[START, *random.choices([A, B, C], k=2), END] for _ in range(30_000)], np.int32)
+    index, kept = Occurrences(tokens.ravel()), np.ones(tokens.shape, np.bool_)
+
+    def draws(occurrences, number):
+        contexts, seeded = [[], [START], [A], [A, B], [START, C]] * 20, Random(1)
+        found = [occurrences.after(context, seeded) for context in contexts]
+        found += [*occurrences.every(7)[1], *occurrences.find(np.array([B, A], np.int32))]
+        return number[found].tolist(), occurrences.count([A])
+
+    holes = []
+    for sentence in [0, 1, 29_999, *random.sample(range(2, 29_999), 9)]:
+        index.remove(4 * sentence + np.arange(4))
+        kept[sentence] = False
+        holes.append(len(index.index.holes))
+        fresh = draws(Occurrences(tokens[kept]), np.arange(kept.sum()))
+        assert draws(index, np.cumsum(kept) - 1) == fresh
+    assert holes[0] and holes != sorted(holes)
