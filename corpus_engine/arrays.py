@@ -1,6 +1,7 @@
 """Array types, growth, and the decorators that compile loops over arrays."""
 
 import mmap
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TypeVar, cast
@@ -53,6 +54,19 @@ def prefetch(_context: Any, array: Any, index: Any) -> Any:
     return numba.types.void(array, numba.types.int64), emit
 
 
+@intrinsic  # type: ignore[untyped-decorator]
+def eight_bytes(_context: Any, array: Any, index: Any) -> Any:
+    """Read array[index : index + 8] as one little-endian number."""
+
+    def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), ir.IntType(64).as_pointer())
+        value = builder.load(address, align=1)
+        return value if sys.byteorder == "little" else builder.bswap(value)
+
+    return numba.types.int64(array, numba.types.int64), emit
+
+
 def zeros(size: int, dtype: DTypeLike) -> NDArray[Any]:
     """Like np.zeros, but a large array goes back to the system as soon as it is dropped.
 
@@ -67,13 +81,16 @@ def zeros(size: int, dtype: DTypeLike) -> NDArray[Any]:
     return np.frombuffer(pages, dtype)
 
 
-def grown(array: NDArray[_Scalar], size: int) -> NDArray[_Scalar]:
-    """Return the array, or a zero-padded copy, with room for `size` items and more to come."""
+def grown(array: NDArray[_Scalar], size: int, used: int | None = None) -> NDArray[_Scalar]:
+    """Return the array, or a zero-padded copy, with room for `size` items and more to come.
+
+    Copying only the `used` items leaves the pages of the rest untouched.
+    """
     if size <= len(array):
         return array
-    larger = zeros(size + size // 2, array.dtype)
+    larger, kept = zeros(size + size // 2, array.dtype), array[:used]
     # As bytes, because NumPy copies records one field at a time.
-    larger.view(np.uint8)[: array.nbytes] = array.view(np.uint8)
+    larger.view(np.uint8)[: kept.nbytes] = kept.view(np.uint8)
     return larger
 
 

@@ -32,9 +32,12 @@ def texts_of(documents: Iterable[Document]) -> Iterator[str]:
     return map(attrgetter("text"), documents)
 
 
-def as_documents(texts: Texts) -> list[Document]:
-    several = [texts] if isinstance(texts, str | Document) else texts
-    return [Document(item) if isinstance(item, str) else item for item in several]
+def listed(texts: Texts) -> list[str | Document]:
+    return [texts] if isinstance(texts, str | Document) else list(texts)
+
+
+def plain(texts: list[str | Document]) -> list[str]:
+    return [item if isinstance(item, str) else item.text for item in texts]
 
 
 def batches(

@@ -4,7 +4,6 @@ from corpus_engine import lab
 from corpus_engine.authors.model import AuthorModel
 from corpus_engine.document import Document
 from corpus_engine.ngrams.model import Model
-from corpus_engine.options import Estimator
 from corpus_engine.text.redaction import redacted
 
 
@@ -15,9 +14,8 @@ def warm_up() -> None:
     model.learn(redacted(documents))
     model.babble("One", words=9)
     model.held_out_perplexity()
-    model.held_out_perplexity(estimator=Estimator("good-turing"))
-    model.held_out_perplexity(estimator=Estimator("laplace"))
+    lab.compare(model)
     lab.explain(model, "Old fish")
     lab.reverse(model, "One fish")
-    model.forget(model.learn(documents))
+    model.forget(model.learn([*documents, " ".join(map(str, range(500)))]))
     AuthorModel(documents).rank("Old fish")

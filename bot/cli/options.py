@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from corpus_engine import Document, Model
     from corpus_engine.readers.reading import Reading
 
+_LEARNING_STEP = 16_000_000
 
 Paths = Annotated[
     Path,
@@ -69,7 +70,11 @@ class Counting(Reader):
     def learned(self, readings: "list[Reading]") -> "Model":
         from corpus_engine.document import batches
 
-        steps = [(some, item.name) for item in readings for some in batches(item.documents)]
+        steps = [
+            (some, item.name)
+            for item in readings
+            for some in batches(item.documents, _LEARNING_STEP)
+        ]
         with progress("Learning") as meter:
             model = corpus_engine.Model(self.order, self.tokenization())
             meter.start(len(steps))

@@ -1,17 +1,15 @@
 """An inverted index: for each n-gram, the passages that contain it."""
 
-from itertools import accumulate
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from corpus_engine.arrays import Longs, grown, kernel, zeros
+from corpus_engine.arrays import Longs, grown, kernel, offsets, zeros
 from corpus_engine.authors.grams import Keys, grams_of
 
 Rows = NDArray[np.uint16]
 Entries = NDArray[np.uint64]
-_Scalar = TypeVar("_Scalar", bound=np.generic)
 
 # Counting six characters extra for each passage keeps a shard's row numbers within 16 bits.
 _SHARD_CHARACTERS, _PADDING = 380_000, 6
@@ -52,13 +50,13 @@ class Index:
             size += self._sizes.pop()
         self.passages += passages
         done = int(self.postings.row_bounds[len(self._sizes)])
-        while done < len(self.passages):
-            some = self.passages[done : done + _SHARD_CHARACTERS // _PADDING]
-            sizes = np.fromiter(accumulate(len(text) + _PADDING for text in some), np.int64)
-            count = int(np.searchsorted(sizes, _SHARD_CHARACTERS, "right"))
-            self._write_shard(some[:count])
-            self._sizes.append(int(sizes[count - 1]))
-            done += count
+        rest = self.passages[done:]
+        bounds, first = offsets(np.fromiter((len(text) for text in rest), np.int64) + _PADDING), 0
+        while first < len(rest):
+            end = int(np.searchsorted(bounds, bounds[first] + _SHARD_CHARACTERS, "right")) - 1
+            self._write_shard(rest[first:end])
+            self._sizes.append(int(bounds[end] - bounds[first]))
+            first = end
 
     def _write_shard(self, passages: list[str]) -> None:
         grams = grams_of(passages)
@@ -68,16 +66,11 @@ class Index:
         keys, starts, rows, key_bounds, row_bounds = self.postings
         shard = len(self._sizes)
         used = int(key_bounds[shard])
-        keys, starts = (_with_room(array, used + 1, len(entries)) for array in (keys, starts))
-        rows = _with_room(rows, int(starts[used]) + 1, len(entries))
+        keys, starts = (grown(array, used + 1 + len(entries), used + 1) for array in (keys, starts))
+        rows = grown(rows, int(starts[used]) + 1 + len(entries), int(starts[used]) + 1)
         key_bounds = np.append(key_bounds[: shard + 1], _post(keys, starts, rows, used, entries))
         row_bounds = np.append(row_bounds[: shard + 1], row_bounds[shard] + len(passages))
         self.postings = Postings(keys, starts, rows, key_bounds, row_bounds)
-
-
-def _with_room(array: NDArray[_Scalar], used: int, more: int) -> NDArray[_Scalar]:
-    """Copying only the part in use leaves the pages of the rest untouched."""
-    return array if used + more <= len(array) else grown(array[:used], used + more)
 
 
 @kernel

@@ -5,9 +5,17 @@ from itertools import product
 from random import Random
 from typing import get_args
 
+import numpy as np
+
+from corpus_engine.arrays import Floats, Ids
+from corpus_engine.ngrams.counts import Counts
+from corpus_engine.ngrams.estimators import estimate
 from corpus_engine.ngrams.generation import Generator
 from corpus_engine.ngrams.model import Model
-from corpus_engine.ngrams.scoring import surprisal
+from corpus_engine.ngrams.observed import Observed
+from corpus_engine.ngrams.scoring import in_bits, is_unknown
+from corpus_engine.ngrams.screening import Forbidden, NothingToSayError, Screen
+from corpus_engine.ngrams.trie import Grams
 from corpus_engine.options import DEFAULT_SIGMA, Estimator, Smoothing
 from corpus_engine.progress import Meter
 from corpus_engine.text.stream import START
@@ -56,22 +64,31 @@ class Comparison:
 
 
 def compare(
-    model: Model, *, order: int | None = None, seed: int = 0, meter: Meter | None = None
+    model: Model,
+    *,
+    order: int | None = None,
+    seed: int = 0,
+    meter: Meter | None = None,
+    forbidden: Forbidden | None = None,
+    safe: bool = False,
 ) -> Comparison:
-    """Give the held-out perplexity and a sample sentence for each estimator, up to this order."""
+    """Give the held-out perplexity and a sample sentence for each estimator, up to this order.
+
+    Samples are screened as in `Model.babble`. One is empty if nothing gets past the screen.
+    """
     highest, meter = model.resolve(order), meter or Meter()
     grid = list(product(range(1, highest + 1), map(Estimator, get_args(Smoothing))))
-    meter.start(2 * len(grid))
+    meter.start(len(grid) + 1)
     with model.open() as memory:
-        with memory.holding_out(highest) as (counts, test):
-            predicted, scores = test.tokens != START, []
-            for n, estimator in meter.track(grid):
-                bits, unknown = surprisal(counts, test.tokens, n, estimator)
-                parts = (predicted, predicted & ~unknown)
-                scores.append([float(2 ** bits.mean(where=part)) for part in parts])
+        with memory.holding_out(highest) as (counts, _, walk):
+            totals = sum(_costs(counts, some, path[:highest], grid) for some, path in walk())
+        (tokens, known), *bits = np.asarray(totals)
+        scores = (2 ** (bits / np.array([tokens, known]))).tolist()
+        meter.done += 1
         drafter, random = replace(model.drafter(memory), sentence_limit=_SAMPLE_WORDS), Random(seed)
+        screen = Screen(safe, forbidden)
         samples = [
-            Generator(memory, drafter, n, random).textbook(estimator).text
+            _sample(Generator(memory, drafter, n, random, screen), estimator)
             for n, estimator in meter.track(grid)
         ]
     cells = [
@@ -82,8 +99,32 @@ def compare(
         cells=cells,
         best=min(cells, key=lambda cell: cell.perplexity),
         best_on_known=min(cells, key=lambda cell: cell.known_perplexity),
-        unknown=int(unknown.sum()),
-        tokens=int(predicted.sum()),
+        unknown=int(tokens - known),
+        tokens=int(tokens),
         seed=seed,
         method=f"untuned: σ = {DEFAULT_SIGMA}, equal λs · {model.tokenization}",
     )
+
+
+def _costs(
+    counts: Counts, tokens: Ids, path: list[Grams], grid: list[tuple[int, Estimator]]
+) -> Floats:
+    """Return how many tokens are scored and how many are known, then each cell's bits for both."""
+    predicted = np.flatnonzero(tokens != START)
+    path = [Grams(grams.contexts[predicted], grams.nodes[predicted]) for grams in path]
+    observed, unknown = Observed.along(counts, path), np.flatnonzero(is_unknown(counts, path))
+    costs = np.empty((1 + len(grid), 2))
+    costs[0] = len(predicted), len(predicted) - len(unknown)
+    # Highest order first, so that Good-Turing builds its tables once.
+    for row, (n, estimator) in reversed(list(enumerate(grid, 1))):
+        bits = in_bits(estimate(counts, path[:n], estimator, observed.up_to(n)))
+        costs[row, 0], bits[unknown] = bits.sum(), 0
+        costs[row, 1] = bits.sum()
+    return costs
+
+
+def _sample(generator: Generator, estimator: Estimator) -> str:
+    try:
+        return generator.textbook(estimator).text
+    except NothingToSayError:
+        return ""

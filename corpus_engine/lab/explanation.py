@@ -92,7 +92,7 @@ def _rank(memory: Memory, cross_entropy: float, order: int, estimator: Estimator
         return None
     lengths, counts = lasts - firsts + 1, memory.counts(order)
     tokens = memory.corpus.stream.tokens[spans(firsts, lengths)]
-    with counts.without(tokens):
-        bits, _ = surprisal(counts, tokens, order, estimator)
+    with counts.without(tokens) as walk:
+        bits, _ = surprisal(counts, tokens, order, estimator, walk())
     per_token = np.add.reduceat(bits, offsets(lengths)[:-1]) / (lengths - 1)
     return float((per_token < cross_entropy).mean())

@@ -1,11 +1,12 @@
 """Finding the best σ and the best λs."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from corpus_engine.lab.classroom import CLASSROOM, classroom_observed
-from corpus_engine.ngrams.counts import Counts
+from corpus_engine.ngrams.counts import Counts, Walk
 from corpus_engine.ngrams.memory import TRAINING_PERCENT
 from corpus_engine.ngrams.model import Model
 from corpus_engine.ngrams.observed import Observed
@@ -117,7 +118,11 @@ def best_weights(observed: Observed) -> list[float]:
     return [float(weight) for weight in weights / weights.sum()]
 
 
-def _observed(counts: Counts, text: TokenStream, order: int) -> Observed:
-    predicted = text.tokens != START
-    path = counts.trie.walk(text.tokens, order)
-    return Observed.along(counts, [Grams(c[predicted], n[predicted]) for c, n in path])
+def _observed(counts: Counts, _: TokenStream, walk: Callable[[], Walk], order: int) -> Observed:
+    parts = [
+        [(grams.contexts[predicted], grams.nodes[predicted]) for grams in path[:order]]
+        for some, path in walk()
+        for predicted in [some != START]
+    ]
+    levels = zip(*parts, strict=True)
+    return Observed.along(counts, [Grams(*np.concatenate(level, axis=1)) for level in levels])

@@ -25,12 +25,13 @@ class Batch:
     rows: Records
 
     @classmethod
-    def of(cls, documents: Sequence[Document], stream: TokenStream) -> "Batch":
+    def of(cls, documents: Sequence[str | Document], stream: TokenStream) -> "Batch":
         """Label the tokens of these documents. Its source is name 0."""
         names = Vocabulary()
         rows = np.zeros(len(documents), ROW)
         rows["source"] = names.numbers([_UNNAMED_SOURCE], add=True)
-        rows["author"] = names.numbers([item.author or NOBODY for item in documents], add=True)
+        authors = [NOBODY if isinstance(item, str) else item.author or NOBODY for item in documents]
+        rows["author"] = names.numbers(authors, add=True)
         return cls(stream, names.words, rows)
 
     def labelled(self, source: str, ids: Longs) -> "Batch":

@@ -156,7 +156,9 @@ class Corpus:
 
     def portion(self, start: int, end: int) -> TokenStream:
         """Return each source's sentences between two percentages, but never its first one."""
-        sources = np.where(self._live[: self._count], self._rows["source"][: self._count], NO_SOURCE)
+        sources = np.where(
+            self._live[: self._count], self._rows["source"][: self._count], NO_SOURCE
+        )
         return portion(self.stream, sources, start, end)
 
     def compacted(self, chosen: Longs) -> Batch:

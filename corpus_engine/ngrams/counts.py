@@ -1,18 +1,20 @@
 """The one counting structure: n-grams of every order up to a limit, under signed updates."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import numpy as np
 
 from corpus_engine.arrays import Ids, kernel
 from corpus_engine.ngrams.tally import Tally
-from corpus_engine.ngrams.trie import Grams, Trie
+from corpus_engine.ngrams.trie import Grams, Trie, retraced
 from corpus_engine.pipeline import map_ahead
 from corpus_engine.text.stream import START
 
 # Short enough that a slice's working arrays stay in the processor's cache.
 _SLICE = 1 << 16
+#: Runs of whole sentences, each with its path.
+Walk = Iterator[tuple[Ids, list[Grams]]]
 
 
 class Counts:
@@ -46,28 +48,41 @@ class Counts:
 
     def update(self, tokens: Ids, sign: int, groups: Ids | None = None) -> None:
         """Learn (+1) or forget (-1) whole sentences, each token under its group if given."""
-        self.revision += 1
         if groups is not None:
             self.groups = max(self.groups, int(groups.max(initial=0)) + 1)
+        for some, path in self.walk(tokens, self.order, groups, add=sign > 0):
+            self._tally(some, path, sign)
+
+    def walk(
+        self, tokens: Ids, order: int, groups: Ids | None = None, *, add: bool = False
+    ) -> Walk:
+        """Walking touches only the trie, so it has a core of its own beside any use of tallies."""
 
         def walk(part: slice) -> tuple[Ids, list[Grams]]:
             roots = None if groups is None else groups[part]
-            return tokens[part], self.trie.walk(tokens[part], self.order, roots, add=sign > 0)
+            return tokens[part], self.trie.walk(tokens[part], order, roots, add=add)
 
-        # Walking touches only the trie and tallying only the tallies, so each can have a core.
-        for some, path in map_ahead(walk, list(sentence_slices(tokens))):
-            self._tally(some, path, sign)
+        return map_ahead(walk, list(sentence_slices(tokens)))
 
     @contextmanager
-    def without(self, tokens: Ids) -> Iterator[None]:
-        """Forget learned sentences for the length of a block."""
-        self.update(tokens, -1)
+    def without(self, tokens: Ids) -> Iterator[Callable[[], Walk]]:
+        """Forget learned sentences for the length of a block, and lend a quick way to walk them."""
+        walked: list[tuple[Ids, list[Ids]]] = []
+
+        def again() -> Walk:
+            return ((some, retraced(some, nodes)) for some, nodes in walked)
+
         try:
-            yield
+            for some, path in self.walk(tokens, self.order):
+                self._tally(some, path, -1)
+                walked.append((some, [grams.nodes for grams in path]))
+            yield again
         finally:
-            self.update(tokens, +1)
+            for some, path in again():
+                self._tally(some, path, +1)
 
     def _tally(self, tokens: Ids, path: list[Grams], sign: int) -> None:
+        self.revision += 1
         sizes = [self.groups, *map(len, self.trie.levels)]
         for tallies in (self.raw, self.adjusted):
             for level, tally in enumerate(tallies):

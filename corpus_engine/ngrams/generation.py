@@ -86,7 +86,8 @@ class Generator:
     def _sampler(self, estimator: Estimator) -> samplers.Sampler:
         memory, state = self.memory, (self.order, self.random)
         if estimator.smoothing != "none":
-            return partial(samplers.smoothed, memory.counts(self.order), estimator, *state)
+            held = (memory.counts(self.order), memory.occurrences())
+            return partial(samplers.smoothed, *held, estimator, *state)
         if self.drafter.words:
             spaced = self.drafter.kind == "chars"
             return samplers.unpadded(memory.corpus.as_one_sentence(spaced=spaced), *state)

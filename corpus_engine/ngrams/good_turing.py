@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from corpus_engine.arrays import Floats, Longs, histogram, looked_up
+from corpus_engine.arrays import Floats, Ids, Longs, Records, histogram, kernel, prefetch
 from corpus_engine.ngrams.counts import Counts
 from corpus_engine.ngrams.trie import Grams
 
@@ -13,12 +13,13 @@ _FIXED_DISCOUNT = 0.5
 # Good-Turing can raise a count, which would leave its context nothing for unseen words.
 _LEAST_DISCOUNT = 0.01
 _STANDARD_DEVIATIONS = 1.96
+_LOOKAHEAD = 24
 
 
 class _Table(NamedTuple):
-    """One order: the probability of each seen n-gram, and the back-off weight of each context."""
+    """One order: what is kept of each count, and the back-off weight of each context."""
 
-    probabilities: Floats
+    kept: Floats
     weights: Floats
 
 
@@ -29,10 +30,10 @@ def good_turing(counts: Counts, path: list[Grams]) -> Floats:
     """Return r* / c(h) for a seen n-gram, or else the context's weight times the order below."""
     # The unknown word is the only unseen unigram, so it gets all that the unigrams give up.
     probabilities = np.ones(len(path[0].nodes))
-    for table, grams in zip(_current_tables(counts, len(path)), path, strict=False):
-        seen = looked_up(table.probabilities, grams.nodes)
-        backed_off = looked_up(table.weights, grams.contexts, 1) * probabilities
-        probabilities = np.where(seen > 0, seen, backed_off)
+    for table, tally, grams in zip(
+        _current_tables(counts, len(path)), counts.raw, path, strict=False
+    ):
+        _back_off(probabilities, *table, tally.counts, tally.followers, *grams)
     return probabilities
 
 
@@ -68,13 +69,63 @@ def _current_tables(counts: Counts, order: int) -> list[_Table]:
     """One count can move every discount, so the tables are rebuilt after any change."""
     revision, tables = _tables.get(counts, (None, []))
     if revision != counts.revision or len(tables) < order:
-        tables = []
+        tables, shorter = [], np.zeros(1, np.int32)
         for level, (contexts, _, suffixes) in enumerate(counts.trie.nodes(order)):
-            tally = counts.raw[level]
-            seen, totals = tally.counts[: len(contexts)], tally.followers["total"]
-            kept = _kept_counts(histogram(seen, 2))[seen] / np.maximum(totals[contexts], 1)
-            below = tables[-1].probabilities[suffixes] * (seen > 0) if tables else 0 * kept
-            spare, spare_below = (1 - np.bincount(contexts, p, len(totals)) for p in (kept, below))
-            tables.append(_Table(kept, spare / spare_below))
+            tally, below = counts.raw[level], counts.raw[max(level - 1, 0)]
+            kept = _kept_counts(histogram(tally.counts[: len(contexts)], 2))
+            sums = np.zeros((len(shorter), 2))
+            kept_below = tables[-1].kept if tables else 0 * kept
+            _add_up(sums, contexts, suffixes, tally.counts, kept, below.counts, kept_below)
+            tables.append(_Table(kept, _weights(sums, shorter, tally.followers, below.followers)))
+            shorter = suffixes
         _tables[counts] = counts.revision, tables
     return tables
+
+
+@kernel
+def _add_up(
+    sums: Floats,
+    contexts: Ids,
+    suffixes: Ids,
+    counts: Ids,
+    kept: Floats,
+    below: Ids,
+    kept_below: Floats,
+) -> None:
+    """Sum what each context's n-grams keep, and what their suffixes keep one order down."""
+    for node, context in enumerate(contexts):
+        ahead = min(node + _LOOKAHEAD, len(contexts) - 1)
+        prefetch(sums, 2 * contexts[ahead])
+        prefetch(below, suffixes[ahead])
+        sums[context, 0] += kept[counts[node]]
+        sums[context, 1] += kept_below[below[suffixes[node]]] * (counts[node] > 0)
+
+
+@kernel
+def _weights(sums: Floats, shorter: Ids, followers: Records, below: Records) -> Floats:
+    weights = np.empty(len(sums))
+    for context, suffix in enumerate(shorter):
+        spare = 1 - sums[context, 0] / max(followers[context]["total"], 1)
+        weights[context] = spare / (1 - sums[context, 1] / max(below[suffix]["total"], 1))
+    return weights
+
+
+@kernel
+def _back_off(
+    probabilities: Floats,
+    kept: Floats,
+    weights: Floats,
+    counts: Ids,
+    followers: Records,
+    contexts: Ids,
+    nodes: Ids,
+) -> None:
+    for index, node in enumerate(nodes):
+        context, ahead = contexts[index], min(index + _LOOKAHEAD, len(nodes) - 1)
+        prefetch(counts, nodes[ahead])
+        prefetch(followers, contexts[ahead])
+        prefetch(weights, contexts[ahead])
+        if node >= 0 and counts[node]:
+            probabilities[index] = kept[counts[node]] / followers[context]["total"]
+        elif context >= 0:
+            probabilities[index] *= weights[context]

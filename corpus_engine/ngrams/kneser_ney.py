@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from corpus_engine.arrays import Floats, Ids, Records, kernel
+from corpus_engine.arrays import Floats, Ids, Records, kernel, prefetch
 from corpus_engine.ngrams.counts import Counts
 from corpus_engine.ngrams.tally import Tally
 from corpus_engine.ngrams.trie import Grams
@@ -19,6 +19,7 @@ class Discounts(NamedTuple):
 
 
 FIXED_DISCOUNTS = Discounts(0.5, 1.0, 1.5)
+_LOOKAHEAD = 24
 
 
 def estimate_discounts(tally: Tally) -> Discounts:
@@ -36,7 +37,9 @@ def kneser_ney(counts: Counts, path: list[Grams], vocabulary_size: int) -> Float
     top = len(path) - 1
     probabilities = np.full(len(path[0].nodes), 1 / vocabulary_size)
     for tally, grams in zip([*counts.adjusted[:top], counts.raw[top]], path, strict=True):
-        _interpolate(probabilities, tally.counts, tally.followers, *grams, *estimate_discounts(tally))
+        _interpolate(
+            probabilities, tally.counts, tally.followers, *grams, *estimate_discounts(tally)
+        )
     return probabilities
 
 
@@ -52,15 +55,16 @@ def _interpolate(
     more: float,
 ) -> None:
     """Raise probabilities by one order. After an unseen context they stay as they are."""
-    taken = (0.0, once, twice, more)
+    taken = np.array((0.0, once, twice, more))
     for index in range(len(nodes)):
-        if contexts[index] < 0:
-            continue
-        context = followers[contexts[index]]
-        if context["total"] == 0:
-            continue
-        count = 0 if nodes[index] < 0 else counts[nodes[index]]
+        ahead = min(index + _LOOKAHEAD, len(nodes) - 1)
+        prefetch(counts, nodes[ahead])
+        prefetch(followers, contexts[ahead])
+        # Reading entry 0 and discarding it is quicker than a branch that cannot be guessed.
+        context = followers[np.uint64(max(contexts[index], 0))]
+        total = context["total"] * (contexts[index] >= 0)
+        count = counts[np.uint64(max(nodes[index], 0))] * (nodes[index] >= 0)
         spare = once * context["once"] + twice * context["twice"] + more * context["more"]
-        kept = count - taken[min(count, 3)]
-        lower = probabilities[index]
-        probabilities[index] = (kept + spare * lower) / context["total"]
+        kept, lower = count - taken[np.uint64(min(count, 3))], probabilities[index]
+        mixed = (kept + spare * lower) / max(total, 1)
+        probabilities[index] = mixed * (total > 0) + lower * (total == 0)

@@ -1,6 +1,6 @@
 """A corpus, with counts and an index that follow it as it changes."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from corpus_engine.arrays import Longs
@@ -8,7 +8,7 @@ from corpus_engine.errors import TooLittleTextError
 from corpus_engine.names import find_name
 from corpus_engine.ngrams.batch import Batch
 from corpus_engine.ngrams.corpus import Corpus
-from corpus_engine.ngrams.counts import Counts
+from corpus_engine.ngrams.counts import Counts, Walk
 from corpus_engine.ngrams.occurrences import Occurrences
 from corpus_engine.text.stream import TokenStream
 
@@ -87,8 +87,8 @@ class Memory:
     @contextmanager
     def holding_out(
         self, order: int, start: int = TRAINING_PERCENT, end: int = 100
-    ) -> Iterator[tuple[Counts, TokenStream]]:
-        """Lend the text between two percentages of each source, and counts that lack it."""
+    ) -> Iterator[tuple[Counts, TokenStream, Callable[[], Walk]]]:
+        """Lend counts that lack the text between two percentages of each source, and its walk."""
         text = self.corpus.portion(start, end)
         if not len(text.tokens):
             sentences = "two" if end == 100 else "ten"
@@ -98,5 +98,5 @@ class Memory:
                 "find more than one in a line."
             )
         counts = self.counts(order)
-        with counts.without(text.tokens):
-            yield counts, text
+        with counts.without(text.tokens) as walk:
+            yield counts, text, walk

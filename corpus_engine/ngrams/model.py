@@ -8,15 +8,7 @@ from contextlib import contextmanager
 import numpy as np
 
 from corpus_engine.arrays import Ids, Longs
-from corpus_engine.document import (
-    BATCH_CHARACTERS,
-    Document,
-    Texts,
-    as_documents,
-    batches,
-    size_of,
-    texts_of,
-)
+from corpus_engine.document import Texts, listed, plain
 from corpus_engine.errors import EngineError, TooLittleTextError
 from corpus_engine.ngrams import snapshot
 from corpus_engine.ngrams.babbling import Request
@@ -97,10 +89,8 @@ class Model:
 
     def tokenize(self, documents: Texts) -> list[Batch]:
         """The slow half of learning, which changes nothing and holds no query up."""
-        documents = as_documents(documents)
-        # A larger batch splits each common word fewer times, but takes more memory while it runs.
-        size = min(max(size_of(documents) // 3, BATCH_CHARACTERS), 4 * BATCH_CHARACTERS)
-        return [Batch.of(some, self._encode(some)) for some in batches(documents, size)]
+        several = listed(documents)
+        return [Batch.of(several, encode_as(plain(several), self.tokenization))] if several else []
 
     def add(self, tokenized: list[Batch], source: str, ids: Longs) -> None:
         """The other half, for a caller that gives the documents their IDs."""
@@ -184,8 +174,8 @@ class Model:
     ) -> Perplexity:
         """Score the last 20% of each source, with the counts of the other 80%."""
         order = self.resolve(order)
-        with self.open() as memory, memory.holding_out(order) as (counts, test):
-            scores = surprisal(counts, test.tokens, order, estimator)
+        with self.open() as memory, memory.holding_out(order) as (counts, test, walk):
+            scores = surprisal(counts, test.tokens, order, estimator, walk())
         how = method(order, self.tokenization, estimator)
         return summarise(test, *scores, order, how, held_out=True)
 
@@ -203,7 +193,7 @@ class Model:
         return self.order if order is None else self.tokenization.check_order(order)
 
     def encode(self, texts: Texts) -> TokenStream:
-        return self._encode(as_documents(texts))
+        return encode_as(plain(listed(texts)), self.tokenization)
 
     def encode_query(self, texts: Texts) -> TokenStream:
         if not len((stream := self.encode(texts)).tokens):
@@ -217,9 +207,6 @@ class Model:
             history = last_sentence(vocabulary.translate(stream, add=False))
             start = Prompt(prompt, stream.spelled(), history)
         return Drafter(vocabulary.words, self.tokenization.kind, start, words)
-
-    def _encode(self, documents: list[Document]) -> TokenStream:
-        return encode_as(list(texts_of(documents)), self.tokenization)
 
     def _forget(self, rows: Longs) -> int:
         self._memory.remove(rows)

@@ -1,13 +1,15 @@
 """The estimators that need only each n-gram's count and its context's total."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from corpus_engine.arrays import Flags, Floats, Ids, looked_up
+from corpus_engine.arrays import Flags, Floats, Ids, Records, kernel, prefetch
 from corpus_engine.ngrams.counts import Counts
 from corpus_engine.ngrams.trie import TOO_EARLY, Grams
+
+_LOOKAHEAD = 24
 
 
 @dataclass(frozen=True)
@@ -26,20 +28,20 @@ class Observed:
     def along(cls, counts: Counts, path: list[Grams]) -> "Observed":
         seen, totals = np.empty((2, len(path), len(path[0].nodes)))
         for level, (grams, tally) in enumerate(zip(path, counts.raw, strict=False)):
-            seen[level] = looked_up(tally.counts, grams.nodes)
-            totals[level] = looked_up(tally.followers["total"], grams.contexts)
-            # Padding with more start markers would repeat the counts of the order below.
-            early = np.flatnonzero(grams.contexts == TOO_EARLY)
-            seen[level, early], totals[level, early] = (
-                seen[level - 1, early],
-                totals[level - 1, early],
-            )
+            _observe(seen, totals, level, tally.counts, tally.followers, *grams)
         size = counts.vocabulary_size
         return cls(seen, totals, size, size, totals > 0)
 
-    def maximum_likelihood(self) -> Floats:
-        """c(h, w) / c(h) at every order, or 0 after an unseen context."""
-        return self.counts / np.maximum(self.totals, 1)
+    def up_to(self, order: int) -> "Observed":
+        rows = slice(order)
+        return replace(
+            self, counts=self.counts[rows], totals=self.totals[rows], usable=self.usable[rows]
+        )
+
+    def maximum_likelihood(self, orders: slice | int = slice(None)) -> Floats:
+        """c(h, w) / c(h), or 0 after an unseen context."""
+        estimates: Floats = self.counts[orders] / np.maximum(self.totals[orders], 1)
+        return estimates
 
     def add_sigma(self, sigma: float) -> Floats:
         """(c(h, w) + σ) / (c(h) + σV) (Lidstone 1920). Laplace is σ = 1."""
@@ -56,6 +58,41 @@ class Observed:
 
     def interpolated(self, weights: Sequence[float], sigma: float) -> Floats:
         """Σ λ P over the usable orders, renormalised over them (Jelinek and Mercer 1980)."""
-        lambdas = np.array(weights)[:, None]
-        mixed: Floats = (lambdas * self.components(sigma)).sum(0) / (lambdas * self.usable).sum(0)
-        return mixed
+        return _mixed(np.array(weights, np.float64), self.components(sigma), self.usable)
+
+
+@kernel
+def _observe(
+    seen: Floats,
+    totals: Floats,
+    level: int,
+    counts: Ids,
+    followers: Records,
+    contexts: Ids,
+    nodes: Ids,
+) -> None:
+    for index in range(len(nodes)):
+        ahead = min(index + _LOOKAHEAD, len(nodes) - 1)
+        prefetch(counts, nodes[ahead])
+        prefetch(followers, contexts[ahead])
+        node, context = nodes[index], contexts[index]
+        seen[level, index] = counts[np.uint64(max(node, 0))] * (node >= 0)
+        totals[level, index] = followers[np.uint64(max(context, 0))]["total"] * (context >= 0)
+        if context == TOO_EARLY:
+            # Padding with more start markers would repeat the counts of the order below.
+            seen[level, index], totals[level, index] = (
+                seen[level - 1, index],
+                totals[level - 1, index],
+            )
+
+
+@kernel
+def _mixed(weights: Floats, components: Floats, usable: Flags) -> Floats:
+    mixed, shares = np.zeros(components.shape[1]), np.zeros(components.shape[1])
+    for level, weight in enumerate(weights):
+        for index in range(len(mixed)):
+            mixed[index] += weight * components[level, index]
+            shares[index] += weight * usable[level, index]
+    for index in range(len(mixed)):
+        mixed[index] /= shares[index]
+    return mixed

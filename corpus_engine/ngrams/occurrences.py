@@ -12,7 +12,7 @@ from corpus_engine.arrays import Ids, Longs
 from corpus_engine.ngrams import search
 from corpus_engine.ngrams.pairs import ABSENT
 from corpus_engine.ngrams.postings import Postings
-from corpus_engine.text.stream import END, START
+from corpus_engine.text.stream import END, MARKERS, START
 
 EVERYWHERE: Longs = np.zeros(0, np.int64)
 
@@ -57,10 +57,18 @@ class Occurrences(Postings):
         """Return the length of the longest stretch of these tokens that occurs."""
         return search.longest_run(self.index, np.array(tokens, np.int32))
 
+    def words(self) -> Ids:
+        """Return the words in use as they first occur, an order that no forgotten text can sway."""
+        firsts = search.first_positions(self.index)[MARKERS:]
+        used = np.flatnonzero(firsts != ABSENT)
+        return (used[np.argsort(firsts[used], kind="stable")] + MARKERS).astype(np.int32)
+
     def sentences(self) -> tuple[Ids, Ids]:
         """Return where the markers of each sentence are, a few forgotten ones included."""
         lists, pool = self.index.lists, self.index.pool
-        starts, ends = (pool[lists[mark]["start"] :][: lists[mark]["length"]] for mark in (START, END))
+        starts, ends = (
+            pool[lists[mark]["start"] :][: lists[mark]["length"]] for mark in (START, END)
+        )
         return starts, ends
 
     def sentence(self, rank: int) -> int:

@@ -1,13 +1,14 @@
 """Endless sources of tokens."""
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from itertools import repeat
 from random import Random
 
 import numpy as np
 
 from corpus_engine.ngrams.counts import Counts
-from corpus_engine.ngrams.estimators import distribution
+from corpus_engine.ngrams.estimators import predictor
 from corpus_engine.ngrams.occurrences import Occurrences
 from corpus_engine.ngrams.pairs import ABSENT
 from corpus_engine.ngrams.trie import Trie
@@ -37,13 +38,20 @@ def observed(
 
 
 def smoothed(
-    counts: Counts, estimator: Estimator, order: int, random: Random, history: list[int]
+    counts: Counts,
+    occurrences: Occurrences,
+    estimator: Estimator,
+    order: int,
+    random: Random,
+    history: list[int],
 ) -> Steps:
     """Any estimator's own distribution, less the unknown word, which has no spelling."""
     starting: int | None = order
+    tokens = np.append(np.int32(END), occurrences.words())
+    after = predictor(counts, tokens, order, estimator)
+    running_after = lru_cache(1)(lambda context: np.cumsum(after(context)))
     while True:
-        tokens, probabilities = distribution(counts, history, order, estimator)
-        running = np.cumsum(probabilities[:-1])
+        running = running_after(tuple(_context(history, order)))
         token = int(tokens[np.searchsorted(running, random.random() * running[-1])])
         yield token, None, starting
         history, starting = _advanced(history, token, order), None

@@ -4,27 +4,30 @@ import math
 
 import numpy as np
 
-from corpus_engine.arrays import Flags, Floats, Ids, looked_up
-from corpus_engine.ngrams.counts import Counts, sentence_slices
+from corpus_engine.arrays import Flags, Floats, Ids, looked_up, zeros
+from corpus_engine.ngrams.counts import Counts, Walk
 from corpus_engine.ngrams.estimators import estimate
+from corpus_engine.ngrams.trie import Grams
 from corpus_engine.options import Estimator
-from corpus_engine.pipeline import map_ahead
 from corpus_engine.results import Perplexity
 from corpus_engine.text.stream import START, TokenStream
 
 
 def surprisal(
-    counts: Counts, tokens: Ids, order: int, estimator: Estimator
+    counts: Counts, tokens: Ids, order: int, estimator: Estimator, walk: Walk | None = None
 ) -> tuple[Floats, Flags]:
     """Return each token's bits, and whether it is unknown. Start markers cost nothing."""
-    probabilities, unknown = np.empty(len(tokens)), np.empty(len(tokens), np.bool_)
-    parts = list(sentence_slices(tokens))
-    paths = map_ahead(lambda part: counts.trie.walk(tokens[part], order), parts)
-    for part, path in zip(parts, paths, strict=True):
-        probabilities[part] = estimate(counts, path, estimator)
-        unknown[part] = looked_up(counts.raw[0].counts, path[0].nodes) == 0
-    predicted = tokens != START
-    return in_bits(np.where(predicted, probabilities, 1)), unknown & predicted
+    bits, unknown, end = zeros(len(tokens), np.float64), zeros(len(tokens), np.bool_), 0
+    for some, path in walk or counts.walk(tokens, order):
+        part, predicted = slice(end, end := end + len(some)), some != START
+        bits[part] = in_bits(np.where(predicted, estimate(counts, path[:order], estimator), 1))
+        unknown[part] = is_unknown(counts, path) & predicted
+    return bits, unknown
+
+
+def is_unknown(counts: Counts, path: list[Grams]) -> Flags:
+    unknown: Flags = looked_up(counts.raw[0].counts, path[0].nodes) == 0
+    return unknown
 
 
 def in_bits(probabilities: Floats) -> Floats:
@@ -41,7 +44,8 @@ def summarise(
 ) -> Perplexity:
     scored = int(np.count_nonzero(text.tokens != START))
     cross_entropy = float(bits.sum()) / scored
+    unknowns = int(np.count_nonzero(unknown))
     first_unseen = text.ngram(int(bits.argmax()), order) if math.isinf(cross_entropy) else None
     return Perplexity(
-        2**cross_entropy, cross_entropy, scored, int(unknown.sum()), first_unseen, held_out, method
+        2**cross_entropy, cross_entropy, scored, unknowns, first_unseen, held_out, method
     )

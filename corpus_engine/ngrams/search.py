@@ -58,6 +58,16 @@ def places_of(holes: Longs, token: int, ranks: Longs) -> Longs:
     return places
 
 
+@kernel
+def first_positions(index: Index) -> Ids:
+    firsts = np.full(len(index.lists), ABSENT, np.int32)
+    for token, entry in enumerate(index.lists):
+        if entry["size"]:
+            place = place_of(index.holes, token, 0) if entry["size"] < entry["length"] else 0
+            firsts[token] = index.pool[entry["start"] + place]
+    return firsts
+
+
 @brief_kernel
 def _candidates(index: Index, run: Ids) -> tuple[int, int, int, int, int]:
     """Return the ends of the rarest token's list, its place in the run, and a test of flanks."""

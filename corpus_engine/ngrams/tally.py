@@ -8,7 +8,7 @@ from corpus_engine.ngrams.trie import Grams
 #: A context's total count, and how many tokens followed it once, twice and more often.
 FOLLOWERS = np.dtype([(name, np.int32) for name in ("total", "once", "twice", "more")], align=True)
 _LARGEST_RARE_COUNT = 4
-_LOOKAHEAD = 16
+_LOOKAHEAD = 24
 
 
 class Tally:
@@ -57,20 +57,20 @@ def _shift(
 ) -> Longs:
     changed, size = np.empty_like(positions), 0
     for index, position in enumerate(positions):
-        ahead = positions[min(index + _LOOKAHEAD, len(positions) - 1)]
+        ahead = np.uint64(positions[np.uint64(min(index + _LOOKAHEAD, len(positions) - 1))])
         prefetch(counts, nodes[ahead])
         prefetch(followers, contexts[ahead])
-        node, before, after = nodes[position], 0, 0
+        node, before, after = nodes[np.uint64(position)], 0, 0
         if node >= 0:
-            before = counts[node]
-            after = counts[node] = before + sign
-            context = followers[contexts[position]]
+            before = counts[np.uint64(node)]
+            after = counts[np.uint64(node)] = before + sign
+            context = followers[np.uint64(contexts[np.uint64(position)])]
             context["total"] += sign
             context["once"] += (after == 1) - (before == 1)
             context["twice"] += (after == 2) - (before == 2)
             context["more"] += (after > 2) - (before > 2)
-            spectrum[min(before, _LARGEST_RARE_COUNT + 1)] -= 1
-            spectrum[min(after, _LARGEST_RARE_COUNT + 1)] += 1
-        changed[size] = position
+            spectrum[np.uint64(min(before, _LARGEST_RARE_COUNT + 1))] -= 1
+            spectrum[np.uint64(min(after, _LARGEST_RARE_COUNT + 1))] += 1
+        changed[np.uint64(size)] = position
         size += min(before, after) == 0
     return changed[:size]

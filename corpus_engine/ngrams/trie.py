@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from corpus_engine.arrays import Ids, kernel
+from corpus_engine.arrays import Ids, kernel, looked_up
 from corpus_engine.ngrams.pairs import PairIndex
 from corpus_engine.text.stream import START
 
@@ -52,8 +52,14 @@ class Trie:
             if below is None or suffixes is None:
                 suffixes = np.zeros_like(tokens)
             else:
-                suffixes = below.numbers(suffixes[contexts], tokens, add=False)
+                suffixes = below.numbers(looked_up(suffixes, contexts), tokens, add=False)
             yield contexts, tokens, suffixes
+
+
+def retraced(tokens: Ids, nodes: list[Ids]) -> list[Grams]:
+    """Return the path of which these are the nodes."""
+    contexts = [np.zeros_like(tokens), *(_as_contexts(some, tokens) for some in nodes[:-1])]
+    return list(map(Grams, contexts, nodes))
 
 
 @kernel

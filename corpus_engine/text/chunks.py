@@ -3,117 +3,141 @@
 Text repeats itself, so the costly pattern then reads a tenth as much.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from corpus_engine.arrays import Bytes, Ids, Records, kernel, zeros
+from corpus_engine.arrays import Bytes, Ids, Records, eight_bytes, grown, kernel, prefetch, zeros
 
 END_OF_DOCUMENT = -1
 
-_CHUNK = np.dtype([("start", np.int64), ("digest", np.int64)], align=True)
+#: A free slot's digest is 0. `start` is where the chunk is among the lines.
+_SLOT = np.dtype([("digest", np.int64), ("number", np.int32), ("start", np.uint32)], align=True)
 _SEPARATOR = 0xFF  # never occurs in UTF-8
+_ENDS_CHUNK = np.isin(np.arange(256), [*b" \t\n\v\f\r", _SEPARATOR]).astype(np.uint8)
 _NEWLINE = 10
-_TEXTS_AT_ONCE = 1000
-# A chunk this short is its own digest.
-_SHORT = 7
-_FNV_PRIME = np.uint64(0x100000001B3)
+_TEXTS_AT_ONCE, _BYTES_AT_ONCE, _BLOCK = 1000, 1 << 21, 128
+# Bytes are read eight at a time, and a shorter chunk is its own digest.
+_WIDTH = 8
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def split_chunks(texts: Sequence[str]) -> tuple[Ids, str]:
     """Return the chunks of each text by number, and the distinct chunks, one a line."""
+    slots, lines, sequence = (
+        np.zeros(4 * _BLOCK, _SLOT),
+        np.zeros(0, np.uint8),
+        np.zeros(0, np.int32),
+    )
+    written = count = used = 0
+    for data in _joined(texts):
+        lines = grown(lines, used + len(data), used)
+        sequence = grown(sequence, written + len(data), written)
+        start = 0
+        while start < len(data) - _WIDTH:
+            if 2 * (count + _BLOCK) > len(slots):
+                slots = _moved(slots, zeros(4 * len(slots), _SLOT))
+            start, written, count, used = _intern(
+                data, slots, lines, sequence, start, written, count, used
+            )
+    return sequence[:written], str(lines[:used].data, "utf-8")
+
+
+def _joined(texts: Sequence[str]) -> Iterator[Bytes]:
+    """Yield runs of texts, each text followed by a separator and each run by padding."""
     joined = bytearray()
     for at in range(0, len(texts), _TEXTS_AT_ONCE):
         encoded = [text.encode("utf-8", "replace") for text in texts[at : at + _TEXTS_AT_ONCE]]
         joined += bytes([_SEPARATOR]).join([*encoded, b""])
-    data = np.frombuffer(joined, np.uint8)
-    sequence, chunks = zeros(len(data), np.int32), zeros(len(data) // 2, _CHUNK)
-    start = written = count = 0
-    while start < len(data):
-        slots = _table(chunks[:count], max(1024, 8 * count))
-        start, written, count = _intern(data, slots, chunks, sequence, start, written, count)
-    return sequence[:written], _as_lines(data, chunks[:count]).tobytes().decode()
-
-
-@kernel
-def _ends_chunk(byte: int) -> bool:
-    return byte == 32 or 9 <= byte <= 13 or byte == _SEPARATOR
+        if len(joined) >= _BYTES_AT_ONCE or at + _TEXTS_AT_ONCE >= len(texts):
+            joined += bytes(_WIDTH)
+            yield np.frombuffer(joined, np.uint8)
+            joined = bytearray()
 
 
 @kernel
 def _first_slot(digest: int, size: int) -> int:
-    return int(np.int64((np.uint64(digest) * _MIXER) >> np.uint64(33))) & (size - 1)
+    return int(np.int64((np.uint64(digest ^ digest >> 29) * _MIXER) >> np.uint64(33))) & (size - 1)
 
 
 @kernel
-def _table(chunks: Records, size: int) -> Ids:
-    """Return an open-addressed table of these chunks' numbers, with -1 in its free slots."""
-    slots = np.full(size, -1, np.int32)
-    for chunk in range(len(chunks)):
-        slot = _first_slot(chunks[chunk]["digest"], size)
-        while slots[slot] >= 0:
-            slot = (slot + 1) & (size - 1)
-        slots[slot] = chunk
-    return slots
+def _moved(slots: Records, larger: Records) -> Records:
+    for known in slots:
+        if known["digest"]:
+            slot = _first_slot(known["digest"], len(larger))
+            while larger[slot]["digest"]:
+                slot = (slot + 1) & (len(larger) - 1)
+            larger[slot] = known
+    return larger
 
 
 @kernel
-def _same(data: Bytes, start: int, end: int, other: int) -> bool:
-    """Whether the chunk at `other` is data[start:end]."""
-    for index in range(end - start):
-        if data[start + index] != data[other + index]:
-            return False
-    return _ends_chunk(data[other + end - start])
+def _digest(data: Bytes, start: int, length: int) -> int:
+    """Return a short chunk's bytes, or else a negative hash."""
+    digest: int = eight_bytes(data, start)
+    if length < _WIDTH:
+        return digest & ((1 << 8 * length) - 1) | 1 << 8 * length
+    for offset in range(0, length, _WIDTH):
+        word = eight_bytes(data, start + min(offset, length - _WIDTH))
+        digest = int(np.int64(np.uint64(digest ^ digest >> 29) * _MIXER)) + word
+    return digest | -1 << 63
 
 
 @kernel
-def _scan(data: Bytes, start: int) -> tuple[int, int]:
-    """Return where the chunk at `start` ends, and its bytes if it is short, or a negative hash."""
-    end, state, packed = start, np.uint64(0), 1
-    while not _ends_chunk(data[end]):
-        state = (state ^ np.uint64(data[end])) * _FNV_PRIME
-        packed = packed << 8 | data[end]
-        end += 1
-    return end, packed if end - start <= _SHORT else ~int(np.int64(state >> np.uint64(1)))
+def _same(data: Bytes, start: int, length: int, lines: Bytes, line: int) -> bool:
+    """Whether a long chunk is this line. The lines have room for it, so no read overruns."""
+    differences = np.int64(lines[line + length]) ^ _NEWLINE
+    for offset in range(0, length, _WIDTH):
+        step = min(offset, length - _WIDTH)
+        differences |= eight_bytes(data, start + step) ^ eight_bytes(lines, line + step)
+    return not differences
 
 
 @kernel
 def _intern(
-    data: Bytes, slots: Ids, chunks: Records, sequence: Ids, start: int, written: int, count: int
-) -> tuple[int, int, int]:
-    """Number the chunks from `start` on, until the table is half full. Return the new counters."""
-    while start < len(data) and 2 * count < len(slots):
-        end, digest = _scan(data, start)
-        if end > start:
-            slot = _first_slot(digest, len(slots))
-            while slots[slot] >= 0:
-                known = chunks[slots[slot]]
-                if known["digest"] == digest and (
-                    digest > 0 or _same(data, start, end, known["start"])
-                ):
-                    break
-                slot = (slot + 1) & (len(slots) - 1)
-            else:
-                chunks[count]["start"], chunks[count]["digest"] = start, digest
-                slots[slot] = count
-                count += 1
-            sequence[written] = slots[slot]
-            written += 1
-        if data[end] == _SEPARATOR:
-            sequence[written] = END_OF_DOCUMENT
-            written += 1
-        start = end + 1
-    return start, written, count
+    data: Bytes,
+    slots: Records,
+    lines: Bytes,
+    sequence: Ids,
+    start: int,
+    written: int,
+    count: int,
+    used: int,
+) -> tuple[int, int, int, int]:
+    """Number the chunks from `start` on, until the table is half full. Return the new counters.
 
-
-@kernel
-def _as_lines(data: Bytes, chunks: Records) -> Bytes:
-    lines, size = np.empty(len(data), np.uint8), 0
-    for chunk in chunks:
-        for position in range(chunk["start"], _scan(data, chunk["start"])[0]):
-            lines[size] = data[position]
-            size += 1
-        lines[size] = _NEWLINE
-        size += 1
-    return lines[:size]
+    Each step is taken for a whole block, which spares wrong guesses and overlaps cache misses.
+    """
+    ends, digests, size = np.empty(_BLOCK, np.int64), np.empty(_BLOCK, np.int64), len(slots)
+    while start < len(data) - _WIDTH and 2 * (count + _BLOCK) <= size:
+        found, at = 0, start
+        while found < _BLOCK and at < len(data) - _WIDTH:
+            ends[np.uint64(found)] = at
+            found += _ENDS_CHUNK[data[np.uint64(at)]]
+            at += 1
+        at = start
+        for index in range(found):
+            digests[index], at = _digest(data, at, ends[index] - at), ends[index] + 1
+            prefetch(slots, _first_slot(digests[index], size))
+        for index in range(found):
+            digest, length = digests[index], ends[index] - start
+            slot = _first_slot(digest, size)
+            known = slots[np.uint64(slot)]
+            while known["digest"] and not (
+                known["digest"] == digest
+                and (digest > 0 or _same(data, start, length, lines, known["start"]))
+            ):
+                slot = (slot + 1) & (size - 1)
+                known = slots[np.uint64(slot)]
+            if length and not known["digest"]:
+                known["digest"], known["number"], known["start"] = digest, count, used
+                for offset in range(length):
+                    lines[np.uint64(used + offset)] = data[np.uint64(start + offset)]
+                lines[used + length] = _NEWLINE
+                count, used = count + 1, used + length + 1
+            sequence[np.uint64(written)] = known["number"]
+            written += length > 0
+            sequence[np.uint64(written)] = END_OF_DOCUMENT
+            written += data[np.uint64(start + length)] == _SEPARATOR
+            start += length + 1
+    return start, written, count, used

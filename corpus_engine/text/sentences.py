@@ -4,7 +4,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from corpus_engine.arrays import Bytes, Flags, Ids, Longs, kernel, zeros
+from corpus_engine.arrays import Bytes, Flags, Ids, Longs, Records, kernel, prefetch, zeros
 from corpus_engine.text.chunks import END_OF_DOCUMENT
 from corpus_engine.text.stream import END, START
 
@@ -21,6 +21,11 @@ class Role(IntEnum):
     CLOSER = 5
 
 
+#: A token of a chunk, and whether it touches the one before.
+_PIECE = np.dtype([("token", np.int32), ("role", np.uint8), ("touching", np.bool_)], align=True)
+# Each slice is one call that holds the GIL.
+_SLICE, _LOOKAHEAD = 20_000, 16
+
 CLOSERS = "\"')]}’”»」』）》】"
 WIDE_STOPS = "。！？｡"
 STOPS = ".!?؟۔।॥։።" + WIDE_STOPS
@@ -33,7 +38,9 @@ _PUNCTUATION = {
 
 def roles_of(words: list[str], *, sentences: bool) -> Bytes:
     """Return each word's role. Without `sentences`, only gaps have one."""
-    heads = np.array(words, "U1")
+    heads = np.empty(len(words), "U1")
+    for start in range(0, len(words), _SLICE):
+        heads[start : start + _SLICE] = words[start : start + _SLICE]
     roles = np.zeros(len(words), np.uint8)
     if sentences:
         roles[np.strings.islower(heads)] = Role.LOWER_CASE
@@ -56,36 +63,50 @@ def _opens_sentence(role: int, glued: bool, stop: int, closed: bool) -> bool:
 
 
 def pad_sentences(
-    chunks: Ids, chunk_bounds: Longs, pieces: Ids, roles: Bytes, space: int, documents: int
+    chunks: Ids, lines: Ids, newline: int, roles: Bytes, space: int, documents: int
 ) -> tuple[Ids, Flags, Longs]:
-    """Spell out each chunk as pieces[chunk_bounds[chunk]:chunk_bounds[chunk + 1]].
+    """Spell out each chunk as its line of tokens.
 
     Gaps are dropped, or become one `space` token if that is not negative.
     Returns the arrays of a TokenStream.
     """
+    pieces = zeros(len(lines), _PIECE)
+    chunk_bounds = _without_gaps(pieces, lines, newline, roles)
     # At worst, each piece is a sentence between two markers. Only the pages used are paid for.
     most = 3 * _count_pieces(chunks, chunk_bounds)
     tokens, glued = zeros(most, np.int32), zeros(most, np.bool_)
     bounds = np.zeros(documents + 1, np.int64)
-    size = _pad(chunks, chunk_bounds, pieces, roles, space, tokens, glued, bounds)
+    size = _pad(chunks, chunk_bounds, pieces, space, tokens, glued, bounds)
     return tokens[:size], glued[:size], bounds
 
 
 @kernel
-def _count_pieces(chunks: Ids, chunk_bounds: Longs) -> int:
+def _without_gaps(pieces: Records, lines: Ids, newline: int, roles: Bytes) -> Ids:
+    """Fill the pieces. Chunk i's lie between bounds i + 1 and i + 2, so chunk -1 has none."""
+    bounds, count, size, touching = np.zeros(len(lines) + 2, np.int32), 2, 0, False
+    for token in lines:
+        piece = pieces[size]
+        piece["token"], piece["role"], piece["touching"] = token, roles[token], touching
+        touching = roles[token] != Role.GAP
+        size += touching
+        bounds[count] = size
+        count += token == newline
+    return bounds[:count]
+
+
+@kernel
+def _count_pieces(chunks: Ids, chunk_bounds: Ids) -> int:
     total = 0
     for chunk in chunks:
-        if chunk != END_OF_DOCUMENT:
-            total += chunk_bounds[chunk + 1] - chunk_bounds[chunk]
+        total += chunk_bounds[np.uint64(chunk + 2)] - chunk_bounds[np.uint64(chunk + 1)]
     return total
 
 
 @kernel
 def _pad(
     chunks: Ids,
-    chunk_bounds: Longs,
-    pieces: Ids,
-    roles: Bytes,
+    chunk_bounds: Ids,
+    pieces: Records,
     space: int,
     tokens: Ids,
     glued: Flags,
@@ -93,23 +114,21 @@ def _pad(
 ) -> int:
     """Fill the last three arrays, and return the number of tokens."""
     size = document = stop = 0
-    inside = closed = touching = False
-    for chunk in chunks:
+    inside = closed = False
+    for at, chunk in enumerate(chunks):
+        prefetch(pieces, chunk_bounds[chunks[min(at + _LOOKAHEAD, len(chunks) - 1)] + 1])
         if chunk == END_OF_DOCUMENT:
             if inside:
                 tokens[size] = END
                 size += 1
             document += 1
             bounds[document] = size
-            inside = touching = False
+            inside = False
             stop = 0
             continue
-        for index in range(chunk_bounds[chunk], chunk_bounds[chunk + 1]):
-            token = pieces[index]
-            role = roles[token]
-            if role == Role.GAP:
-                touching = False
-                continue
+        for index in range(chunk_bounds[np.uint64(chunk + 1)], chunk_bounds[np.uint64(chunk + 2)]):
+            piece = pieces[np.uint64(index)]
+            token, role, touching = piece["token"], piece["role"], piece["touching"]
             if stop and _opens_sentence(role, touching, stop, closed):
                 tokens[size] = END
                 size += 1
@@ -121,10 +140,10 @@ def _pad(
                 tokens[size], glued[size] = space, True
                 size += 1
                 touching = True
-            tokens[size], glued[size] = token, touching
+            tokens[np.uint64(size)], glued[np.uint64(size)] = token, touching
             size += 1
             closed = role == Role.CLOSER and touching
             if not closed:
                 stop = role if role == Role.STOP or role == Role.WIDE_STOP else 0
-            inside = touching = True
+            inside = True
     return size

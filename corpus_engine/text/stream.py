@@ -57,7 +57,8 @@ class TokenStream:
 
     def runs(self, starts: Longs, lengths: Longs) -> "TokenStream":
         """Return a copy of these runs of positions, each as a document."""
-        tokens, glued = (gathered(array, starts, lengths) for array in (self.tokens, self.glued))
+        tokens = gathered(self.tokens, starts, lengths)
+        glued = gathered(self.glued, starts, lengths)
         return TokenStream(self.words, tokens, glued, offsets(lengths))
 
     def without_unused_words(self) -> "TokenStream":

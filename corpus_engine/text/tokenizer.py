@@ -6,7 +6,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from corpus_engine.arrays import offsets
 from corpus_engine.options import Tokenization, TokenKind
 from corpus_engine.text.chunks import split_chunks
 from corpus_engine.text.patterns import PATTERNS
@@ -47,17 +46,18 @@ def encode(texts: Sequence[str], kind: TokenKind, *, sentences: bool = True) -> 
     pieces = np.concatenate([gaps[:0], *numbered])
     roles = np.zeros(len(vocabulary), np.uint8)
     roles[MARKERS:] = roles_of(vocabulary.words, sentences=sentences and kind == "chat")
-    chunk_bounds = offsets(np.diff(np.flatnonzero(pieces == newline), prepend=-1))
     arrays = pad_sentences(
-        chunks, chunk_bounds, pieces, roles, space if kind == "chars" else -1, len(texts)
+        chunks, pieces, newline, roles, space if kind == "chars" else -1, len(texts)
     )
     return TokenStream(vocabulary.words, *arrays)
 
 
 def normalized(text: str) -> str:
     """Return a text in composed form, in linear time."""
+    if text.isascii():
+        return text
     pieces = (text[start : start + _SLICE] for start in range(0, len(text), _SLICE))
-    return text if text.isascii() else "".join(unicodedata.normalize("NFC", p) for p in pieces)
+    return "".join(unicodedata.normalize("NFC", p) for p in pieces)
 
 
 def _split(lines: str, kind: TokenKind) -> Iterator[list[str]]:

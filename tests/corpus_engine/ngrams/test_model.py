@@ -46,6 +46,7 @@ def behaviour(model):
             for s in get_args(Smoothing)
         ),
         attempt(model.babble, words=9, style="textbook", seed=4),
+        attempt(model.babble, estimator=Estimator("kneser-ney"), seed=6),
         *(attempt(model.babble, order=order, seed=3) for order in (1, 2, 4)),
         *(attempt(model.perplexity, "a b c . g 好 new", order=order) for order in (1, 2, 3, 4)),
     ]

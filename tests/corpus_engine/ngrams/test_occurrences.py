@@ -57,7 +57,9 @@ def test_a_draw_can_avoid_a_token_and_keep_within_spans(index):
 
 def test_holes_in_long_lists_sway_no_draw():
     random = Random(0)
-    tokens = np.array([[START, *random.choices([A, B, C], k=2), END] for _ in range(30_000)], np.int32)
+    tokens = np.array(
+        [[START, *random.choices([A, B, C], k=2), END] for _ in range(30_000)], np.int32
+    )
     index, kept = Occurrences(tokens.ravel()), np.ones(tokens.shape, np.bool_)
 
     def draws(occurrences, number):
@@ -73,4 +75,5 @@ def test_holes_in_long_lists_sway_no_draw():
         holes.append(len(index.index.holes))
         fresh = draws(Occurrences(tokens[kept]), np.arange(kept.sum()))
         assert draws(index, np.cumsum(kept) - 1) == fresh
-    assert holes[0] and holes != sorted(holes)
+    assert holes[0]
+    assert holes != sorted(holes)
