@@ -42,7 +42,7 @@ async def launch(discord, folder, arguments, settings, **pipes):
         cwd=folder,
         env={name: value for name, value in chosen.items() if value is not None},
         # With no terminal, a prompt for a secret reads the standard input.
-        start_new_session=True,
+        start_new_session="stdin" in pipes,
         **pipes,
     )
 

@@ -12,7 +12,7 @@ each = pytest_asyncio.fixture(loop_scope="package")
 
 
 def pytest_addoption(parser):
-    parser.addoption("--rounds", type=int, default=3, help="How many times to kill the bot")
+    parser.addoption("--rounds", type=int, default=4, help="How many times to kill the bot")
     parser.addoption("--kill-seed", type=int, default=0, help="The seed for those rounds")
 
 

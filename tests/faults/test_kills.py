@@ -14,9 +14,10 @@ from tests.faults.helpers import MEMBER, PATIENCE, totals_of
 
 # How the database shows that each kind of work is under way.
 MOMENTS = {
-    "training": "SELECT 1 FROM sources WHERE state = 'loading'",
-    "forgetting": """SELECT 1 FROM tombstones WHERE NOT swept
-                     UNION ALL SELECT 1 FROM sources WHERE state = 'stale'""",
+    "training": """SELECT 1 FROM sources WHERE state = 'loading'
+                   AND EXISTS (SELECT 1 FROM documents WHERE source_id = sources.id)""",
+    "forgetting a phrase": "SELECT 1 FROM tombstones WHERE NOT swept",
+    "erasing a source": "SELECT 1 FROM sources WHERE state = 'stale'",
     "writing a snapshot": "SELECT 1 FROM snapshots WHERE state = 'loading'",
 }
 # With so little memory, every change of channel evicts a model and writes its snapshot.
@@ -46,6 +47,9 @@ class Moderator:
         found = await helpers.totals(self.discord, self.channel)
         assert found in list(outcomes)
         self.held = self.hoped = outcomes[found]
+        status = await self.discord.ask("train status", channel=self.channel)
+        listed = dict(re.findall(r"\*\*(\w+)\*\*: (\S+) document", status))
+        assert listed == {name: f"{len(texts):,}" for name, texts in self.held.items()}
 
     async def _train(self, name):
         self.hoped = self.held | {name: helpers.lines(name, self.random.randint(100, 9000))}
@@ -97,6 +101,7 @@ def words_on_disk():
 async def kill_during(moment, bot, members, folder, random):
     """Return the kinds of work that were cut short."""
     with helpers.connect(folder, mode="ro") as database:
+        assert not database.execute(MOMENTS["forgetting a phrase"]).fetchall()
         async with asyncio.TaskGroup() as group, asyncio.timeout(PATIENCE):
             tasks = [group.create_task(member.work()) for member in members]
             await asyncio.sleep(random.uniform(0, 0.8))
