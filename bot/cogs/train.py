@@ -64,16 +64,16 @@ class Train(commands.GroupCog, name="train", description="Teach this channel's m
         def render(result: Lesson | Unconfirmed) -> Reply:
             if isinstance(result, Lesson):
                 return views.lesson(result)
-            learn = partial(
-                self._training.learn, reading=result.reading, author=author, quotable=quotable
-            )
+            learn, plan = partial(self._training.confirmed, chat=result), result.plan
             buttons = Confirmation(interaction, views.BUTTONS, lambda click: _teach(click, learn))
-            self._pending.add(buttons, interaction.user.id, result.reading)
-            return views.question(result.contents, views.audience(scope_of(interaction)), buttons)
+            self._pending.add(buttons, interaction.user.id, plan.reading)
+            return views.question(plan.contents, views.audience(scope_of(interaction)), buttons)
 
         chosen = replace(upload(file), text_column=text_column, author_column=author_column)
         await _teach(
-            interaction, partial(self._training.file, upload=chosen, author=author), render
+            interaction,
+            partial(self._training.file, upload=chosen, author=author, quotable=quotable),
+            render,
         )
         await self._pending.trim()
 

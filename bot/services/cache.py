@@ -77,16 +77,26 @@ class ModelCache:
         for resident in list(self._residents.values()):
             await _save(resident)
 
+    def _excess(self) -> tuple[int, _Key | None]:
+        """Return the bytes over budget, and the one model that is not counted.
+
+        The latest model that is larger than the whole budget stays. Otherwise every command in
+        another channel would cost its own channel a load of many seconds.
+        """
+        giants = (
+            key for key in reversed(self._residents) if self._sizes.get(key, 0) > self._budget
+        )
+        giant = next(giants, None)
+        return self.nbytes - (self._sizes[giant] if giant else 0) - self._budget, giant
+
     async def _evict(self) -> None:
-        """The newest model stays even if it alone is over the budget."""
-        while self.nbytes > self._budget:
+        while (excess := self._excess())[0] > 0:
             older = list(self._residents.items())[:-1]
-            idle = [(key, resident) for key, resident in older if not resident.users]
-            if not idle:
+            idle = (item for item in older if not item[1].users and item[0] != excess[1])
+            if not (oldest := next(idle, None)):
                 return
-            key, resident = idle[0]
-            await _save(resident)
-            self._let_go(key)
+            await _save(oldest[1])
+            self._let_go(oldest[0])
 
     def _let_go(self, key: _Key) -> None:
         if key in self._residents and not self._residents[key].users:

@@ -1,18 +1,18 @@
 """Working out what a file adds to a channel."""
 
+import asyncio
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import count
 
 from bot.errors import AlreadyLearnedError, UserError
-from bot.services.policy import kind_of, policy_of
+from bot.services.policy import REVERSIBLE, kind_of, policy_of
 from bot.services.sieve import writers
 from bot.services.sightings import Sightings, lacks_id
 from bot.services.workers import Workers
 from bot.storage.authors import Author
 from bot.storage.channels import Scope
-from bot.storage.documents import BATCH_ROWS
 from bot.storage.identity import author_key, discord_id, who
 from bot.storage.sources import LIVE_NAME, Label, Source
 from bot.storage.store import Store
@@ -23,7 +23,7 @@ from corpus_engine.text.redaction import redacted
 
 # Leaves room in an autocomplete choice for a number that tells two sources apart.
 _NAME_LENGTH = 80
-_BATCH_CHARACTERS = 500_000
+_BATCH_ROWS, _BATCH_CHARACTERS = 10_000, 600_000
 _KNOWN = "already learned"
 
 
@@ -38,9 +38,9 @@ class Contents:
     skipped: dict[str, int]
 
     @classmethod
-    def of(cls, reading: Reading, authors: list[Author] | None = None) -> "Contents":
+    def of(cls, reading: Reading, authors: list[Author]) -> "Contents":
         totals: Counter[str] = Counter()
-        for author in _authors_of(reading) if authors is None else authors:
+        for author in authors:
             totals[author.name] += author.documents
         named = dict(totals.most_common())
         return cls(reading.name, reading.format, len(reading.documents), named, reading.skipped)
@@ -76,16 +76,16 @@ class Planner:
         last_tombstone = await self._store.tombstones.last_id()
         policy = await policy_of(self._store, scope)
         sources = await self._store.sources.ready(scope.channel_id)
-        digest = await run(reading.digest, size)
-        admitted = await run(lambda: policy.admitted(_once_each(reading.by(author))), size)
-        if source_id := policy.chosen.live_source:
-            changed = await self._store.messages.changed(source_id)
+        digest, admitted = await asyncio.gather(
+            run(reading.digest, size),
+            run(lambda: policy.admitted(_once_each(reading.by(author))), size),
+        )
+        if changed := await self._store.messages.changed(policy.chosen.live_source or 0):
             admitted = await run(partial(_without, changed, admitted), size)
         require_some(admitted)
         new = await self.new_to(sources, admitted, digest, size)
-        if len(new.documents) < len(reading.documents) and await run(
-            partial(is_dated, new.documents)
-        ):
+        is_cut = bool({*REVERSIBLE, _KNOWN} & new.skipped.keys())
+        if is_cut and await run(partial(is_dated, new.documents)):
             # Of what is kept, so that the file can fill the gap later.
             digest = await run(new.digest, size)
 
@@ -99,6 +99,14 @@ class Planner:
             return Plan(label, Contents.of(named, authors), named, parts, authors, *against)
 
         return await run(planned, size)
+
+    async def is_current(self, scope: Scope, plan: Plan) -> bool:
+        """Storing checks it against any new message or tombstone, but not against the rest."""
+        now, then = (
+            {source.id for source in sources if source.kind != "channel"}
+            for sources in (await self._store.sources.ready(scope.channel_id), plan.earlier)
+        )
+        return now == then and plan.blocked == (await self._store.preferences.of(scope)).blocked
 
     async def new_to(
         self, sources: list[Source], reading: Reading, digest: bytes, size: int
@@ -154,9 +162,9 @@ def _without(message_ids: list[int], reading: Reading) -> Reading:
 
 def _parts_of(reading: Reading) -> list[list[Document]]:
     return [
-        some[start : start + BATCH_ROWS]
+        some[start : start + _BATCH_ROWS]
         for some in batches(reading.documents, _BATCH_CHARACTERS)
-        for start in range(0, len(some), BATCH_ROWS)
+        for start in range(0, len(some), _BATCH_ROWS)
     ]
 
 

@@ -18,7 +18,12 @@ from corpus_engine.readers.reading import Reading
 from corpus_engine.text.redaction import redacted
 
 DAY = 86_400
-_LEFT, _FORGOTTEN = "by a member who left", "forgotten before"
+#: Reasons to skip a document that may not hold for ever.
+REVERSIBLE = _LEFT, _FORGOTTEN, _BLOCKED = (
+    "by a member who left",
+    "forgotten before",
+    "blocked word",
+)
 _TABLES = ("csv", "tsv", "json", "jsonl")
 
 
@@ -60,7 +65,7 @@ class Policy:
         reading = reading.keeping(Sieve(self.forgotten, kind).passed(reading.documents), _FORGOTTEN)
         if self.blocked:
             allowed = [item for item in reading.documents if not self.blocked.occur_in(item.text)]
-            reading = reading.keeping(allowed, "blocked word")
+            reading = reading.keeping(allowed, _BLOCKED)
         return reading
 
     @cached_property

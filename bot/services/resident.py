@@ -9,7 +9,6 @@ from typing import Generic, Protocol, TypeVar
 from msgspec.structs import replace
 
 from bot.services.phrases import Phrases
-from bot.services.sieve import writers
 from bot.services.workers import Workers
 from bot.storage.channels import State
 from bot.storage.documents import Page
@@ -110,11 +109,10 @@ def _prepared(page: Page, blocked: Phrases) -> Page:
 
 def keyed(documents: list[Document]) -> list[Document]:
     """Credit members' documents to their keys instead of their names."""
-
-    @cache
-    def key(author: str | None, author_id: str | None) -> str | None:
-        return author and author_key(author, discord_id(author_id) or 0)
-
-    if all(key(*writer) == writer[0] for writer in writers(documents)):
-        return documents
-    return [replace(item, author=key(item.author, item.author_id)) for item in documents]
+    key = cache(lambda author_id: author_key("", discord_id(author_id) or 0))
+    return [
+        replace(item, author=found)
+        if item.author_id and item.author and (found := key(item.author_id))
+        else item
+        for item in documents
+    ]

@@ -1,6 +1,7 @@
 """Teaching a channel's model: one source at a time, with progress."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import partial
 from weakref import WeakValueDictionary
@@ -12,8 +13,7 @@ from bot.services.importing import Importer, Observer, Progress
 from bot.services.inbox import Inbox
 from bot.services.language import Language
 from bot.services.people import People
-from bot.services.planning import Contents, require_some
-from bot.services.policy import policy_of
+from bot.services.planning import Contents, Plan
 from bot.services.workers import Workers
 from bot.storage.channels import Scope
 from bot.storage.jobs import Job
@@ -37,8 +37,9 @@ class Lesson:
 class Unconfirmed:
     """An exported chat that has been read, and is learned only if its uploader confirms."""
 
-    contents: Contents
-    reading: Reading
+    plan: Plan
+    #: For if the channel changes meanwhile.
+    plan_again: Callable[[], Awaitable[Plan]]
 
 
 @dataclass(frozen=True)
@@ -74,52 +75,55 @@ class Training:
         self._readings = asyncio.Semaphore(READINGS_AT_ONCE)
 
     async def file(
-        self, scope: Scope, observer: Observer, upload: Upload, author: str | None
+        self,
+        scope: Scope,
+        observer: Observer,
+        upload: Upload,
+        author: str | None,
+        *,
+        quotable: bool = False,
     ) -> Lesson | Unconfirmed:
         await self._importer.check_room(scope)
         await observer(Progress(upload.name, "reading"))
         async with self._readings:
             reading = await self._files.upload(upload, author)
+            planning = partial(self._plan, scope, reading, author, quotable=quotable)
             if not reading.is_chat:
-                return await self._learn(scope, observer, reading, author)
-            policy = await policy_of(self._store, scope)
-            admitted = await self._workers.run(partial(policy.admitted, reading), reading.size)
-            require_some(admitted)
-            return Unconfirmed(await self._workers.run(partial(Contents.of, admitted)), reading)
+                return await self._learn(scope, observer, planning)
+            plan = await planning()
+            await self._importer.check_room(scope, plan.label.bytes)
+            return Unconfirmed(plan, planning)
+
+    async def confirmed(self, scope: Scope, observer: Observer, chat: Unconfirmed) -> Lesson:
+        async def planning() -> Plan:
+            is_current = await self._importer.planner.is_current(scope, chat.plan)
+            return chat.plan if is_current else await chat.plan_again()
+
+        async with self._readings:
+            return await self._learn(scope, observer, planning)
 
     async def text(self, scope: Scope, observer: Observer, text: str, author: str | None) -> Lesson:
         if not is_visible(text := text.strip().encode(errors="ignore").decode()):
             raise UserError("That text is empty. Paste some words for me to learn.")
         # Credited before its digest is taken: two people can say the same thing.
         reading = Reading("pasted text", "text", [Document(text)]).by(author)
-        return await self._learn(scope, observer, reading, None)
+        return await self._learn(scope, observer, partial(self._plan, scope, reading))
 
     async def library(self, scope: Scope, observer: Observer, name: str) -> Lesson:
         await self._importer.check_room(scope)
         await observer(Progress(name, "reading"))
         async with self._readings:
-            return await self._learn(scope, observer, await self._files.library(name), None)
+            reading = await self._files.library(name)
+            return await self._learn(scope, observer, partial(self._plan, scope, reading))
 
-    async def learn(
-        self,
-        scope: Scope,
-        observer: Observer,
-        reading: Reading,
-        author: str | None,
-        *,
-        quotable: bool = False,
-    ) -> Lesson:
-        async with self._readings:
-            return await self._learn(scope, observer, reading, author, quotable=quotable)
+    async def _plan(
+        self, scope: Scope, reading: Reading, author: str | None = None, *, quotable: bool = False
+    ) -> Plan:
+        await self._inbox.settle(scope.channel_id)
+        return await self._importer.planner.plan(scope, reading, author, quotable=quotable)
 
     async def _learn(
-        self,
-        scope: Scope,
-        observer: Observer,
-        reading: Reading,
-        author: str | None,
-        *,
-        quotable: bool = False,
+        self, scope: Scope, observer: Observer, planning: Callable[[], Awaitable[Plan]]
     ) -> Lesson:
         async def report(progress: Progress) -> None:
             self._jobs[scope.channel_id] = progress
@@ -128,8 +132,7 @@ class Training:
         # One at a time in a channel, so that two copies of a file cannot both look new.
         async with self._turns.setdefault(scope.channel_id, asyncio.Lock()):
             try:
-                await self._inbox.settle(scope.channel_id)
-                plan = await self._importer.planner.plan(scope, reading, author, quotable=quotable)
+                plan = await planning()
                 language = self._cache.resident(Language, scope.channel_id)
                 # Learned inside the block: a source that the model cannot take must not stay.
                 with language.expecting(plan):

@@ -15,7 +15,6 @@ from bot.storage.identity import who
 
 _PRAGMAS = """
     PRAGMA journal_mode = WAL;
-    PRAGMA synchronous = FULL;
     PRAGMA secure_delete = ON;
     PRAGMA temp_store = MEMORY;
 """

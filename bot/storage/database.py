@@ -18,6 +18,7 @@ DatabaseError: type[Exception] = sqlcipher3.Error
 
 _ROWS_PER_FETCH = 64
 _CHECKPOINT_ATTEMPTS = 20
+_SYNCHRONOUS = {True: "PRAGMA synchronous = FULL", False: "PRAGMA synchronous = NORMAL"}
 
 
 class Database:
@@ -67,10 +68,11 @@ class Database:
                         raise
 
     @asynccontextmanager
-    async def transaction(self) -> AsyncIterator["Transaction"]:
+    async def transaction(self, *, durable: bool = True) -> AsyncIterator["Transaction"]:
+        """One that is not `durable` survives a power cut only once a later one has committed."""
         async with self._turn_to_write():
             try:
-                await self._writer.execute_fetchall("BEGIN IMMEDIATE")
+                await self._writer.executescript(f"{_SYNCHRONOUS[durable]}; BEGIN IMMEDIATE")
                 yield (transaction := Transaction(self._writer))
                 self._log_holds_blanked |= transaction.has_blanked
                 await self._writer.commit()
@@ -82,6 +84,7 @@ class Database:
     async def write(self, sql: str, *parameters: object) -> list[Any]:
         """Run one statement as a transaction of its own."""
         async with self._turn_to_write():
+            await self._writer.execute_fetchall(_SYNCHRONOUS[True])
             return await Transaction(self._writer).run(sql, *parameters)
 
     async def empty_log(self) -> bool:

@@ -46,7 +46,7 @@ class Documents:
         Nothing is added once it has been abandoned, when nothing would ever blank it.
         """
         rows = await asyncio.to_thread(msgspec.json.encode, documents)
-        async with self._database.transaction() as transaction:
+        async with self._database.transaction(durable=False) as transaction:
             loading = await transaction.run(
                 """SELECT live_source FROM sources JOIN channels ON channels.id = channel_id
                    WHERE sources.id = ? AND state = 'loading'""",

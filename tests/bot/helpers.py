@@ -8,6 +8,7 @@ import numpy as np
 from bot.errors import UntrainedError
 from bot.services.files import Upload
 from bot.services.queries import Needs, Subject
+from bot.services.training import Unconfirmed
 from bot.storage.channels import Scope
 from corpus_engine import TooLittleTextError
 
@@ -32,7 +33,9 @@ async def teach(services, data, scope=HERE, name="file.txt", observer=unobserved
     async def download():
         return data
 
-    return await services.training.file(scope, observer, Upload(name, len(data), download), None)
+    result = await services.training.file(scope, observer, Upload(name, len(data), download), None)
+    is_chat = isinstance(result, Unconfirmed)
+    return await services.training.confirmed(scope, observer, result) if is_chat else result
 
 
 async def forget(services, name=None, scope=HERE):

@@ -6,7 +6,7 @@ import pytest
 
 from bot.app import create_bot
 from bot.storage.channels import Scope
-from tests.bot.helpers import PETS, answers, exported, forget, model_text, teach
+from tests.bot.helpers import PETS, answers, exported, forget, model_text, teach, text_of
 
 DATABASE, BACKUP = Path("smarg.db"), Path("copy.db")
 
@@ -55,7 +55,7 @@ async def test_what_was_erased_since_stays_erased(server, beside):
     await server.moderator.send(server.channel, "still out")
     await server.say("still in")
     export = exported((deleted.id, server.member, "xylophone"))
-    assert "deleted since" in (await server.confirm("train file", file=("a.json", export)))[1]
+    assert "deleted since" in text_of(await server.train(export))
     assert await server.held() == ["kept", "still in"]
 
 

@@ -2,8 +2,7 @@ import asyncio
 from types import SimpleNamespace
 
 from bot.cli import main
-from corpus_engine import read
-from tests.bot.helpers import HERE, exported, model_text, on_disk, unobserved
+from tests.bot.helpers import exported, model_text, on_disk, teach
 
 ANN, BOB = SimpleNamespace(id=10**17, name="ann"), SimpleNamespace(id=10**17 + 1, name="bob")
 
@@ -14,7 +13,7 @@ async def test_a_running_bot_forgets_someone_who_is_erased(services, monkeypatch
         exported((10**18, ANN, "xylophone"), (10**18 + 1, BOB, "kept")),
         b"Author,Date,Content,Attachments\nann,2020-01-01,xylophone by name,",
     ):
-        await services.training.learn(HERE, unobserved, read(data), None)
+        await teach(services, data)
     await services.cache.close()
     assert await asyncio.to_thread(main, ["erase", str(ANN.id), "--name", "Ann"]) == 0
     assert "erased: 2" in capsys.readouterr().out

@@ -3,8 +3,7 @@ import json
 import discord
 
 from bot.services.privacy import Member
-from corpus_engine import read
-from tests.bot.helpers import exported, on_disk, text_of
+from tests.bot.helpers import exported, on_disk, teach, text_of
 from tests.bot.simulated import Server
 
 NO_IDS = b"Author,Date,Content,Attachments\nMember#1234,2020-01-01,%s,\nother,2020-01-01,hi,"
@@ -31,7 +30,10 @@ async def test_leaving_wins_over_every_mode_and_over_uploaded_exports(server):
     assert b"xylophone" not in on_disk()
     await server.say("xylophone again")
     await server.moderate("train history")
-    for data in (exported((OLD + 1, server.member, "new")), NO_IDS % b"newer"):
+    for data in (
+        exported((OLD + 1, server.member, "new")),
+        NO_IDS % b"newer" + b"\nother,2021-01-01,new,",
+    ):
         assert "by a member who left: 1" in text_of(await server.train(data))
     assert await server.held() == ["a namesake", "hi"]
 
@@ -76,8 +78,8 @@ async def test_leaving_during_an_import_wins(server):
         if progress.stage == "storing":
             await services.privacy.leave(Member(member.id, member.name, None))
 
-    reading = read(exported((OLD, member, "xylophone"), (OLD + 1, server.moderator, "kept")))
-    await services.training.learn(server.scope(), leave, reading, None)
+    data = exported((OLD, member, "xylophone"), (OLD + 1, server.moderator, "kept"))
+    await teach(services, data, server.scope(), observer=leave)
     assert await server.held() == ["kept"]
     await services.erase()
     assert b"xylophone" not in on_disk()

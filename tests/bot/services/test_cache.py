@@ -75,3 +75,14 @@ async def test_past_the_budget_the_oldest_models_are_saved_and_let_go(open_servi
     assert 0 < services.cache.nbytes <= 1_000_000
     assert await services.store.snapshots.load(1)
     assert (await services.training.status(Scope(1, 9))).model.tokens == 2000
+
+
+async def test_a_model_larger_than_the_budget_is_not_let_go_for_small_ones(open_services):
+    services = await open_services(memory_mb=1)
+    await teach(services, " ".join(f"w{number}" for number in range(20_000)).encode())
+    async with services.cache.use(Language, HERE.channel_id) as giant:
+        model = giant.model
+    await teach(services, PETS, Scope(2, 9))
+    await services.cache.close()
+    async with services.cache.use(Language, HERE.channel_id) as giant:
+        assert giant.model is model

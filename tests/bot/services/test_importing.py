@@ -1,7 +1,6 @@
 import pytest
 
 from bot.errors import UserError
-from corpus_engine import read
 from tests.bot.helpers import HERE, teach, unobserved
 
 OLDER = b"1/2/24, 9:00 - Ann: one\n"
@@ -13,9 +12,7 @@ async def learn(services, data, meanwhile=None):
         if progress.stage == "storing":
             await meanwhile()
 
-    return await services.training.learn(
-        HERE, observer if meanwhile else unobserved, read(data), None
-    )
+    return await teach(services, data, observer=observer if meanwhile else unobserved)
 
 
 async def test_what_another_process_adds_meanwhile_is_never_stored_twice(open_services):
