@@ -19,7 +19,7 @@ Ids = NDArray[np.int32]
 Longs = NDArray[np.int64]
 Records = NDArray[Any]
 
-_OWN_PAGES_FROM = 1 << 18
+_OWN_PAGES_FROM, _HUGE_PAGES_FROM = 1 << 16, 1 << 25
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _Scalar = TypeVar("_Scalar", bound=np.generic)
@@ -67,17 +67,19 @@ def eight_bytes(_context: Any, array: Any, index: Any) -> Any:
     return numba.types.int64(array, numba.types.int64), emit
 
 
-def zeros(size: int, dtype: DTypeLike) -> NDArray[Any]:
+def zeros(size: int, dtype: DTypeLike, filled: int | None = None) -> NDArray[Any]:
     """Like np.zeros, but a large array goes back to the system as soon as it is dropped.
 
     malloc would keep the outgrown copies of growing arrays, a third of a model's memory.
+    If only the first items will soon be `filled`, the rest are paid for a small page at a time.
     """
     nbytes = size * np.dtype(dtype).itemsize
     if nbytes < _OWN_PAGES_FROM:
         return np.zeros(size, dtype)
     pages = mmap.mmap(-1, nbytes, access=mmap.ACCESS_COPY)
     with suppress(AttributeError, OSError):  # only Linux has huge pages to offer
-        pages.madvise(mmap.MADV_HUGEPAGE)
+        is_dense = filled is None or nbytes >= _HUGE_PAGES_FROM
+        pages.madvise(mmap.MADV_HUGEPAGE, 0, nbytes if is_dense else nbytes * (filled or 0) // size)
     return np.frombuffer(pages, dtype)
 
 
@@ -88,7 +90,7 @@ def grown(array: NDArray[_Scalar], size: int, used: int | None = None) -> NDArra
     """
     if size <= len(array):
         return array
-    larger, kept = zeros(size + size // 2, array.dtype), array[:used]
+    larger, kept = zeros(size + size // 2, array.dtype, size), array[:used]
     # As bytes, because NumPy copies records one field at a time.
     larger.view(np.uint8)[: kept.nbytes] = kept.view(np.uint8)
     return larger

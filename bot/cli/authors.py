@@ -18,7 +18,7 @@ from corpus_engine.authors.results import (
 from corpus_engine.chart import Chart
 from corpus_engine.wording import aligned, percent
 
-_LEARNING_STEP = 1_500_000
+_LEARNING_STEP = 8_000_000
 
 
 def whowrote(

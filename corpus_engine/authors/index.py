@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corpus_engine.arrays import Longs, grown, kernel, offsets, zeros
-from corpus_engine.authors.grams import Keys, grams_of
+from corpus_engine.authors.grams import FAMILIES, Keys, grams_of
+from corpus_engine.pipeline import map_ahead
 
 Rows = NDArray[np.uint16]
 Entries = NDArray[np.uint64]
@@ -52,16 +53,20 @@ class Index:
         done = int(self.postings.row_bounds[len(self._sizes)])
         rest = self.passages[done:]
         bounds, first = offsets(np.fromiter((len(text) for text in rest), np.int64) + _PADDING), 0
+        shards = []
         while first < len(rest):
             end = int(np.searchsorted(bounds, bounds[first] + _SHARD_CHARACTERS, "right")) - 1
-            self._write_shard(rest[first:end])
-            self._sizes.append(int(bounds[end] - bounds[first]))
+            shards.append(rest[first:end])
             first = end
+        # One buffer for all the shards, since fresh pages cost as much as sorting does.
+        entries = zeros(len(FAMILIES) * min(int(bounds[-1]), _SHARD_CHARACTERS) + 1, np.uint64)
+        for some, grams in zip(shards, map_ahead(grams_of, shards), strict=True):
+            self._write_shard(
+                entries[: _list_entries(entries, grams.keys, grams.bounds)], len(some)
+            )
+            self._sizes.append(sum(map(len, some)) + _PADDING * len(some))
 
-    def _write_shard(self, passages: list[str]) -> None:
-        grams = grams_of(passages)
-        entries = zeros(grams.keys.size + 1, np.uint64)
-        entries = entries[: _list_entries(entries, grams.keys, grams.bounds)]
+    def _write_shard(self, entries: Entries, passages: int) -> None:
         entries.sort()
         keys, starts, rows, key_bounds, row_bounds = self.postings
         shard = len(self._sizes)
@@ -69,7 +74,7 @@ class Index:
         keys, starts = (grown(array, used + 1 + len(entries), used + 1) for array in (keys, starts))
         rows = grown(rows, int(starts[used]) + 1 + len(entries), int(starts[used]) + 1)
         key_bounds = np.append(key_bounds[: shard + 1], _post(keys, starts, rows, used, entries))
-        row_bounds = np.append(row_bounds[: shard + 1], row_bounds[shard] + len(passages))
+        row_bounds = np.append(row_bounds[: shard + 1], row_bounds[shard] + passages)
         self.postings = Postings(keys, starts, rows, key_bounds, row_bounds)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from corpus_engine.arrays import Longs, Records
+from corpus_engine.arrays import Longs, Records, zeros
 from corpus_engine.document import Document
 from corpus_engine.text.stream import TokenStream
 from corpus_engine.text.vocabulary import Vocabulary
@@ -28,13 +28,13 @@ class Batch:
     def of(cls, documents: Sequence[str | Document], stream: TokenStream) -> "Batch":
         """Label the tokens of these documents. Its source is name 0."""
         names = Vocabulary()
-        rows = np.zeros(len(documents), ROW)
+        rows = zeros(len(documents), ROW)
         rows["source"] = names.numbers([_UNNAMED_SOURCE], add=True)
         authors = [NOBODY if isinstance(item, str) else item.author or NOBODY for item in documents]
         rows["author"] = names.numbers(authors, add=True)
         return cls(stream, names.words, rows)
 
     def labelled(self, source: str, ids: Longs) -> "Batch":
-        rows = self.rows.copy()
-        rows["id"] = ids
+        rows = zeros(len(ids), ROW)
+        rows["id"], rows["author"], rows["source"] = ids, self.rows["author"], self.rows["source"]
         return Batch(self.stream, [source, *self.names[1:]], rows)

@@ -9,7 +9,7 @@ from corpus_engine.arrays import Flags, Ids, Longs, Records, grown, histogram, k
 from corpus_engine.ngrams.batch import NOBODY, ROW, Batch
 from corpus_engine.ngrams.portions import NO_SOURCE, portion
 from corpus_engine.results import Summary
-from corpus_engine.text.stream import END, MARKERS, TokenStream
+from corpus_engine.text.stream import END, MARKERS, TokenStream, renumbered
 from corpus_engine.text.vocabulary import Vocabulary
 
 _DOCUMENTS_AT_ONCE = 1 << 18
@@ -34,7 +34,9 @@ class Corpus:
 
     @property
     def nbytes(self) -> int:
-        parts = (self._tokens, self._glued, self._bounds, self._rows, self.vocabulary, self.names)
+        """The room for growth is left out, because untouched pages take no memory."""
+        text, rows = self.stream, self.everything.rows
+        parts = (text.tokens, text.glued, text.bounds, rows, self.vocabulary, self.names)
         return sum(part.nbytes for part in parts)
 
     @property
@@ -46,6 +48,11 @@ class Corpus:
             self._glued[: self.size],
             self._bounds[: self._count + 1],
         )
+
+    @property
+    def everything(self) -> Batch:
+        """A view of all the documents, dead ones included."""
+        return Batch(self.stream, self.names.words, self._rows[: self._count])
 
     def reserve(self, batches: Sequence[Batch]) -> None:
         size = self.size + sum(len(batch.stream.tokens) for batch in batches)
@@ -138,7 +145,8 @@ class Corpus:
     def uses(self) -> Longs:
         """Return how often each token occurs in the live text."""
         tokens, size = self.stream.tokens, len(self.vocabulary)
-        return histogram(tokens, size) - histogram(tokens[self.dead_positions()], size)
+        dead = self.stream.select(np.flatnonzero(~self._live[: self._count])).tokens
+        return histogram(tokens, size) - histogram(dead, size)
 
     def words_in_use(self) -> list[str]:
         return list(compress(self.vocabulary.words, self.uses()[MARKERS:].tolist()))
@@ -161,15 +169,17 @@ class Corpus:
         )
         return portion(self.stream, sources, start, end)
 
+    def names_in(self, chosen: Longs) -> tuple[list[str], Ids]:
+        """Return the authors and sources of these rows, and each name's number among them."""
+        used = np.zeros(len(self.names), np.bool_)
+        used[self._rows["author"][chosen]] = used[self._rows["source"][chosen]] = True
+        return renumbered(self.names.words, used)
+
     def compacted(self, chosen: Longs) -> Batch:
         """Return a copy of these rows, with no word or name that only others used."""
-        rows = self._rows.take(chosen)
-        used = np.zeros(len(self.names), np.bool_)
-        used[:MARKERS] = used[rows["author"]] = used[rows["source"]] = True
-        numbers = np.cumsum(used, dtype=np.int32) - 1
+        rows, (names, numbers) = self._rows.take(chosen), self.names_in(chosen)
         for field in ("author", "source"):
             rows[field] = numbers[rows[field]]
-        names = list(compress(self.names.words, used[MARKERS:].tolist()))
         return Batch(self.stream.select(chosen).without_unused_words(), names, rows)
 
 

@@ -62,8 +62,7 @@ class Model:
         """Return a snapshot, which holds nothing of what was forgotten."""
         with self._lock:
             header = snapshot.Header(self.order, self.tokenization, self._next_id)
-            batch = self._memory.corpus.compacted(self._memory.corpus.live_rows())
-        return snapshot.dump(header, batch)
+            return snapshot.dump(header, self._memory.corpus)
 
     @property
     def nbytes(self) -> int:

@@ -49,7 +49,7 @@ class PairIndex:
     def _grow(self) -> None:
         """Double. The old slots go first, so that the most memory in use is what is kept."""
         capacity, self._slots = max(2 * self._size, _BLOCK), self._slots[:0].copy()
-        keys = zeros(capacity, np.int64)
+        keys = zeros(capacity, np.int64, self._size)
         keys[: self._size] = self._keys
         self._keys = keys
         self._slots = zeros(capacity * 5 // 4, np.uint32)

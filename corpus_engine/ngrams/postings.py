@@ -43,7 +43,7 @@ class Postings:
         needed = self._used + int(capacities.sum())
         if not self._used:
             room = needed + needed // 4 + _ENTRIES_A_HOLE
-            pool, flanks = zeros(room, np.int32), zeros(room, np.uint32)
+            pool, flanks = zeros(room, np.int32, needed), zeros(room, np.uint32, needed)
         elif needed > len(pool):
             return False
         self.index = Index(lists, pool, flanks, tokens, holes)

@@ -1,22 +1,24 @@
-"""A corpus as bytes: a checksum, then MessagePack that holds the arrays as they are in memory.
+"""A corpus as bytes: a checksum, the size of the head, the head in MessagePack, and the documents.
 
 Only tokens are kept: counting them again is quicker than decrypting and reading the counts.
 """
 
+import io
 import zlib
 
 import msgspec
 import numpy as np
 
-from corpus_engine.arrays import zeros
 from corpus_engine.errors import EngineError
-from corpus_engine.ngrams.batch import ROW, Batch
+from corpus_engine.ngrams.batch import Batch
+from corpus_engine.ngrams.corpus import Corpus
+from corpus_engine.ngrams.packing import packed, unpacked
 from corpus_engine.options import Tokenization
-from corpus_engine.text.stream import TokenStream
+from corpus_engine.text.stream import renumbered
 
 #: Raise this when the layout changes, or when any text would be tokenized differently.
-VERSION = 1
-_CHECKSUM_BYTES = 4
+VERSION = 2
+_CHECKSUM_BYTES, _HEAD_START = 4, 12
 
 
 class SnapshotError(EngineError):
@@ -30,35 +32,37 @@ class Header(msgspec.Struct):
     next_id: int
 
 
-class _Body(msgspec.Struct):
+class _Head(msgspec.Struct):
     header: Header
-    names: list[str]
     words: list[str]
-    tokens: memoryview
-    glued: memoryview
-    bounds: memoryview
-    rows: memoryview
+    names: list[str]
+    documents: int
+    tokens: int
 
 
-def dump(header: Header, batch: Batch) -> bytes:
-    stream = batch.stream
-    arrays = (stream.tokens, np.packbits(stream.glued), stream.bounds, batch.rows)
-    views = (array.view(np.uint8).data for array in arrays)
-    body = msgspec.msgpack.encode(_Body(header, batch.names, stream.words, *views))
-    return _checksum(body) + body
+def dump(header: Header, corpus: Corpus) -> bytes:
+    """Write straight from the corpus, so that the only copy made is the result."""
+    rows = corpus.live_rows()
+    words, word_numbers = renumbered(corpus.vocabulary.words, corpus.uses() > 0)
+    names, name_numbers = corpus.names_in(rows)
+    head = msgspec.msgpack.encode(_Head(header, words, names, len(rows), corpus.live_size))
+    file = io.BytesIO()
+    file.write(bytes(_CHECKSUM_BYTES) + len(head).to_bytes(_HEAD_START - _CHECKSUM_BYTES) + head)
+    for part in packed(corpus.everything, rows, word_numbers, name_numbers):
+        file.write(part.data)
+    with file.getbuffer() as whole:
+        whole[:_CHECKSUM_BYTES] = _checksum(whole[_CHECKSUM_BYTES:])
+    return file.getvalue()
 
 
 def load(data: bytes) -> tuple[Header, Batch]:
-    encoded = memoryview(data)[_CHECKSUM_BYTES:]
-    if not encoded or data[:_CHECKSUM_BYTES] != _checksum(encoded):
+    whole = memoryview(data).toreadonly()
+    if len(data) <= _HEAD_START or data[:_CHECKSUM_BYTES] != _checksum(whole[_CHECKSUM_BYTES:]):
         raise SnapshotError
-    body = msgspec.msgpack.decode(encoded, type=_Body)
-    # Writable and aligned, or every kernel that reads it would be compiled again.
-    tokens = zeros(len(body.tokens) // 4, np.int32)
-    tokens[:] = np.frombuffer(body.tokens, np.int32)
-    glued = np.unpackbits(np.frombuffer(body.glued, np.uint8), count=len(tokens)).view(np.bool_)
-    stream = TokenStream(body.words, tokens, glued, np.frombuffer(body.bounds, np.int64))
-    return body.header, Batch(stream, body.names, np.frombuffer(body.rows, ROW))
+    end = _HEAD_START + int.from_bytes(data[_CHECKSUM_BYTES:_HEAD_START])
+    head = msgspec.msgpack.decode(whole[_HEAD_START:end], type=_Head)
+    body = np.frombuffer(whole[end:], np.uint8)
+    return head.header, unpacked(body, head.words, head.names, head.documents, head.tokens)
 
 
 def _checksum(body: bytes | memoryview) -> bytes:

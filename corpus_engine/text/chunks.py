@@ -16,7 +16,7 @@ _SLOT = np.dtype([("digest", np.int64), ("number", np.int32), ("start", np.uint3
 _SEPARATOR = 0xFF  # never occurs in UTF-8
 _ENDS_CHUNK = np.isin(np.arange(256), [*b" \t\n\v\f\r", _SEPARATOR]).astype(np.uint8)
 _NEWLINE = 10
-_TEXTS_AT_ONCE, _BYTES_AT_ONCE, _BLOCK = 1000, 1 << 21, 128
+_TEXTS_AT_ONCE, _BYTES_AT_ONCE, _BLOCK = 1000, 1 << 20, 128
 # Bytes are read eight at a time, and a shorter chunk is its own digest.
 _WIDTH = 8
 _MIXER = np.uint64(0x9E3779B97F4A7C15)

@@ -75,7 +75,7 @@ def pad_sentences(
     # At worst, each piece is a sentence between two markers. Only the pages used are paid for.
     most = 3 * _count_pieces(chunks, chunk_bounds)
     tokens, glued = zeros(most, np.int32), zeros(most, np.bool_)
-    bounds = np.zeros(documents + 1, np.int64)
+    bounds = zeros(documents + 1, np.int64)
     size = _pad(chunks, chunk_bounds, pieces, space, tokens, glued, bounds)
     return tokens[:size], glued[:size], bounds
 

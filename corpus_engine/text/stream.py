@@ -17,6 +17,13 @@ def label(token: int, words: list[str]) -> str:
     return _MARKER_LABELS[token] if token < MARKERS else words[token - MARKERS].replace(" ", "␣")
 
 
+def renumbered(words: list[str], used: Flags) -> tuple[list[str], Ids]:
+    """Return the words of the tokens in use, and each token's new number."""
+    used[:MARKERS] = True
+    kept = [word for word, is_used in zip(words, used[MARKERS:].tolist(), strict=True) if is_used]
+    return kept, np.cumsum(used, dtype=np.int32) - 1
+
+
 @dataclass(frozen=True)
 class TokenStream:
     """Documents laid end to end, each sentence between START and END."""
@@ -64,11 +71,7 @@ class TokenStream:
     def without_unused_words(self) -> "TokenStream":
         """Return the same text, renumbered so that `words` holds only what occurs in it."""
         used = histogram(self.tokens, MARKERS + len(self.words)) > 0
-        used[:MARKERS] = True
-        words = [self.words[index] for index in np.flatnonzero(used[MARKERS:]).tolist()]
-        if used.all():
-            return replace(self, words=words)
-        numbers = np.cumsum(used, dtype=np.int32) - 1
+        words, numbers = renumbered(self.words, used)
         return replace(self, words=words, tokens=looked_up(numbers, self.tokens))
 
     def _lengths(self, documents: Longs) -> Longs:

@@ -2,6 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 from random import Random
 from typing import get_args
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -167,3 +168,11 @@ def test_a_damaged_snapshot_is_refused():
 def test_bad_input_names_its_cause(query, error, cause):
     with pytest.raises(error, match=cause):
         query()
+
+
+def test_a_snapshot_keeps_large_and_falling_ids_across_its_blocks():
+    model, ids = Model(), [2**62, 5, *range(10, 70_010), 0]
+    model.add(model.tokenize([f"n{number}" for number in ids]), "x", np.array(ids))
+    restored = Model.from_bytes(model.to_bytes())
+    assert restored.forget([2**62, 0, 70_009, 6]) == model.forget([2**62, 0, 70_009]) == 3
+    assert restored.to_bytes() == model.to_bytes()

@@ -1,0 +1,99 @@
+"""Documents as LEB128 numbers, under half their size in memory.
+
+A document is the step from the last ID, its author, its source, its length, and then each token
+above a bit for whether it is glued.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from corpus_engine.arrays import Bytes, Flags, Ids, Longs, Records, kernel, zeros
+from corpus_engine.ngrams.batch import ROW, Batch
+from corpus_engine.text.stream import TokenStream
+
+_DOCUMENTS_AT_ONCE = 1 << 16
+_MOST_BYTES_A_ROW, _MOST_BYTES_A_TOKEN = 25, 5
+
+
+def packed(batch: Batch, chosen: Longs, words: Ids, names: Ids) -> Iterator[Bytes]:
+    """Yield these rows a few at a time, with new numbers for their words and names."""
+    stream, last_id = batch.stream, 0
+    for start in range(0, len(chosen), _DOCUMENTS_AT_ONCE):
+        some = chosen[start : start + _DOCUMENTS_AT_ONCE]
+        tokens = int(stream.bounds[some[-1] + 1] - stream.bounds[some[0]])
+        data = zeros(_MOST_BYTES_A_ROW * len(some) + _MOST_BYTES_A_TOKEN * tokens, np.uint8)
+        text = (stream.tokens, stream.glued, stream.bounds)
+        yield data[: _pack(data, *text, batch.rows, some, words, names, last_id)]
+        last_id = int(batch.rows["id"][some[-1]])
+
+
+def unpacked(data: Bytes, words: list[str], names: list[str], documents: int, tokens: int) -> Batch:
+    text = (zeros(tokens, np.int32), zeros(tokens, np.bool_), zeros(documents + 1, np.int64))
+    rows = zeros(documents, ROW)
+    _unpack(data, *text, rows)
+    return Batch(TokenStream(words, *text), names, rows)
+
+
+@kernel
+def _write(data: Bytes, at: int, number: int) -> int:
+    """A negative number takes ten bytes."""
+    bits = np.uint64(number)
+    while bits >= 128:
+        data[np.uint64(at)] = bits | np.uint64(128)
+        bits, at = bits >> np.uint64(7), at + 1
+    data[np.uint64(at)] = bits
+    return at + 1
+
+
+@kernel
+def _read(data: Bytes, at: int) -> tuple[int, int]:
+    number = shift = 0
+    while True:
+        byte = int(np.int64(data[np.uint64(at)]))
+        number, shift, at = number | (byte & 127) << shift, shift + 7, at + 1
+        if byte < 128:
+            return number, at
+
+
+@kernel
+def _pack(
+    data: Bytes,
+    tokens: Ids,
+    glued: Flags,
+    bounds: Longs,
+    rows: Records,
+    chosen: Longs,
+    words: Ids,
+    names: Ids,
+    last_id: int,
+) -> int:
+    at = 0
+    for document in chosen:
+        row, start, end = rows[document], bounds[document], bounds[document + 1]
+        at, last_id = _write(data, at, row["id"] - last_id), row["id"]
+        for number in (np.int64(names[row["author"]]), np.int64(names[row["source"]]), end - start):
+            at = _write(data, at, int(number))
+        for position in range(start, end):
+            at = _write(data, at, words[tokens[position]] << 1 | glued[position])
+    return at
+
+
+@kernel
+def _unpack(data: Bytes, tokens: Ids, glued: Flags, bounds: Longs, rows: Records) -> None:
+    at = last_id = size = 0
+    for document, row in enumerate(rows):
+        step, at = _read(data, at)
+        row["id"] = last_id = last_id + step
+        row["author"], at = _read(data, at)
+        row["source"], at = _read(data, at)
+        length, at = _read(data, at)
+        end = bounds[document + 1] = size + length
+        # A byte at a time and with no branch, since the size of a number cannot be guessed.
+        number = shift = 0
+        while size < end:
+            byte = int(np.int64(data[np.uint64(at)]))
+            number, goes_on = number | (byte & 127) << shift, byte >> 7
+            tokens[np.uint64(size)], glued[np.uint64(size)] = number >> 1, number & 1
+            number, shift = number & -goes_on, (shift + 7) & -goes_on
+            size, at = size + 1 - goes_on, at + 1
