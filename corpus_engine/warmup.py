@@ -17,6 +17,7 @@ def warm_up() -> None:
     lab.compare(model)
     lab.explain(model, "Old fish")
     lab.reverse(model, "One fish")
+    model.forget(model.learn("Old fish"))
     model.forget(model.learn([*documents, " ".join(map(str, range(500)))]))
     Model.from_bytes(model.to_bytes())
     AuthorModel(documents).rank("Old fish")

@@ -1,6 +1,7 @@
 """Everything a model has learned, as tokens. Counts and indexes are derived from this."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import compress, pairwise
 
 import numpy as np
@@ -79,18 +80,16 @@ class Corpus:
         self.live_size += size - self.size
         self.size, self._count = size, count
 
-    def remove(self, rows: Longs) -> Longs:
-        """Mark live rows as dead, and return the positions of their tokens."""
-        positions = self.stream.positions(rows)
+    def remove(self, rows: Longs) -> None:
+        """Mark live rows as dead."""
         self._live[rows] = False
-        self.live_size -= len(positions)
-        return positions
+        self.live_size -= int((self._bounds[rows + 1] - self._bounds[rows]).sum())
 
     def live_rows(self) -> Longs:
         return np.flatnonzero(self._live)
 
-    def dead_positions(self) -> Longs:
-        return self.stream.positions(np.flatnonzero(~self._live[: self._count]))
+    def dead_rows(self) -> Longs:
+        return np.flatnonzero(~self._live[: self._count])
 
     def live_stream(self) -> TokenStream:
         return self.stream if self.live_size == self.size else self.stream.select(self.live_rows())
@@ -145,7 +144,7 @@ class Corpus:
     def uses(self) -> Longs:
         """Return how often each token occurs in the live text."""
         tokens, size = self.stream.tokens, len(self.vocabulary)
-        dead = self.stream.select(np.flatnonzero(~self._live[: self._count])).tokens
+        dead = self.stream.select(self.dead_rows()).tokens
         return histogram(tokens, size) - histogram(dead, size)
 
     def words_in_use(self) -> list[str]:
@@ -154,13 +153,13 @@ class Corpus:
     def as_one_sentence(self, *, spaced: bool) -> TokenStream:
         """Return all the live text between one pair of markers, with a space token at each join."""
         stream = self.live_stream()
-        tokens, glued, kept = stream.tokens.copy(), stream.glued.copy(), stream.tokens >= MARKERS
+        kept = stream.tokens >= MARKERS
         if spaced:
-            joins = np.flatnonzero(tokens == END)[:-1]
-            tokens[joins] = self.vocabulary.numbers([" "], add=True)
-            kept[joins] = glued[:] = True
+            joins, tokens = np.flatnonzero(stream.tokens == END)[:-1], stream.tokens.copy()
+            tokens[joins], kept[joins] = self.vocabulary.numbers([" "], add=True), True
+            stream = replace(stream, tokens=tokens, glued=np.ones_like(kept))
         kept[0] = kept[-1] = True
-        return TokenStream(stream.words, tokens, glued, stream.bounds).where(kept)
+        return stream.where(kept)
 
     def portion(self, start: int, end: int) -> TokenStream:
         """Return each source's sentences between two percentages, but never its first one."""

@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from corpus_engine.arrays import Floats, Ids
+from corpus_engine.arrays import Floats, Ids, looked_up
 from corpus_engine.ngrams.counts import Counts
 from corpus_engine.ngrams.good_turing import good_turing
 from corpus_engine.ngrams.kneser_ney import kneser_ney
 from corpus_engine.ngrams.observed import Observed
-from corpus_engine.ngrams.pairs import ABSENT
+from corpus_engine.ngrams.pairs import ABSENT, PairIndex
 from corpus_engine.ngrams.trie import Grams
 from corpus_engine.options import Estimator
 from corpus_engine.text.stream import UNKNOWN
@@ -52,21 +52,33 @@ def distribution(
 def predictor(
     counts: Counts, candidates: Ids, order: int, estimator: Estimator
 ) -> Callable[[Sequence[int]], Floats]:
-    """Return a function from a history to the probability of each candidate."""
-    unigrams = counts.trie.walk(candidates, 1)
+    """Return a function from a history to the probability of each candidate.
+
+    Words that never followed the last token differ only by their own counts, so one stands in
+    for all that have the same.
+    """
+    unigrams = counts.trie.walk(candidates, 1)[0].nodes
+    tallies = (counts.raw[0], (counts.adjusted or counts.raw)[0])
+    raw, adjusted = (looked_up(tally.counts, unigrams) for tally in tallies)
+    kinds = PairIndex().numbers(raw, adjusted, add=True)
+    stand_ins = np.empty(kinds.max() + 1, np.int32)
+    stand_ins[kinds] = unigrams
+    places = np.full(candidates.max() + 2, ABSENT)
+    places[candidates] = np.arange(len(candidates))
 
     def after(history: Sequence[int]) -> Floats:
-        recent, path = np.array([*history, UNKNOWN][-order:], np.int32), unigrams.copy()
-        steps = counts.trie.walk(recent, order)
-        for level, last in zip(counts.trie.levels[1:], steps[1:], strict=False):
-            contexts = np.full_like(candidates, last.contexts[-1])
-            nodes = np.minimum(contexts, ABSENT)
-            # An n-gram was seen only if its end was.
-            possible = np.flatnonzero(path[-1].nodes >= 0)
-            nodes[possible] = level.numbers(
-                contexts[: len(possible)], candidates[possible], add=False
-            )
-            path.append(Grams(contexts, nodes))
-        return estimate(counts, path, estimator)
+        steps = counts.trie.walk(np.array([*history, UNKNOWN][-order:], np.int32), order)
+        seen = counts.trie.levels[1].rights(steps[1].contexts[-1]) if order > 1 else candidates[:0]
+        seen = seen[places.take(seen, mode="clip") != ABSENT]
+        path: list[Grams] = []
+        for level, step in zip(counts.trie.levels, steps, strict=False):
+            contexts = np.full(len(seen) + len(stand_ins), step.contexts[-1])
+            others = np.minimum(contexts[len(seen) :], ABSENT) if path else stand_ins
+            nodes = level.numbers(contexts[: len(seen)], seen, add=False)
+            path.append(Grams(contexts, np.concatenate((nodes, others))))
+        estimates = estimate(counts, path, estimator)
+        probabilities = looked_up(estimates[len(seen) :], kinds)
+        probabilities[places[seen]] = estimates[: len(seen)]
+        return probabilities
 
     return after

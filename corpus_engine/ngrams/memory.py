@@ -13,6 +13,7 @@ from corpus_engine.ngrams.occurrences import Occurrences
 from corpus_engine.text.stream import TokenStream
 
 TRAINING_PERCENT = 80
+_ROWS_AT_ONCE = 200_000
 
 
 class Memory:
@@ -39,16 +40,16 @@ class Memory:
             self._occurrences = None
 
     def remove(self, rows: Longs) -> None:
-        positions = self.corpus.remove(rows)
+        self.corpus.remove(rows)
         if 2 * self.corpus.live_size < self.corpus.size:
             # Mostly dead: starting again from what is left is quicker, and frees the memory.
-            survivors = Corpus()
+            self._counts, self._occurrences, survivors = None, None, Corpus()
             survivors.append(self.corpus.compacted(self.corpus.live_rows()))
-            self.corpus, self._counts, self._occurrences = survivors, None, None
+            self.corpus = survivors
         if self._counts:
-            self._counts.update(self.corpus.stream.tokens[positions], -1)
+            self._counts.update(self.corpus.stream.select(rows).tokens, -1)
         if self._occurrences:
-            self._occurrences.remove(positions)
+            self._unlist(self._occurrences, rows)
 
     def author(self, typed: str) -> tuple[str, Longs]:
         """Return the author's name as it is spelled here, and the rows in which they wrote."""
@@ -69,9 +70,8 @@ class Memory:
 
     def occurrences(self) -> Occurrences:
         if self._occurrences is None:
-            occurrences = Occurrences(self.corpus.stream.tokens)
-            occurrences.remove(self.corpus.dead_positions())
-            self._occurrences = occurrences
+            self._occurrences = Occurrences(self.corpus.stream.tokens)
+            self._unlist(self._occurrences, self.corpus.dead_rows())
         return self._occurrences
 
     def counts(self, order: int) -> Counts:
@@ -100,3 +100,8 @@ class Memory:
         counts = self.counts(order)
         with counts.without(text.tokens) as walk:
             yield counts, text, walk
+
+    def _unlist(self, occurrences: Occurrences, rows: Longs) -> None:
+        """In steps, because it takes several times as much memory as the text does."""
+        for start in range(0, len(rows), _ROWS_AT_ONCE):
+            occurrences.remove(self.corpus.stream.positions(rows[start : start + _ROWS_AT_ONCE]))

@@ -34,6 +34,10 @@ class PairIndex:
         keys, lefts = self._keys[: self._size], np.empty(self._size, np.int32)
         return np.right_shift(keys, 32, out=lefts, casting="unsafe"), keys.astype(np.int32)
 
+    def rights(self, left: int) -> Ids:
+        """Return the right sides of the pairs with this left side."""
+        return _rights(self._keys[: self._size if left >= 0 else 0], int(left))
+
     def numbers(self, lefts: Ids, rights: Ids, *, add: bool) -> Ids:
         """Number these pairs. A new one is added, or else is ABSENT."""
         numbers = np.empty(len(lefts), np.int32)
@@ -59,6 +63,23 @@ class PairIndex:
 @kernel
 def _key(left: int, right: int) -> int:
     return int(np.int64(left) << 32 | right)
+
+
+@kernel
+def _rights(keys: Longs, left: int) -> Ids:
+    count = 0
+    for at in range(len(keys)):
+        count += keys[at] >> 32 == left
+    rights, size, start = np.empty(count + 1, np.int32), 0, 0
+    while size < count:
+        block, found = keys[start : start + 64], False
+        for at in range(len(block)):
+            found |= block[at] >> 32 == left
+        for at in range(len(block) * found):
+            rights[size] = block[at]
+            size += block[at] >> 32 == left
+        start += 64
+    return rights[:count]
 
 
 @kernel

@@ -17,13 +17,14 @@ _SEPARATOR = 0xFF  # never occurs in UTF-8
 _ENDS_CHUNK = np.isin(np.arange(256), [*b" \t\n\v\f\r", _SEPARATOR]).astype(np.uint8)
 _NEWLINE = 10
 _TEXTS_AT_ONCE, _BYTES_AT_ONCE, _BLOCK = 1000, 1 << 20, 128
+_BYTES_DECODED = 1 << 14
 # Bytes are read eight at a time, and a shorter chunk is its own digest.
 _WIDTH = 8
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
-def split_chunks(texts: Sequence[str]) -> tuple[Ids, str]:
-    """Return the chunks of each text by number, and the distinct chunks, one a line."""
+def split_chunks(texts: Sequence[str]) -> tuple[Ids, Iterator[str]]:
+    """Return the chunks of each text by number, and the distinct chunks, in runs of lines."""
     slots, lines, sequence = (
         np.zeros(4 * _BLOCK, _SLOT),
         np.zeros(0, np.uint8),
@@ -40,7 +41,23 @@ def split_chunks(texts: Sequence[str]) -> tuple[Ids, str]:
             start, written, count, used = _intern(
                 data, slots, lines, sequence, start, written, count, used
             )
-    return sequence[:written], str(lines[:used].data, "utf-8")
+    return sequence[:written], _decoded(lines[:used])
+
+
+def _decoded(lines: Bytes) -> Iterator[str]:
+    """In one string, a single emoji would widen every character."""
+    start = 0
+    while start < len(lines):
+        end = _line_end(lines, min(start + _BYTES_DECODED, len(lines) - 1))
+        yield str(lines[start:end].data, "utf-8")
+        start = end
+
+
+@kernel
+def _line_end(lines: Bytes, position: int) -> int:
+    while lines[position] != _NEWLINE:
+        position += 1
+    return position + 1
 
 
 def _joined(texts: Sequence[str]) -> Iterator[Bytes]:

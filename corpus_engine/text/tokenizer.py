@@ -42,7 +42,8 @@ def encode(texts: Sequence[str], kind: TokenKind, *, sentences: bool = True) -> 
     vocabulary = Vocabulary()
     gaps = vocabulary.numbers(["\n", " "], add=True)
     newline, space = gaps.tolist()
-    numbered = [vocabulary.numbers(words, add=True) for words in _split(distinct, kind)]
+    split = (words for lines in distinct for words in _split(lines, kind))
+    numbered = [vocabulary.numbers(words, add=True) for words in split]
     pieces = np.concatenate([gaps[:0], *numbered])
     roles = np.zeros(len(vocabulary), np.uint8)
     roles[MARKERS:] = roles_of(vocabulary.words, sentences=sentences and kind == "chat")
