@@ -193,7 +193,11 @@ def main(corpora, *only):
     for scenario in (large, many, fresh):
         if scenario.__name__ in only or not only:
             with TemporaryDirectory() as folder:
-                asyncio.run(scenario(chat, folder))
+                try:
+                    asyncio.run(scenario(chat, folder))
+                except Exception:
+                    print(Path(folder, "bot.log").read_text()[-5000:], file=sys.stderr)
+                    raise
 
 
 if __name__ == "__main__":

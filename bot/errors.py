@@ -31,4 +31,4 @@ class SetupError(Exception):
 
 
 class UnreachableError(Exception):
-    """Discord cannot be reached, which trying again may cure."""
+    """Discord or the database cannot be reached, which trying again may cure."""

@@ -12,6 +12,7 @@ from bot.services.sweeping import Sweeper
 from bot.services.workers import Workers
 from bot.settings import Settings, load_settings
 from bot.storage import copies
+from bot.storage.database import DatabaseError
 from bot.storage.recovery import Recovery
 from bot.storage.store import Store
 from bot.storage.tombstones import Tombstone
@@ -40,7 +41,7 @@ def restore(backup: Path) -> str:
     """The database is replaced only once its successor is complete."""
     settings = load_settings()
     path, key = settings.database.expanduser(), settings.encryption_key()
-    with suppress(SetupError):
+    with suppress(SetupError, DatabaseError):
         if path.exists() and copies.is_in_use(path, key):
             raise UserError(f"{path} is in use. Stop the bot first.")
     copies.examine(backup, key)

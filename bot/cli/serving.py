@@ -7,6 +7,8 @@ from bot.cli.account import NO_INTENT, NO_TOKEN, REFUSED, invitation, logging_in
 from bot.cli.lifetime import favour_the_event_loop, run_until_stopped
 from bot.errors import SetupError, UnreachableError
 from bot.settings import Settings
+from bot.storage.database import DatabaseError
+from bot.storage.troubles import may_pass
 
 _AUTHENTICATION_FAILED = 4004
 
@@ -16,7 +18,12 @@ def serve(settings: Settings) -> None:
         raise SetupError(NO_TOKEN)
     bot = create_bot(settings)
     discord.utils.setup_logging()
-    run_until_stopped(_connect(bot, settings.discord_token.get_secret_value()))
+    try:
+        run_until_stopped(_connect(bot, settings.discord_token.get_secret_value()))
+    except DatabaseError as error:
+        if may_pass(error):
+            raise UnreachableError(f"Cannot use {settings.database} for now: {error}.") from None
+        raise SetupError(f"Cannot use {settings.database}: {error}. Run `smarg doctor`.") from None
 
 
 async def _connect(bot: Smarg, token: str) -> None:

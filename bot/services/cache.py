@@ -4,6 +4,7 @@ import asyncio
 from collections import OrderedDict
 from collections.abc import AsyncIterator, Hashable
 from contextlib import asynccontextmanager
+from itertools import islice
 from typing import Any, TypeVar
 
 from bot.logs import log_failure
@@ -91,7 +92,7 @@ class ModelCache:
 
     async def _evict(self) -> None:
         while (excess := self._excess())[0] > 0:
-            older = list(self._residents.items())[:-1]
+            older = islice(self._residents.items(), len(self._residents) - 1)
             idle = (item for item in older if not item[1].users and item[0] != excess[1])
             if not (oldest := next(idle, None)):
                 return

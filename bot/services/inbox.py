@@ -14,6 +14,8 @@ from bot.storage.database import DatabaseError
 from bot.storage.store import Store
 
 _POSTS_AT_ONCE = 500
+# In a flood, fewer and larger transactions leave time for commands, which need not wait for this.
+_SECONDS_TO_GATHER = 0.05
 # While the database is failing, new messages past this many are dropped. /train history finds them.
 _MOST_WAITING = 100_000
 
@@ -24,6 +26,7 @@ class Inbox:
         self._clock = clock
         self._turn = asyncio.Lock()
         self._waiting: list[Post] = []
+        self._is_draining = False
         #: How many posts have been stored, and how many must be for each channel to be current.
         self._stored = 0
         self._due: dict[int, int] = {}
@@ -38,8 +41,17 @@ class Inbox:
             if post.version or len(self._waiting) < _MOST_WAITING:
                 self._waiting.append(post)
                 self._due[post.scope.channel_id] = self._stored + len(self._waiting)
-        with suppress(DatabaseError):  # housekeeping tries again, and logs it
-            await self.settle()
+        if self._is_draining:
+            return
+        self._is_draining = True
+        try:
+            with suppress(DatabaseError):  # housekeeping tries again, and logs it
+                await self.settle()
+                while self._waiting:
+                    await asyncio.sleep(_SECONDS_TO_GATHER)
+                    await self.settle()
+        finally:
+            self._is_draining = False
 
     async def before_answering(self, channel_id: int) -> None:
         """While the database fails, an answer can miss new messages, but not an edit or delete."""

@@ -12,6 +12,7 @@ import sqlcipher3
 from bot.errors import SetupError
 from bot.settings import KEY_VARIABLE
 from bot.storage.identity import who
+from bot.storage.troubles import may_pass
 
 _PRAGMAS = """
     PRAGMA journal_mode = WAL;
@@ -57,7 +58,7 @@ def _closed_on_failure(connection: sqlite3.Connection | None, path: Path) -> Ite
     except BaseException as error:
         if connection:
             connection.close()
-        if isinstance(error, OSError | sqlcipher3.Error):
+        if isinstance(error, OSError | sqlcipher3.Error) and not may_pass(error):
             raise SetupError(f"Cannot open {path}: {error}. Check SMARG_DATABASE.") from None
         raise
 

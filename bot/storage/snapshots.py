@@ -2,7 +2,7 @@
 
 import asyncio
 
-from bot.storage.database import Database
+from bot.storage.database import Database, Transaction
 
 _CHUNK_BYTES = 1 << 20
 
@@ -32,26 +32,34 @@ class Snapshots:
 
         Every step checks that nothing was forgotten since, so no forgotten word is written back.
         """
-        started = await self._database.write(
-            """INSERT INTO snapshots (channel_id, state, revision)
-               SELECT id, 'loading', ?2 FROM channels WHERE id = ?1 AND forgot_at <= ?2
-               RETURNING id""",
-            channel_id,
-            revision,
-        )
-        if not started:
-            return
-        [(snapshot_id,)] = started
+        snapshot_id = None
         for start in range(0, len(data), _CHUNK_BYTES):
-            await self._database.write(
-                """INSERT INTO snapshot_chunks (snapshot_id, data)
-                   SELECT id, ? FROM snapshots WHERE id = ? AND state = 'loading'""",
-                data[start : start + _CHUNK_BYTES],
-                snapshot_id,
-            )
-        await self._database.write(
-            """UPDATE snapshots SET state = iif(id = ?2 AND state = 'loading', 'ready', 'stale')
-               WHERE channel_id = ?1""",
-            channel_id,
-            snapshot_id,
-        )
+            async with self._database.transaction(durable=False) as transaction:
+                if not (
+                    snapshot_id := snapshot_id or await _begin(transaction, channel_id, revision)
+                ):
+                    return
+                await transaction.run(
+                    """INSERT INTO snapshot_chunks (snapshot_id, data)
+                       SELECT id, ? FROM snapshots WHERE id = ? AND state = 'loading'""",
+                    data[start : start + _CHUNK_BYTES],
+                    snapshot_id,
+                )
+                if start + _CHUNK_BYTES >= len(data):
+                    await transaction.run(
+                        """UPDATE snapshots
+                           SET state = iif(id = ?2 AND state = 'loading', 'ready', 'stale')
+                           WHERE channel_id = ?1""",
+                        channel_id,
+                        snapshot_id,
+                    )
+
+
+async def _begin(transaction: Transaction, channel_id: int, revision: int) -> int | None:
+    started = await transaction.run(
+        """INSERT INTO snapshots (channel_id, state, revision)
+           SELECT id, 'loading', ?2 FROM channels WHERE id = ?1 AND forgot_at <= ?2 RETURNING id""",
+        channel_id,
+        revision,
+    )
+    return started[0][0] if started else None

@@ -118,7 +118,7 @@ async def test_a_newer_export_adds_only_what_is_new_and_can_fill_a_forgotten_gap
     report = await confirmed(server, NEWER)
     assert "already learned: 2" in report
     assert "The model now holds: 4 documents" in report
-    assert "already learned every message" in text_of(await server.train(NEWER))
+    assert "already learned every message" in text_of(await server.train(NEWER.encode()))
     question = await server.moderate("forget source", name="chat.txt")
     await server.moderator.click(question.response, label="Forget")
     assert "The model now holds: 4 documents" in await confirmed(server, NEWER)
@@ -138,7 +138,7 @@ async def test_options_name_the_columns(server):
 
 
 async def test_a_chat_is_planned_again_if_the_channel_changes_before_it_is_confirmed(server):
-    first, second = await server.train(NEWER), await server.train(NEWER)
+    first, second = await server.train(NEWER.encode()), await server.train(NEWER.encode())
     for question in (first, second):
         await server.moderator.click(question.response, label="Learn it")
     assert "already learned" in text_of(second)

@@ -38,7 +38,7 @@ async def test_a_half_stored_source_shows_only_as_progress(services):
                 await answers(services)
 
     await teach(services, LARGE, observer=look)
-    assert seen == [0, 10_000]
+    assert seen[:2] == [0, 10_000]
 
 
 async def test_channels_answer_while_others_fill_every_bulk_thread(services, monkeypatch):
