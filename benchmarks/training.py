@@ -56,7 +56,9 @@ def train_kenlm(order, lines):
         options = {"cwd": folder, "check": True, "capture_output": True}
         subprocess.run(estimate.split(), input="\n".join([*lines, ""]).encode(), **options)
         subprocess.run(["build_binary", "model.arpa", "model.binary"], **options)
-        return kenlm.Model(str(Path(folder, "model.binary")))
+        quiet = kenlm.Config()
+        quiet.show_progress = False
+        return kenlm.Model(str(Path(folder, "model.binary")), quiet)
 
 
 def seconds(work, *arguments):

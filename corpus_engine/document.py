@@ -1,7 +1,7 @@
 """The unit of learning and forgetting."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 from operator import attrgetter
 
@@ -32,11 +32,13 @@ def texts_of(documents: Iterable[Document]) -> Iterator[str]:
     return map(attrgetter("text"), documents)
 
 
-def listed(texts: Texts) -> list[str | Document]:
-    return [texts] if isinstance(texts, str | Document) else list(texts)
+def listed(texts: Texts) -> Sequence[str | Document]:
+    if isinstance(texts, str | Document):
+        return [texts]
+    return texts if isinstance(texts, list) else list(texts)
 
 
-def plain(texts: list[str | Document]) -> list[str]:
+def plain(texts: Sequence[str | Document]) -> list[str]:
     return [item if isinstance(item, str) else item.text for item in texts]
 
 

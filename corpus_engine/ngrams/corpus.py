@@ -13,7 +13,7 @@ from corpus_engine.results import Summary
 from corpus_engine.text.stream import END, MARKERS, TokenStream, renumbered
 from corpus_engine.text.vocabulary import Vocabulary
 
-_DOCUMENTS_AT_ONCE = 1 << 18
+_DOCUMENTS_AT_ONCE = 1 << 20
 
 
 class Corpus:
@@ -68,12 +68,13 @@ class Corpus:
         self.reserve([batch])
         self.vocabulary.translate(batch.stream, add=True, out=self._tokens[self.size : size])
         self._glued[self.size : size] = batch.stream.glued
-        self._bounds[self._count : count + 1] = batch.stream.bounds + self.size
+        np.add(batch.stream.bounds, self.size, out=self._bounds[self._count : count + 1])
         self._live[self._count : count] = True
         rows = self._rows[self._count : count]
         rows["id"] = batch.rows["id"]
         previous = max(self._count - 1, 0)
-        falls = np.flatnonzero(np.diff(self._rows["id"][previous:count]) <= 0)
+        ids = self._rows["id"][previous:count]
+        falls = np.flatnonzero(ids[1:] <= ids[:-1])
         self._stretches += (falls + previous + 1).tolist()
         for field in ("author", "source"):
             rows[field] = names[batch.rows[field] - MARKERS]

@@ -11,8 +11,8 @@ from corpus_engine.ngrams.trie import Grams, Trie, retraced
 from corpus_engine.pipeline import map_ahead
 from corpus_engine.text.stream import START
 
-# Short enough that a slice's working arrays stay in the processor's cache.
-_SLICE = 1 << 16
+# A longer slice takes more memory and cache, and a shorter one waits for the GIL more often.
+_SHORTEST_SLICE, _LONGEST_SLICE, _SLICES = 1 << 15, 1 << 17, 128
 #: Runs of whole sentences, each with its path.
 Walk = Iterator[tuple[Ids, list[Grams]]]
 
@@ -96,9 +96,9 @@ class Counts:
 
 def sentence_slices(tokens: Ids) -> Iterator[slice]:
     """Cut a stream into runs of whole sentences."""
-    start = 0
+    start, size = 0, min(max(len(tokens) // _SLICES, _SHORTEST_SLICE), _LONGEST_SLICE)
     while start < len(tokens):
-        end = _next_sentence(tokens, start + _SLICE)
+        end = _next_sentence(tokens, start + size)
         yield slice(start, end)
         start = end
 

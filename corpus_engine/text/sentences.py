@@ -70,8 +70,8 @@ def pad_sentences(
     Gaps are dropped, or become one `space` token if that is not negative.
     Returns the arrays of a TokenStream.
     """
-    pieces = zeros(len(lines), _PIECE)
-    chunk_bounds = _without_gaps(pieces, lines, newline, roles)
+    pieces, chunk_bounds = zeros(len(lines), _PIECE), zeros(len(lines) + 2, np.int32)
+    _drop_gaps(pieces, chunk_bounds, lines, newline, roles)
     # At worst, each piece is a sentence between two markers. Only the pages used are paid for.
     most = 3 * _count_pieces(chunks, chunk_bounds)
     tokens, glued = zeros(most, np.int32), zeros(most, np.bool_)
@@ -81,9 +81,9 @@ def pad_sentences(
 
 
 @kernel
-def _without_gaps(pieces: Records, lines: Ids, newline: int, roles: Bytes) -> Ids:
-    """Fill the pieces. Chunk i's lie between bounds i + 1 and i + 2, so chunk -1 has none."""
-    bounds, count, size, touching = np.zeros(len(lines) + 2, np.int32), 2, 0, False
+def _drop_gaps(pieces: Records, bounds: Ids, lines: Ids, newline: int, roles: Bytes) -> None:
+    """Chunk i's pieces lie between bounds i + 1 and i + 2, so chunk -1 has none."""
+    count, size, touching = 2, 0, False
     for token in lines:
         piece = pieces[size]
         piece["token"], piece["role"], piece["touching"] = token, roles[token], touching
@@ -91,7 +91,6 @@ def _without_gaps(pieces: Records, lines: Ids, newline: int, roles: Bytes) -> Id
         size += touching
         bounds[count] = size
         count += token == newline
-    return bounds[:count]
 
 
 @kernel

@@ -3,9 +3,11 @@
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
+from corpus_engine.arrays import grown
 from corpus_engine.options import Tokenization, TokenKind
 from corpus_engine.text.chunks import split_chunks
 from corpus_engine.text.patterns import PATTERNS
@@ -42,13 +44,16 @@ def encode(texts: Sequence[str], kind: TokenKind, *, sentences: bool = True) -> 
     vocabulary = Vocabulary()
     gaps = vocabulary.numbers(["\n", " "], add=True)
     newline, space = gaps.tolist()
-    split = (words for lines in distinct for words in _split(lines, kind))
-    numbered = [vocabulary.numbers(words, add=True) for words in split]
-    pieces = np.concatenate([gaps[:0], *numbered])
+    pieces, size = gaps[:0], 0
+    for lines in distinct:
+        words = list(chain.from_iterable(_split(lines, kind)))
+        pieces = grown(pieces, size + len(words), size)
+        pieces[size : size + len(words)] = vocabulary.numbers(words, add=True)
+        size += len(words)
     roles = np.zeros(len(vocabulary), np.uint8)
     roles[MARKERS:] = roles_of(vocabulary.words, sentences=sentences and kind == "chat")
     arrays = pad_sentences(
-        chunks, pieces, newline, roles, space if kind == "chars" else -1, len(texts)
+        chunks, pieces[:size], newline, roles, space if kind == "chars" else -1, len(texts)
     )
     return TokenStream(vocabulary.words, *arrays)
 
