@@ -28,6 +28,7 @@ bench: $(VENV)/with-bench
 	$(if $(CORPORA),,$(error Name the folder of corpora: make bench CORPORA=folder))
 	$(BIN)/python -m benchmarks.training "$(CORPORA)"
 	$(BIN)/python -m benchmarks.updating "$(CORPORA)"
+	$(BIN)/python -m benchmarks.wide "$(CORPORA)"
 	$(BIN)/python -m benchmarks.attribution "$(CORPORA)"
 	$(BIN)/python -m benchmarks.babble "$(CORPORA)"
 	$(BIN)/python -m benchmarks.commands "$(CORPORA)"
