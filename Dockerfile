@@ -1,4 +1,4 @@
-FROM python:3.13-slim
+FROM python:3.14-slim
 COPY . /src
 RUN pip install --no-cache-dir /src && rm -r /src \
  && useradd --system --create-home --home-dir /data smarg
