@@ -4,7 +4,8 @@ import asyncio
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import count
+from itertools import count, pairwise, starmap
+from operator import lt
 
 from bot.errors import AlreadyLearnedError, UserError
 from bot.services.policy import REVERSIBLE, kind_of, policy_of
@@ -146,7 +147,8 @@ def require_some(admitted: Reading) -> None:
 
 def _once_each(reading: Reading) -> Reading:
     """A zip can hold two exports that overlap."""
-    if not discord_id(reading.documents[0].id):
+    ids = (document.id or "" for document in reading.documents)
+    if not discord_id(reading.documents[0].id) or all(starmap(lt, pairwise(ids))):
         return reading
     seen: dict[object, Document] = {}
     for place, document in enumerate(reading.documents):

@@ -24,6 +24,8 @@ from corpus_engine.names import is_visible
 from corpus_engine.readers.reading import Reading
 from corpus_engine.results import Summary
 
+_FREED_AT_ONCE = 10_000
+
 
 @dataclass(frozen=True)
 class Lesson:
@@ -40,6 +42,13 @@ class Unconfirmed:
     plan: Plan
     #: For if the channel changes meanwhile.
     plan_again: Callable[[], Awaitable[Plan]]
+    whole: Reading
+
+    def discard(self) -> None:
+        """Freeing a million documents at once would stall every thread."""
+        for documents in (self.whole.documents, self.plan.reading.documents, *self.plan.parts):
+            while documents:
+                del documents[-_FREED_AT_ONCE:]
 
 
 @dataclass(frozen=True)
@@ -92,7 +101,7 @@ class Training:
                 return await self._learn(scope, observer, planning)
             plan = await planning()
             await self._importer.check_room(scope, plan.label.bytes)
-            return Unconfirmed(plan, planning)
+            return Unconfirmed(plan, planning, reading)
 
     async def confirmed(self, scope: Scope, observer: Observer, chat: Unconfirmed) -> Lesson:
         async def planning() -> Plan:
@@ -100,7 +109,9 @@ class Training:
             return chat.plan if is_current else await chat.plan_again()
 
         async with self._readings:
-            return await self._learn(scope, observer, planning)
+            lesson = await self._learn(scope, observer, planning)
+        self._workers.start(chat.discard)
+        return lesson
 
     async def text(self, scope: Scope, observer: Observer, text: str, author: str | None) -> Lesson:
         if not is_visible(text := text.strip().encode(errors="ignore").decode()):

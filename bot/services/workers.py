@@ -28,6 +28,10 @@ class Workers:
         pool = self._bulk if size > BULK_BYTES else self._quick
         return await asyncio.get_running_loop().run_in_executor(pool, work)
 
+    def start(self, chore: Callable[[], None]) -> None:
+        """Run bulk work that nobody waits for."""
+        self._bulk.submit(chore)
+
     async def draw(self, work: Callable[[], _Result]) -> _Result:
         return await asyncio.get_running_loop().run_in_executor(self._artist, work)
 
