@@ -33,6 +33,7 @@ bench: $(VENV)/with-bench
 	$(BIN)/python -m benchmarks.babble "$(CORPORA)"
 	$(BIN)/python -m benchmarks.commands "$(CORPORA)"
 	$(BIN)/python -m benchmarks.importing "$(CORPORA)"
+	$(BIN)/python -m benchmarks.load "$(CORPORA)"
 
 $(VENV)/with-%: pyproject.toml | $(BIN)/pip
 	@echo "Installing Smarg into $(VENV) ..."

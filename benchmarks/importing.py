@@ -108,7 +108,7 @@ def export(write, documents, megabytes):
 
 async def train(discord, data, channel=2):
     """Upload a file, confirm it if asked, and return the seconds until it is learned."""
-    asked = await discord.slash("train file", channel=channel, file=("export", data))
+    asked = await discord.slash("train file", channel=channel, file=("export", data), quotable=True)
     if "Learn this chat?" in await asked.reply(", from "):
         await (await discord.click(asked, "Learn it", channel=channel)).reply("Learned")
     return time.perf_counter() - asked.sent_at

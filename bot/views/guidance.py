@@ -38,7 +38,7 @@ def tour(*, may_listen: bool) -> Reply:
     embed = card(
         "Smarg",
         "I learn which words follow which, separately for each channel, and then talk nonsense.",
-        "I learn from a channel only where a notice says so."
+        "From a channel I learn only members who joined, unless a notice says otherwise."
         if may_listen
         else "I learn only what is given to /train. I cannot read the channel's messages.",
     )

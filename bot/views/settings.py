@@ -23,11 +23,11 @@ def settings(chosen: Chosen, *, is_on: bool, is_opening: bool) -> Reply:
     learning = "on" if chosen.learning else "off"
     chance = f"{chosen.reply_chance:g}% of messages" if chosen.reply_chance else "off"
     lines = [
-        "In this channel",
+        "__In this channel__",
         f"**Learning:** {learning if is_on else LearningOffError()}",
         order,
         f"**Reply chance:** {chance}",
-        "\nIn this server",
+        "\n__In this server__",
         f"**Consent:** {'everyone who has not left' if is_open else 'members who joined'}",
         f"**Retention:** {counted(days, 'day') if days else 'until forgotten'}",
         "**Blocked:** ",

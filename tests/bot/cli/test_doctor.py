@@ -14,6 +14,7 @@ ENV, DATABASE = Path(".env"), Path("smarg.db")
 async def installed(portal, open_services):
     ENV.write_text(f"DISCORD_TOKEN={TOKEN}\nSMARG_DATABASE_KEY=key\n")
     ENV.chmod(0o600)
+    portal.gateway.allows_content = False
     await teach(services := await open_services(database_key="key"), PETS)
     await services.close()
 
