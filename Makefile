@@ -4,12 +4,15 @@ BIN := $(VENV)/bin
 
 HAS_TOKEN := [ -n "$$DISCORD_TOKEN" ] || grep -Eqs "^[^\#]*DISCORD_TOKEN *= *['\"]?[[:alnum:]]" .env
 
-.PHONY: run demo test lint bench
+.PHONY: run setup demo test lint bench
 
 ## The bot if DISCORD_TOKEN is set, or else the demo.
 run: $(VENV)/with-demo
 	@if $(HAS_TOKEN); then $(BIN)/smarg setup && exec $(BIN)/smarg run; \
 	else exec $(BIN)/smarg demo; fi
+
+setup: $(VENV)/with-demo
+	@$(BIN)/smarg setup
 
 demo: $(VENV)/with-demo
 	@$(BIN)/smarg demo

@@ -81,7 +81,7 @@ class Lab(commands.GroupCog, name="lab", description="Experiments on a language 
     ) -> None:
         """Compare every estimator at every order: held-out perplexity, and a sample of each."""
         meter = Meter()
-        question = partial(lab.compare, order=order, seed=seed, meter=meter)
+        question = partial(lab.compare, order=order, seed=seed, meter=meter, safe=True)
         await self._run(interaction, question, charts.comparison_chart, views.comparison, meter)
 
     @app_commands.command()

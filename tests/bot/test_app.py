@@ -1,3 +1,5 @@
+import re
+
 import pytest
 import simcord
 from discord import app_commands
@@ -40,6 +42,14 @@ def test_the_reference_names_every_command_and_option(tree, pytestconfig):
             assert f"`/{command.qualified_name}`" in reference
             for option in command.parameters:
                 assert f"`{option.display_name}`" in reference
+
+
+def test_the_docs_name_no_command_that_does_not_exist(tree, pytestconfig):
+    names = {command.qualified_name for command in tree.walk_commands()}
+    for page in ("README.md", "docs/commands.md", "docs/privacy.md"):
+        named = set(re.findall(r"`/([a-z ]+)`", (pytestconfig.rootpath / page).read_text()))
+        assert named
+        assert named <= names
 
 
 async def test_commands_are_synced_only_when_they_have_changed(server, monkeypatch):
