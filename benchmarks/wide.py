@@ -2,9 +2,9 @@
 
 Usage: python -m benchmarks.wide CORPORA
 
-The text is freeCodeCamp's rooms, end to end. Each size is 5 times the last, so a growth well above
-5 from the middle size to the largest is superlinear. A message is learned before every call, so
-that nothing comes from a cache that a live channel would not have.
+The text is an even sample of freeCodeCamp's rooms. Each size is 5 times the last, so a growth well
+above 5 from the middle size to the largest is superlinear. A message is learned before every call,
+so that nothing comes from a cache that a live channel would not have.
 """
 
 import io
@@ -104,11 +104,11 @@ def main(corpora):
     warm_up()
     readings = read_paths(sorted(Path(corpora, "chat").glob("fcc_*.jsonl.gz")))
     documents = [document for reading in readings for document in reading.documents]
-    assert len(documents) >= SIZES[-1]
+    samples = [[documents[n * len(documents) // size] for n in range(size)] for size in SIZES]
     print("| Milliseconds |", *(f"{size:,} messages |" for size in SIZES), "Growth |")
     print("|---" * (2 + len(SIZES)) + "|")
     for route in (through_python, through_the_cli):
-        for results in zip(*(route(documents[:size]) for size in SIZES), strict=True):
+        for results in zip(*map(route, samples), strict=True):
             (label, *_), times = zip(*results, strict=True)
             cells = (f"{taken:,.{int(taken < 10)}f} |" for taken in times)
             print(f"| {label} |", *cells, f"{times[-1] / times[-2]:.1f} |", flush=True)
