@@ -1,5 +1,7 @@
 """The `smarg` command. Each subcommand imports what it needs, so `--help` stays quick."""
 
+import atexit
+import gc
 import os
 import sys
 
@@ -47,6 +49,8 @@ app.command(hosting.import_files, name="import")
 
 def main(arguments: list[str] | None = None) -> int:
     """Run a command. Bad input gets one line on stderr."""
+    # Python would spend a tenth of a second collecting Numba's objects as it exits.
+    atexit.register(gc.freeze)
     arguments = sys.argv[1:] if arguments is None else arguments
     try:
         app(arguments, exit_on_error=False, print_error=False)
