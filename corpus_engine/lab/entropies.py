@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
-from corpus_engine.arrays import Ids, histogram
+from corpus_engine.arrays import Ids
 from corpus_engine.errors import TooLittleTextError
 from corpus_engine.ngrams.model import Model
+from corpus_engine.ngrams.tally import Tally
 from corpus_engine.ngrams.trie import Trie
 from corpus_engine.progress import Meter
 from corpus_engine.text.tokenizer import stemmed
@@ -47,8 +49,7 @@ def entropy(
     meter.start(len(variants))
     for variant in meter.track(dict.fromkeys(variants)):
         tokens = Vocabulary().translate(stemmed(text, variant.stem), add=True)[1:-1]
-        for n, grams in enumerate(Trie(highest).walk(tokens, highest, add=True), 1):
-            joint, contexts = _bits(grams.nodes[n - 1 :]), _bits(grams.contexts[n - 1 :])
+        for n, (joint, contexts) in enumerate(_joint_bits(tokens, highest), 1):
             conditional = max(0.0, joint - contexts)
             how = f"unsmoothed · {model.tokenization}"
             results.append(Entropy(name, variant.stem, n, joint, conditional, size, how))
@@ -61,7 +62,17 @@ def distinct_names(names: list[str]) -> list[str]:
     return [f"{place}: {name}" if repeated else name for place, name in enumerate(names, 1)]
 
 
-def _bits(outcomes: Ids) -> float:
-    counts = histogram(outcomes, 0)
-    shares = counts[counts > 0] / len(outcomes)
+def _joint_bits(tokens: Ids, order: int) -> list[list[float]]:
+    """Return the entropy of each order's n-grams, and of their contexts."""
+    trie, tallies = Trie(order), [Tally() for _ in range(order)]
+    for _, path in trie.read(tokens):
+        sizes = pairwise([1, *map(len, trie.levels)])
+        for tally, grams, size in zip(tallies, path, sizes, strict=True):
+            tally.reserve(*size)
+            tally.shift(grams, np.arange(len(grams.nodes)), +1)
+    return [[_bits(tally.counts), _bits(tally.followers["total"])] for tally in tallies]
+
+
+def _bits(counts: Ids) -> float:
+    shares = counts[counts > 0] / counts.sum()
     return float(0 - (shares * np.log2(shares)).sum())

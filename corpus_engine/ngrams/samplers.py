@@ -7,6 +7,7 @@ from random import Random
 
 import numpy as np
 
+from corpus_engine.arrays import Ids, Longs
 from corpus_engine.ngrams.counts import Counts
 from corpus_engine.ngrams.estimators import predictor
 from corpus_engine.ngrams.occurrences import Occurrences
@@ -63,14 +64,11 @@ def unpadded(sentence: TokenStream, order: int, random: Random) -> Sampler:
     It starts from the prompt's context if that was seen, or else from a uniformly chosen one.
     At a dead end, the text's last words, it starts again from another uniformly chosen context.
     """
-    words, occurrences = sentence.tokens[1:-1], Occurrences(sentence.tokens)
+    words = sentence.tokens[1:-1]
     order = min(order, len(words))
     size = order - 1
-    # Nodes are numbered as they first appear, so each new highest number is a distinct context.
-    nodes = Trie(size).walk(words[:-1], size, add=True)[-1].nodes if size else words[:1]
-    firsts = np.flatnonzero(
-        np.diff(np.maximum.accumulate(np.maximum(nodes, ABSENT)), prepend=ABSENT)
-    )
+    firsts = _first_ends(words[:-1], size) if size else np.zeros(1, np.int64)
+    occurrences = Occurrences(sentence.tokens)
 
     def steps(history: list[int]) -> Steps:
         context = _context(history[1:], order)
@@ -88,6 +86,17 @@ def unpadded(sentence: TokenStream, order: int, random: Random) -> Sampler:
                 yield from zip(context, sentence.glued[end - size : end].tolist(), repeat(None))
 
     return steps
+
+
+def _first_ends(words: Ids, size: int) -> Longs:
+    """Return where each distinct run of this many words first ends."""
+    found, highest = [], ABSENT
+    for start, path in Trie(size).read(words):
+        # Nodes are numbered as they first appear, so each new highest number is a distinct run.
+        running = np.maximum.accumulate(np.maximum(path[-1].nodes, highest))
+        found.append(start + np.flatnonzero(np.diff(running, prepend=highest)))
+        highest = int(running[-1])
+    return np.concatenate(found)
 
 
 def _context(history: list[int], order: int) -> list[int]:

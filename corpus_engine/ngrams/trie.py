@@ -10,6 +10,7 @@ from corpus_engine.ngrams.pairs import PairIndex
 from corpus_engine.text.stream import START
 
 TOO_EARLY = -2
+_SLICE = 1 << 17
 
 
 class Grams(NamedTuple):
@@ -43,6 +44,14 @@ class Trie:
                 contexts = _as_contexts(path[-1].nodes, tokens)
             path.append(Grams(contexts, level.numbers(contexts, tokens, add=add)))
         return path
+
+    def read(self, words: Ids) -> Iterator[tuple[int, list[Grams]]]:
+        """Add a text that has no markers. Yield where each slice of it starts, and its path."""
+        order = len(self.levels)
+        for start in range(0, len(words), _SLICE):
+            lead = min(start, order - 1)
+            path = self.walk(words[start - lead : start + _SLICE], order, add=True)
+            yield start, [Grams(grams.contexts[lead:], grams.nodes[lead:]) for grams in path]
 
     def nodes(self, order: int) -> Iterator[tuple[Ids, Ids, Ids]]:
         """Yield each order's n-grams, by number: their contexts, last tokens and suffixes."""
