@@ -1,8 +1,9 @@
 """Configuration, from the environment or `.env`. Each setting is explained in `.env.example`."""
 
+import os
 from pathlib import Path
 
-from pydantic import Field, PositiveInt, SecretStr, ValidationError
+from pydantic import Field, PositiveInt, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from bot.errors import SetupError
@@ -33,15 +34,21 @@ class Settings(BaseSettings):
     library_url: str = NLTK_URL
     library_cache: Path = Library().cache
 
+    @field_validator("database", "library_cache")
+    @classmethod
+    def _at_home(cls, path: Path) -> Path:
+        # Path.expanduser would raise for an unknown user.
+        return Path(os.path.expanduser(path))  # noqa: PTH111
+
     def library(self) -> Library:
-        return Library(self.library_url, self.library_cache.expanduser())
+        return Library(self.library_url, self.library_cache)
 
     def encryption_key(self) -> str | None:
         """Return the database's key, or None if the operator chose a plain file."""
         if self.database_key is None:
             cure = (
                 f"Restore the key that {self.database} was made with."
-                if self.database.expanduser().exists()
+                if self.database.exists()
                 else "Run `smarg setup` to make one."
             )
             raise SetupError(f"{KEY_VARIABLE} is not set. {cure}")

@@ -35,7 +35,7 @@ def set_up() -> None:
 def _ensure_key(settings: Settings) -> None:
     if settings.database_key is not None:
         print(f"{KEY_VARIABLE} is already set, and stays as it is.")
-    elif settings.database.expanduser().exists():
+    elif settings.database.exists():
         raise SetupError(
             f"{settings.database} exists but {KEY_VARIABLE} is not set, and a new key would not "
             "open it. Restore its key, or move the file away to start afresh."

@@ -32,7 +32,7 @@ def with_database(
             await store.database.close()
             workers.close()
 
-    if not (path := settings.database.expanduser()).exists():
+    if not (path := settings.database).exists():
         raise SetupError(f"There is no {settings.database}. Start the bot once from this folder.")
     try:
         return asyncio.run(run())

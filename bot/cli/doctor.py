@@ -59,7 +59,7 @@ def _intents(settings: Settings, application: Callable[[], discord.AppInfo]) -> 
 
 
 def _database(settings: Settings) -> str:
-    path, key = settings.database.expanduser(), settings.encryption_key()
+    path, key = settings.database, settings.encryption_key()
     if not path.exists():
         return f"There is no {path} yet. The first start makes it."
     version, how = examine(path, key), "encrypted" if key else "not encrypted"
@@ -67,7 +67,7 @@ def _database(settings: Settings) -> str:
 
 
 def _disk(settings: Settings) -> str:
-    path = settings.database.expanduser().resolve()
+    path = settings.database.resolve()
     folder = next(parent for parent in path.parents if parent.exists())
     if not all(os.access(place, os.W_OK) for place in (folder, path) if place.exists()):
         raise SetupError(f"This user cannot write {path}. Change its owner, or SMARG_DATABASE.")

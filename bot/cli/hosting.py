@@ -53,7 +53,7 @@ def doctor() -> None:
     diagnose()
 
 
-def backup(destination: Path, /) -> None:
+def backup(destination: str, /) -> None:
     """Copy the database, under the same key. The bot can keep running.
 
     Args:

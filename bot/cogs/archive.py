@@ -9,7 +9,7 @@ import discord
 from bot.cogs.access import READING, Place
 from bot.cogs.responding import NETWORK_ERRORS
 from bot.errors import UserError
-from bot.services.posts import Post, document_of
+from bot.services.posts import Post
 from bot.services.rereading import PAGE
 from bot.storage.channels import Scope
 from corpus_engine.names import tidy_name
@@ -40,13 +40,6 @@ def post_of(message: discord.Message, scope: Scope, *, has_content: bool) -> Pos
         # History comes without nicknames.
         renames=isinstance(author, discord.Member),
     )
-
-
-def text_of(message: discord.Message) -> str:
-    """Return a message as it would have been learned, so that it is found and no spoiler shows."""
-    words = message.content.partition("\n-# ")[0] if message.author.bot else message.content
-    document = document_of(Post(Scope(0, None), 0, message.id, 0, words))
-    return document.text if document else ""
 
 
 def require(held: discord.Permissions, needed: discord.Permissions, channel_id: int) -> None:

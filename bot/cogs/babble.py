@@ -37,7 +37,7 @@ _MAX_PROMPT = 500
 _SECONDS_FOR_BUTTONS = 600
 
 
-class _Order(NamedTuple):
+class _Request(NamedTuple):
     given: Namespace
     needs: Needs
     wish: Wish
@@ -46,7 +46,7 @@ class _Order(NamedTuple):
 class _Ticket(NamedTuple):
     """What a babble's buttons need. It is only ever in memory."""
 
-    order: _Order
+    request: _Request
     result: Babble
     expires_at: float
 
@@ -93,7 +93,7 @@ class Babbler(commands.Cog):
             estimator = estimator_of(interaction, default="none")
             wish = Wish(prompt, about, like, words, chaos, style, estimator, seed)
             return await self._fill(
-                interaction, _Order(interaction.namespace, needs_of(interaction), wish)
+                interaction, _Request(interaction.namespace, needs_of(interaction), wish)
             )
 
         await respond(interaction, work())
@@ -109,8 +109,8 @@ class Babbler(commands.Cog):
         async def work() -> Reply:
             if not (ticket := self._ticket_for(click)):
                 return replace(views.EXPIRED, private=True)
-            order = ticket.order
-            return await self._fill(click, order._replace(wish=replace(order.wish, seed=None)))
+            request = ticket.request
+            return await self._fill(click, request._replace(wish=replace(request.wish, seed=None)))
 
         await respond(click, work())
 
@@ -119,19 +119,19 @@ class Babbler(commands.Cog):
         async def work() -> Reply:
             if not (ticket := self._ticket_for(click)):
                 return views.EXPIRED
-            subject_of(click, given=ticket.order.given)  # refuses whoever could not have asked
+            subject_of(click, given=ticket.request.given)  # refuses whoever could not have asked
             return views.how(ticket.result)
 
         await respond(click, work(), private=True)
 
-    async def _fill(self, interaction: discord.Interaction, order: _Order) -> Reply:
-        subject = subject_of(interaction, given=order.given)
+    async def _fill(self, interaction: discord.Interaction, request: _Request) -> Reply:
+        subject = subject_of(interaction, given=request.given)
         answer = await self._services.babbling.babble(
-            interaction.user.id, subject, order.needs, order.wish
+            interaction.user.id, subject, request.needs, request.wish
         )
         self._drop_expired()
         expires_at = self._services.clock() + _SECONDS_FOR_BUTTONS
-        self._tickets[interaction.id] = _Ticket(order, answer.value, expires_at)
+        self._tickets[interaction.id] = _Ticket(request, answer.value, expires_at)
         return views.babble(answer, interaction.id)
 
     def _ticket_for(self, click: discord.Interaction) -> _Ticket | None:

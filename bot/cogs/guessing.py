@@ -6,7 +6,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cogs.archive import text_of
+from bot.cogs.menus import on_message
 from bot.cogs.options import Channel, Corpus, File, described, subject_of
 from bot.cogs.responding import respond
 from bot.services.guessing import Guess, Guessing
@@ -37,7 +37,8 @@ class Guesser(commands.Cog):
     async def _who_wrote_this(
         self, interaction: discord.Interaction, message: discord.Message
     ) -> None:
-        await self._guess(interaction, text_of(message), "style", message.id)
+        guess = partial(self._guess, interaction, method="style", message_id=message.id)
+        await on_message(interaction, message, guess)
 
     async def _guess(
         self,

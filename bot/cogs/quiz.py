@@ -11,6 +11,7 @@ from discord.ext import commands
 from bot.cogs.errors import report
 from bot.cogs.options import Channel, described, subject_of
 from bot.cogs.responding import NETWORK_ERRORS, respond, send
+from bot.services.people import numbered
 from bot.services.queries import Answer
 from bot.services.quizzing import Game, Quizzing, Round
 from bot.storage.channels import Scope
@@ -38,14 +39,13 @@ class Quiz(commands.Cog):
         async def work() -> Reply:
             subject = subject_of(interaction)
             answer = await self._quizzing.round(subject, game)
-            return views.question(
-                answer, _Table(interaction, self._quizzing, subject.scope, answer)
-            )
+            buttons = _RoundView(interaction, self._quizzing, subject.scope, answer)
+            return views.question(answer, buttons, is_solo=buttons.is_solo)
 
         await respond(interaction, work())
 
 
-class _Table(discord.ui.View):
+class _RoundView(discord.ui.View):
     """A round in play. One that only its asker can see ends with their answer."""
 
     def __init__(
@@ -54,14 +54,25 @@ class _Table(discord.ui.View):
         super().__init__(timeout=views.SECONDS_TO_ANSWER)
         self._asked, self._answer = asked, answer
         self._is_forgotten = partial(quizzing.is_forgotten, scope, answer.value)
-        self._is_solo = answer.private or asked.guild_id is None
+        self._name_for = partial(quizzing.player, scope)
+        self.is_solo = answer.private or asked.guild_id is None
         self._picks: dict[int, views.Pick] = {}
-        for place, label in enumerate(answer.value.choices):
+        for place, label in enumerate(numbered(answer.value.choices)):
             self._add(
                 clip(label, _LABEL_LENGTH), partial(self._pick, place), discord.ButtonStyle.primary
             )
-        if not self._is_solo:
-            self._add("Reveal", self._end_early, discord.ButtonStyle.secondary)
+        if not self.is_solo:
+            self._add("Reveal", self._end, discord.ButtonStyle.secondary)
+
+    async def interaction_check(self, click: discord.Interaction, /) -> bool:
+        """A click that is turned away here does not put the reveal off."""
+        if self.is_solo or click.custom_id != getattr(self.children[-1], "custom_id", None):
+            refusal = views.ANSWERED if click.user.id in self._picks else None
+        else:
+            refusal = None if click.user.id == self._asked.user.id else views.NOT_YOURS
+        if refusal:
+            await send(click, refusal, private=True)
+        return not refusal
 
     async def on_timeout(self) -> None:
         with suppress(*NETWORK_ERRORS):
@@ -73,28 +84,23 @@ class _Table(discord.ui.View):
         await report(interaction, error)
 
     def _add(self, label: str, callback: Any, style: discord.ButtonStyle) -> None:
-        button: discord.ui.Button[_Table] = discord.ui.Button(label=label, style=style)
+        button: discord.ui.Button[_RoundView] = discord.ui.Button(label=label, style=style)
         button.callback = callback  # type: ignore[method-assign]
         self.add_item(button)
 
     async def _pick(self, place: int, click: discord.Interaction) -> None:
-        async def work() -> Reply | None:
+        async def work() -> Reply:
             subject_of(click, given=self._asked.namespace)  # refuses whoever could not have asked
-            if click.user.id in self._picks:
-                return views.ANSWERED
-            self._picks[click.user.id] = views.Pick(click.user.display_name, place)
-            if self._is_solo or await self._is_forgotten():
-                await self._end(click)
-                return None
-            return views.locked_in(self._answer.value.choices[place])
+            pick = views.Pick(await self._name_for(click.user.display_name), place)
+            choice = self._picks.setdefault(click.user.id, pick).choice
+            return views.locked_in(self._answer.value.choices[choice])
 
-        await respond(click, work(), private=True)
-
-    async def _end_early(self, click: discord.Interaction) -> None:
-        if click.user.id == self._asked.user.id:
+        if self.is_solo:
+            self._picks[click.user.id] = views.Pick("You", place)
             await self._end(click)
-        else:
-            await send(click, views.NOT_YOURS, private=True)
+        elif await respond(click, work(), private=True) and await self._is_forgotten():
+            self.stop()
+            await self.on_timeout()
 
     async def _end(self, click: discord.Interaction) -> None:
         self.stop()

@@ -6,7 +6,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cogs.archive import text_of
+from bot.cogs.menus import on_message
 from bot.cogs.options import (
     Channel,
     Corpus,
@@ -61,7 +61,7 @@ class Scoring(commands.Cog):
     async def _how_surprising(
         self, interaction: discord.Interaction, message: discord.Message
     ) -> None:
-        await self._explain(interaction, text_of(message))
+        await on_message(interaction, message, partial(self._explain, interaction))
 
     async def _test(
         self, interaction: discord.Interaction, *, classroom: bool

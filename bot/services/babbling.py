@@ -51,18 +51,18 @@ class Babbling:
         # Only a smoothed model is sampled from counts.
         is_smoothed = wish.estimator.smoothing != "none"
         is_heavy = is_smoothed or wish.style not in (None, "natural")
-        occasion, name = await self._queries.check(subject), None
-        if wish.like and not occasion.reading:
+        checked, name = await self._queries.check(subject), None
+        if wish.like and not checked.reading:
             key = (await self._naming.find(subject.scope, wish.like)).key
             name = (await self._naming.current(subject.scope, [key]))[key]
             wish = replace(wish, like=key)
 
         def question(model: Model) -> Babble:
-            result = model.babble(**vars(wish), forbidden=occasion.forbidden, safe=True)
+            result = model.babble(**vars(wish), forbidden=checked.forbidden, safe=True)
             return replace(result, like=name or result.like)
 
         needs = replace(needs, heavy=is_heavy, counted=is_smoothed)
-        return await self._queries.put(occasion, needs, question)
+        return await self._queries.ask_checked(checked, needs, question)
 
     def may_answer_mention(self, user_id: int) -> bool:
         return not self._mentions.wait(user_id)
@@ -72,10 +72,10 @@ class Babbling:
 
     async def answer(self, scope: Scope, content: str) -> Answer[Babble]:
         """Say something about a message's most distinctive word, which is never a spoiler."""
-        occasion = await self._queries.check(Subject(scope))
+        checked = await self._queries.check(Subject(scope))
 
         def question(model: Model) -> Babble:
-            topic = model.keyword(conversation_in(content), forbidden=occasion.forbidden)
-            return model.babble(about=topic, forbidden=occasion.forbidden, safe=True)
+            topic = model.keyword(conversation_in(content), forbidden=checked.forbidden)
+            return model.babble(about=topic, forbidden=checked.forbidden, safe=True)
 
-        return await self._queries.put(occasion, Needs(counted=False), question)
+        return await self._queries.ask_checked(checked, Needs(counted=False), question)

@@ -14,8 +14,13 @@ _NOT_CONVERSATION = re.compile(
       | <?https?://(?:cdn|media|images-ext-\d)\.discordapp\.(?:com|net)/\S*""",
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
+_SPOILER = re.compile(r"\|\|.+?\|\|", re.DOTALL)
 _GAP = "\0"
 _GAPS = re.compile(rf"[ \t]*{_GAP}[ \t{_GAP}]*")
+
+
+def without_spoilers(text: str) -> str:
+    return _GAPS.sub(" ", _SPOILER.sub(_GAP, text)).strip() if "||" in text else text
 
 
 def conversation_in(content: str) -> str:

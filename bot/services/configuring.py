@@ -12,7 +12,7 @@ from bot.services.policy import retention_starts
 from bot.services.sweeping import REMOVED_AT_ONCE
 from bot.storage.channels import Scope
 from bot.storage.database import as_json
-from bot.storage.preferences import Chosen
+from bot.storage.preferences import ChannelSettings
 from bot.storage.store import Store
 
 MOST_BLOCKED, BLOCKED_LENGTH = 200, 60
@@ -39,10 +39,10 @@ class Configuring:
         #: By channel. Kept here because every message asks for it.
         self.reply_chances: dict[int, float] = {}
 
-    async def chosen(self, scope: Scope) -> Chosen:
+    async def chosen(self, scope: Scope) -> ChannelSettings:
         return await self._store.preferences.of(scope)
 
-    async def set_learning(self, scope: Scope, since: int | None) -> Chosen:
+    async def set_learning(self, scope: Scope, since: int | None) -> ChannelSettings:
         """Turn it on from a snowflake, or off."""
         await self._inbox.settle(scope.channel_id)
         preferences = self._store.preferences
@@ -53,7 +53,7 @@ class Configuring:
             await preferences.set_channel(scope, learning=True, heard=since, missed_from=None)
         return await preferences.of(scope)
 
-    async def change(self, scope: Scope, change: Change) -> Chosen:
+    async def change(self, scope: Scope, change: Change) -> ChannelSettings:
         await self._inbox.settle()
         preferences, blocked = self._store.preferences, (await self.chosen(scope)).blocked
         wanted = _edited(blocked, change.block or "", change.unblock or "")
@@ -93,7 +93,7 @@ class Configuring:
                 removed += some
         return Forgotten(removed, await self._store.eraser.erase())
 
-    async def _whole_server(self, scope: Scope) -> list[Chosen]:
+    async def _whole_server(self, scope: Scope) -> list[ChannelSettings]:
         scopes = await self._store.channels.in_guild(scope.guild_id or 0)
         return await self._store.preferences.of_each(scopes)
 

@@ -59,17 +59,17 @@ class Guessing:
     async def _whowrote(
         self, subject: Subject, text: str, method: Method, message_id: int | None
     ) -> Answer[Guess]:
-        occasion = await self._queries.check(subject)
+        checked = await self._queries.check(subject)
         rank = partial(
             AuthorModel.rank, text=text, method=method, id=str(message_id) if message_id else None
         )
-        if reading := occasion.reading:
+        if reading := checked.reading:
 
             def once() -> Answer[Guess]:
                 documents, is_partial = _sample_of(reading)
                 found = rank(model := AuthorModel(documents))
                 record = model.held_out_accuracy() if method == "style" else None
-                return occasion.answer(_leaders(found, record), is_partial=is_partial)
+                return checked.answer(_leaders(found, record), is_partial=is_partial)
 
             return await self._workers.run(once, reading.size)
 
@@ -77,12 +77,12 @@ class Guessing:
             found = await self._workers.run(partial(rank, authorship.model))
             return _leaders(found, await authorship.record() if method == "style" else None)
 
-        result, is_partial = await self.using(subject.scope, guess)
+        result, is_partial = await self.with_model(subject.scope, guess)
         ranking = result.attribution.ranking
         names = await self._naming.current(subject.scope, [item.author for item in ranking])
         named = [replace(item, author=names[item.author]) for item in ranking]
         result = replace(result, attribution=replace(result.attribution, ranking=named))
-        return occasion.answer(result, is_partial=is_partial)
+        return checked.answer(result, is_partial=is_partial)
 
     async def _compare(
         self, subject: Subject, method: Method, meter: Meter
@@ -90,21 +90,21 @@ class Guessing:
         async def held(authorship: Authorship) -> list[Document]:
             return list(authorship.documents.values())
 
-        occasion = await self._queries.check(subject)
-        if reading := occasion.reading:
+        checked = await self._queries.check(subject)
+        if reading := checked.reading:
             documents, is_partial = await self._workers.run(
                 partial(_sample_of, reading), reading.size
             )
         else:
-            documents, is_partial = await self.using(subject.scope, held)
+            documents, is_partial = await self.with_model(subject.scope, held)
         work = partial(compare_methods, documents, method=method, meter=meter)
         result = await self._workers.run(work, HEAVY)
         if not reading:
             names = await self._naming.current(subject.scope, result.authors)
             result = replace(result, authors=list(names.values()))
-        return occasion.answer(result, is_partial=is_partial or result.partial)
+        return checked.answer(result, is_partial=is_partial or result.partial)
 
-    async def using(
+    async def with_model(
         self, scope: Scope, work: Callable[[Authorship], Awaitable[_Value]]
     ) -> tuple[_Value, bool]:
         """Lend a channel's model. Also return whether it had to leave some text out."""

@@ -42,7 +42,7 @@ class Services:
 
     def __init__(self, settings: Settings, archive: Archive, clock: Callable[[], float]) -> None:
         self.settings, self.clock = settings, clock
-        self.store = store = Store(settings.database.expanduser(), settings.encryption_key())
+        self.store = store = Store(settings.database, settings.encryption_key())
         self._workers = workers = Workers()
         self._sweeper = Sweeper(store, workers)
         self._is_open = False
@@ -58,7 +58,7 @@ class Services:
         self.quizzing = Quizzing(store, workers, inbox, self.queries, self.guessing, naming)
         self.training = Training(store, cache, workers, files, importer, inbox)
         self.forgetting = Forgetting(store, cache, self._sweeper, inbox, self.history)
-        self.privacy = Privacy(store, workers, inbox, self.forgetting)
+        self.privacy = Privacy(store, workers, self._sweeper, inbox, self.forgetting)
         self.configuring = Configuring(store, inbox, clock)
         self.membership = Membership(store, cache, self.history, archive, clock)
 

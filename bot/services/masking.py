@@ -7,6 +7,7 @@ from bot.services.phrases import Phrases
 
 _Value = TypeVar("_Value")
 _MASK = "[blocked]"
+_OWN_WORDS = {"confusion_method", "game", "method", "remarks", "smoothing", "verdict"}
 
 
 def masked(value: _Value, blocked: Phrases) -> _Value:
@@ -23,9 +24,8 @@ def masked(value: _Value, blocked: Phrases) -> _Value:
             case dict():
                 return {within(key): within(entry) for key, entry in item.items()}
             case _ if is_dataclass(item) and not isinstance(item, type):
-                return replace(
-                    item, **{f.name: within(getattr(item, f.name)) for f in fields(item)}
-                )
+                names = (field.name for field in fields(item) if field.name not in _OWN_WORDS)
+                return replace(item, **{name: within(getattr(item, name)) for name in names})
         return item
 
     result: _Value = within(value) if blocked else value

@@ -10,6 +10,7 @@ from bot.services.people import People, numbered
 from bot.services.phrases import Phrases
 from bot.storage.authors import Author
 from bot.storage.channels import Scope
+from bot.storage.identity import author_key
 from bot.storage.store import Store
 
 _CHANNELS_REMEMBERED, _MEMBERS_REMEMBERED = 16, 10_000
@@ -27,7 +28,7 @@ class Naming:
         self._directory = directory
         self._clock = clock
         self._people: OrderedDict[int, tuple[int, People]] = OrderedDict()
-        self._current: OrderedDict[tuple[object, ...], str | None] = OrderedDict()
+        self._current: OrderedDict[tuple[int, int, str, float], str | None] = OrderedDict()
 
     async def people(self, scope: Scope) -> People:
         revision = (await self._store.channels.state(scope.channel_id)).revision
@@ -46,21 +47,35 @@ class Naming:
         return filterfalse(blocked.occur_in, (await self.people(scope)).by_name)
 
     async def find(self, scope: Scope, typed: str) -> Author:
-        return await asyncio.to_thread((await self.people(scope)).find, typed)
+        """A name that has just been shown for a member counts too."""
+        people = await self.people(scope)
+        renamed = (
+            people.by_key.get(author_key(typed, user_id))
+            for (guild_id, user_id, *_), name in self._current.items()
+            if (guild_id, name) == (scope.guild_id, typed)
+        )
+        author = people.by_name.get(typed) or next(renamed, None)
+        return author or await asyncio.to_thread(people.find, typed)
 
     async def current(self, scope: Scope, keys: Collection[str]) -> dict[str, str]:
         """Return a few authors' names by key, a member's as it is now."""
-        by_key = (await self.people(scope)).by_key
-        names = await asyncio.gather(*(self._name(scope, by_key.get(key)) for key in keys))
-        return dict(zip(keys, numbered(names), strict=True))
+        people, ordered = await self.people(scope), sorted(keys)
+        found = await asyncio.gather(
+            *(self._new_name(scope, people.by_key.get(k)) for k in ordered)
+        )
+        names = (
+            name or people.names.get(k, "someone") for k, name in zip(ordered, found, strict=True)
+        )
+        by_key = dict(zip(ordered, numbered(names), strict=True))
+        return {key: by_key[key] for key in keys}
 
-    async def _name(self, scope: Scope, author: Author | None) -> str:
+    async def _new_name(self, scope: Scope, author: Author | None) -> str | None:
         if not (author and author.who > 0 and scope.guild_id):
-            return author.name if author else "someone"
+            return None
         key = (scope.guild_id, author.who, author.name, self._clock() // _SECONDS_REMEMBERED)
         if key not in self._current:
             self._current[key] = await self._directory.name_of(scope.guild_id, author.who)
         name = self._current[key]
         if len(self._current) > _MEMBERS_REMEMBERED:
             self._current.popitem(last=False)
-        return name or author.name
+        return None if name == author.name else name

@@ -13,6 +13,7 @@ class People:
     def __init__(self, authors: list[Author]) -> None:
         self.by_key = {author.key: author for author in authors}
         self.by_name = dict(zip(numbered(author.name for author in authors), authors, strict=True))
+        self.names = {author.key: name for name, author in self.by_name.items()}
 
     def find(self, typed: str) -> Author:
         """Take a name, or a mention of a member."""

@@ -5,11 +5,14 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
+from msgspec.structs import replace
+
+from bot.services.cleaning import without_spoilers
 from bot.services.phrases import Phrases
 from bot.services.sieve import Sieve
 from bot.storage.channels import Scope
 from bot.storage.identity import snowflake_at
-from bot.storage.preferences import Chosen
+from bot.storage.preferences import ChannelSettings
 from bot.storage.sources import Kind
 from bot.storage.store import Store
 from bot.storage.tombstones import Tombstone
@@ -29,7 +32,7 @@ _TABLES = ("csv", "tsv", "json", "jsonl")
 
 @dataclass(frozen=True)
 class Policy:
-    chosen: Chosen
+    chosen: ChannelSettings
     #: Pairs of a user and a server, as far as they were asked for.
     joined: set[tuple[int, int]]
     left: list[Tombstone]
@@ -56,6 +59,9 @@ class Policy:
         """Return what may be learned of a file, counting the rest as skipped."""
         kind = kind_of(reading)
         reading = reading.keeping(Sieve(self.left, kind).passed(reading.documents), _LEFT)
+        if reading.format.startswith("discord"):
+            shown = (_unspoiled(item) if "||" in item.text else item for item in reading.documents)
+            reading = reading.keeping([item for item in shown if item.text], "only a spoiler")
         # A table of who said what may be a chat, with or without dates.
         if reading.is_chat or (
             reading.format in _TABLES and any(d.author for d in reading.documents[:9])
@@ -71,6 +77,10 @@ class Policy:
     @cached_property
     def _forgotten_messages(self) -> Sieve:
         return Sieve(self.forgotten, "channel")
+
+
+def _unspoiled(document: Document) -> Document:
+    return replace(document, text=without_spoilers(document.text))
 
 
 def kind_of(reading: Reading) -> Kind:

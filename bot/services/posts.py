@@ -4,7 +4,7 @@ from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from bot.services.cleaning import conversation_in
+from bot.services.cleaning import conversation_in, without_spoilers
 from bot.services.policy import Policy
 from bot.storage.channels import Scope
 from bot.storage.messages import DELETED, Changes, Known, Learned
@@ -101,8 +101,8 @@ def _redacted(post: Post, text: str) -> Document | None:
 
 
 def _is_unchanged(post: Post, known: Known) -> bool:
-    """Events are replayed and links unfurl. An upload holds a message whole, quotes and all."""
+    """Events are replayed and links unfurl. An upload keeps its quotes and code."""
     if not post.version or post.content is None:
         return post.version == (known.version or 0)
-    forms = (document_of(post), _redacted(post, post.content.strip()))
+    forms = (document_of(post), _redacted(post, without_spoilers(post.content.strip())))
     return any(form and form.text == known.text for form in forms)

@@ -64,11 +64,11 @@ class Export:
 
 class Privacy:
     def __init__(
-        self, store: Store, workers: Workers, inbox: Inbox, forgetting: Forgetting
+        self, store: Store, workers: Workers, sweeper: Sweeper, inbox: Inbox, forgetting: Forgetting
     ) -> None:
         self._store = store
         self._workers = workers
-        self._sweeper = Sweeper(store, workers)
+        self._sweeper = sweeper
         self._inbox = inbox
         self._forgetting = forgetting
 

@@ -27,6 +27,8 @@ from corpus_engine.options import DEFAULT_ORDER, Tokenization
 from corpus_engine.readers.reading import Reading
 
 _Value = TypeVar("_Value")
+#: Going through a whole model can double its memory, and any member can ask for that.
+MOST_BYTES_FOR_EXPERIMENTS = 50_000_000
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,7 @@ class Answer(Generic[_Value]):
 
 
 @dataclass(frozen=True)
-class Occasion:
+class CheckedSubject:
     """A subject that has been checked, with its server's and channel's settings."""
 
     subject: Subject
@@ -109,10 +111,10 @@ class Queries:
         self, subject: Subject, needs: Needs, question: Callable[[Model], _Value]
     ) -> Answer[_Value]:
         async with self.room_for(subject):
-            return await self.put(await self.check(subject), needs, question)
+            return await self.ask_checked(await self.check(subject), needs, question)
 
-    async def check(self, subject: Subject) -> Occasion:
-        occasion = await self._screened(subject)
+    async def check(self, subject: Subject) -> CheckedSubject:
+        checked = await self._screened(subject)
         if subject.corpus:
             reading = await self._files.library(subject.corpus)
         elif subject.file:
@@ -123,31 +125,34 @@ class Queries:
                 if subject.elsewhere:
                     raise UserError(f"I haven't learned anything in {subject.elsewhere} yet.")
                 raise UntrainedError
-            return occasion
+            return checked
         policy = await policy_of(self._store, subject.scope)
         admitted = await self._workers.run(partial(policy.admitted, reading), reading.size)
         require_some(admitted)
-        return replace(occasion, reading=admitted)
+        return replace(checked, reading=admitted)
 
-    async def put(
-        self, occasion: Occasion, needs: Needs, question: Callable[[Model], _Value]
+    async def ask_checked(
+        self, checked: CheckedSubject, needs: Needs, question: Callable[[Model], _Value]
     ) -> Answer[_Value]:
         """Ask a question of a model whose own order is the one that is wanted."""
-        tokenization, channel_id = needs.tokenization, occasion.subject.scope.channel_id
-        order = tokenization.check_order(needs.order or occasion.order)
+        tokenization, channel_id = needs.tokenization, checked.subject.scope.channel_id
+        order = tokenization.check_order(needs.order or checked.order)
 
         def answer(model: Model, is_partial: bool) -> Answer[_Value]:
             usual, model.order = model.order, order
             try:
-                return occasion.answer(question(model), is_partial=is_partial)
+                return checked.answer(question(model), is_partial=is_partial)
             finally:
                 model.order = usual
 
-        if reading := occasion.reading:
+        if reading := checked.reading:
             return await self._workers.run(
                 lambda: answer(*_model_of(reading, tokenization)), reading.size
             )
         is_kept = tokenization == Tokenization() and (order <= DEFAULT_ORDER or not needs.counted)
+        if is_kept and needs.heavy:
+            sources = await self._store.sources.ready(channel_id)
+            is_kept = sum(source.bytes for source in sources) <= MOST_BYTES_FOR_EXPERIMENTS
         use = self._cache.use
         lent = use(Language, channel_id) if is_kept else use(Derived, channel_id, tokenization)
         async with lent as resident:
@@ -156,20 +161,20 @@ class Queries:
 
     async def compute(self, subject: Subject, work: Callable[[], _Value]) -> Answer[_Value]:
         """Answer a question that needs no model."""
-        occasion = await self._screened(subject)
-        return await self._workers.run(lambda: occasion.answer(work()))
+        checked = await self._screened(subject)
+        return await self._workers.run(lambda: checked.answer(work()))
 
     async def illustrate(
         self, answer: Answer[_Value], draw: Callable[[_Value], Chart]
     ) -> Answer[_Value]:
         return replace(answer, chart=await self._workers.draw(partial(draw, answer.value)))
 
-    async def _screened(self, subject: Subject) -> Occasion:
+    async def _screened(self, subject: Subject) -> CheckedSubject:
         chosen = await self._store.preferences.of(subject.scope)
         blocked = Phrases.of(chosen.blocked)
         if blocked.occur_in(subject.typed):
             raise UserError("That has a word in it that this server has blocked.")
-        return Occasion(subject, None, blocked, chosen.order or DEFAULT_ORDER)
+        return CheckedSubject(subject, None, blocked, chosen.order or DEFAULT_ORDER)
 
 
 def _model_of(reading: Reading, tokenization: Tokenization) -> tuple[Model, bool]:

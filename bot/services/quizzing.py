@@ -11,9 +11,11 @@ from bot.services.authorship import Authorship
 from bot.services.cleaning import conversation_in
 from bot.services.guessing import Guessing
 from bot.services.inbox import Inbox
+from bot.services.masking import masked
 from bot.services.naming import Naming
+from bot.services.phrases import Phrases
 from bot.services.policy import policies_of
-from bot.services.queries import Answer, Needs, Occasion, Queries, Subject
+from bot.services.queries import Answer, CheckedSubject, Needs, Queries, Subject
 from bot.services.resident import keyed
 from bot.services.workers import Workers
 from bot.storage.channels import Scope
@@ -30,7 +32,7 @@ HUMAN, BOT = "Human", "Bot"
 
 _DRAWS, _CHOICES, _TRIES = 200, 4, 10
 _LENGTHS = range(15, 301)
-_SENTENCE_BREAK = re.compile(r"(?<=[a-z]{3}[.!?])\s+|(?<=[。！？])")
+_SENTENCE_BREAK = re.compile(r"(?<=[a-z]{3}[.!?])\s+|(?<=[。！？])|\n")
 
 
 @dataclass(frozen=True)
@@ -66,23 +68,27 @@ class Quizzing:
 
     async def round(self, subject: Subject, game: Game | None) -> Answer[Round]:
         """With no game chosen, it is "Who said it?" wherever there are authors to choose from."""
-        occasion = await self._queries.check(subject)
-        drawn = await self._quotable(occasion)
+        checked = await self._queries.check(subject)
+        drawn = await self._quotable(checked)
         has_authors = len({item.author for item in drawn.documents} - {None}) > 1
         if game == "Human or bot?" or not (game or has_authors):
-            return occasion.answer(await self._human_or_bot(occasion, drawn))
+            return await self._human_or_bot(checked, drawn)
         drawn = drawn.where(lambda item: bool(item.author) and _is_fair(item.text))
-        found, _ = await self._guessing.using(subject.scope, partial(self._who_said_it, drawn))
+        found, _ = await self._guessing.with_model(subject.scope, partial(self._who_said_it, drawn))
         names = await self._naming.current(subject.scope, found.choices)
-        return occasion.answer(replace(found, choices=list(names.values())))
+        return checked.answer(replace(found, choices=list(names.values())))
+
+    async def player(self, scope: Scope, name: str) -> str:
+        """Return a player's name as it may be shown."""
+        return masked(name, Phrases.of((await self._store.preferences.of(scope)).blocked))
 
     async def is_forgotten(self, scope: Scope, found: Round) -> bool:
         await self._inbox.before_answering(scope.channel_id)
         return found.row is not None and not await self._store.documents.holds(found.row)
 
-    async def _quotable(self, occasion: Occasion) -> Page:
+    async def _quotable(self, checked: CheckedSubject) -> Page:
         """Draw documents at random, from those that may be shown."""
-        scope = occasion.subject.scope
+        scope = checked.subject.scope
         if not (
             sources := [s for s in await self._store.sources.ready(scope.channel_id) if s.quotable]
         ):
@@ -102,7 +108,7 @@ class Quizzing:
         documents = keyed([drawn.documents[place] for place in order])
         shuffled = Page([drawn.ids[place] for place in order], documents)
         return await self._workers.run(
-            partial(shuffled.where, lambda d: not occasion.blocked.occur_in(d.text))
+            partial(shuffled.where, lambda d: not checked.blocked.occur_in(d.text))
         )
 
     async def _of_the_willing(self, scope: Scope, page: Page) -> Page:
@@ -124,25 +130,38 @@ class Quizzing:
                 return Round("Who said it?", document.text, keys, *places, best.probability, row)
         raise _too_little("messages by two or more authors")
 
-    async def _human_or_bot(self, occasion: Occasion, drawn: Page) -> Round:
+    async def _human_or_bot(self, checked: CheckedSubject, drawn: Page) -> Answer[Round]:
         """Both are prepared, so that neither a refusal nor a delay tells which it is."""
-        real = (
-            Round("Human or bot?", self._random.choice(fair), [HUMAN, BOT], 0, row=row)
-            for row, item in zip(*drawn, strict=True)
-            if (fair := list(filter(_is_fair, _SENTENCE_BREAK.split(item.text))))
-        )
 
-        def invent(model: Model) -> Round:
+        def invent(model: Model) -> str:
             for _ in range(_TRIES):
-                made = model.babble(forbidden=occasion.forbidden)
+                made = model.babble(forbidden=checked.forbidden)
                 if made.copied_run < made.tokens and _is_fair(made.text):
-                    return Round("Human or bot?", made.text, [HUMAN, BOT], 1)
-            raise _too_little("text, so that I can say something new")
+                    return made.text
+            raise _too_little("text")
 
-        if not (human := await self._workers.run(partial(next, real, None))):
-            raise _too_little("sentences")
-        invented = await self._queries.put(occasion, Needs(counted=False), invent)
-        return self._random.choice([human, invented.value])
+        invented = (await self._queries.ask_checked(checked, Needs(counted=False), invent)).value
+        row, real = await self._workers.run(partial(_sentence_as_long_as, invented, drawn))
+        is_real = self._random.random() < 0.5
+        found = Round(
+            "Human or bot?", real if is_real else invented, [HUMAN, BOT], int(not is_real)
+        )
+        answer = checked.answer(found)
+        return replace(answer, value=replace(found, row=row if is_real else None))
+
+
+def _sentence_as_long_as(invented: str, drawn: Page) -> tuple[int, str]:
+    """So that length gives nothing away."""
+    sentences = [
+        (row, sentence)
+        for row, item in zip(*drawn, strict=True)
+        if conversation_in(item.text) == item.text
+        for sentence in _SENTENCE_BREAK.split(item.text)[:_TRIES]
+        if _is_fair(sentence)
+    ]
+    if not sentences:
+        raise _too_little("sentences")
+    return min(sentences, key=lambda found: abs(len(found[1]) - len(invented)))
 
 
 def _is_fair(text: str) -> bool:

@@ -34,10 +34,12 @@ class Sweeper:
         removed = 0
         for source in sources:
             async for page in self.covered(tombstones, source):
-                for start in range(0, len(page.ids), REMOVED_AT_ONCE):
-                    ids = page.ids[start : start + REMOVED_AT_ONCE]
-                    removed += await self._store.removals.remove(ids)
+                removed += await self.remove_rows(page.ids)
         return removed
+
+    async def remove_rows(self, ids: list[int]) -> int:
+        starts, remove = range(0, len(ids), REMOVED_AT_ONCE), self._store.removals.remove
+        return sum([await remove(ids[start : start + REMOVED_AT_ONCE]) for start in starts])
 
     async def bury(self, tombstone: Tombstone) -> int:
         """Record a tombstone, remove what it covers, and return how many documents that was."""

@@ -21,6 +21,11 @@ def examine(path: Path, key: str | None) -> int:
     return version
 
 
+def format_in(path: Path, key: str | None) -> int:
+    with _opened(path, key) as connection:
+        return format_of(connection, path)
+
+
 def copy(path: Path, key: str | None, destination: Path) -> None:
     """Write a compact copy as of one instant, under the same key. It is whole or absent."""
     unfinished = destination.with_name(f"{destination.name}.part")

@@ -9,7 +9,7 @@ from bot.storage.database import Database, as_json
 from bot.storage.sources import open_live_source
 
 
-class Chosen(msgspec.Struct, frozen=True, array_like=True):
+class ChannelSettings(msgspec.Struct, frozen=True, array_like=True):
     channel_id: int
     guild_id: int | None
     live_source: int | None = None
@@ -25,18 +25,18 @@ class Chosen(msgspec.Struct, frozen=True, array_like=True):
     retention_days: int = 0
 
 
-_decode = msgspec.json.Decoder(list[Chosen], strict=False).decode
+_decode = msgspec.json.Decoder(list[ChannelSettings], strict=False).decode
 
 
 class Preferences:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def of(self, scope: Scope) -> Chosen:
+    async def of(self, scope: Scope) -> ChannelSettings:
         [chosen] = await self.of_each([scope])
         return chosen
 
-    async def of_each(self, scopes: Collection[Scope]) -> list[Chosen]:
+    async def of_each(self, scopes: Collection[Scope]) -> list[ChannelSettings]:
         [(rows,)] = await self._database.read(
             """SELECT json_group_array(json_array(
                    value ->> 0, value ->> 1, live_source, coalesce(learning, 0), missed_from,
@@ -48,7 +48,7 @@ class Preferences:
         )
         return _decode(rows)
 
-    async def with_retention(self) -> list[Chosen]:
+    async def with_retention(self) -> list[ChannelSettings]:
         rows = await self._database.read(
             """SELECT channels.id, guild_id FROM guilds JOIN channels ON guild_id = guilds.id
                WHERE retention_days AND live_source"""

@@ -70,8 +70,10 @@ class Tombstones:
             await transaction.run("INSERT OR IGNORE INTO joined VALUES (?, ?)", user_id, guild_id)
             await transaction.run(f"DELETE FROM tombstones WHERE {_LEFT}", user_id, guild_id)
 
-    async def joined(self, user_ids: Collection[int]) -> set[tuple[int, int]]:
-        """Return each of these users with each server that they have joined."""
+    async def joined(self, user_ids: Collection[int] | None) -> set[tuple[int, int]]:
+        """Return each of these users, or of all, with each server that they have joined."""
+        if user_ids is None:
+            return set(await self._database.read("SELECT * FROM joined"))
         rows = await self._database.read(
             "SELECT * FROM joined WHERE user_id IN (SELECT value FROM json_each(?))",
             as_json(list(user_ids)),

@@ -1,6 +1,7 @@
 """The answers to /whowrote and /lab authors."""
 
 from bot.services.guessing import Guess
+from bot.services.people import numbered
 from bot.services.queries import Answer
 from bot.views.reply import Reply, bars, card, code, field, illustrated
 from bot.views.text import counted, quote, short
@@ -19,10 +20,13 @@ def attribution(answer: Answer[Guess], text: str) -> Reply:
     verdict = verdicts.get(
         result.verdict or "", f"By {result.method}, whose shares are only a ranking:"
     )
-    shares = {candidate.author: candidate.probability for candidate in result.ranking}
+    names = numbered(candidate.author for candidate in result.ranking)
+    shares = dict(zip(names, (item.probability for item in result.ranking), strict=True))
     parts = [quote(text), f"{verdict}\n{bars(shares, total=answer.value.candidates)}"]
     if result.left_out:
         parts.append("I had learned this very text, so I guessed as if I had not.")
+    elif result.learned:
+        parts.append("I have learned this very text, and have too little else to guess without it.")
     footer = f"From {counted(result.documents, 'document')}. {CAVEAT}"
     embed = card("Who wrote this?", "\n\n".join(parts), footer)
     words = [f"“{short(clue.text)}”" for clue in result.words]

@@ -9,6 +9,9 @@ from corpus_engine.progress import Meter
 STARTER_BUTTON = "smarg:starter"
 
 MODERATORS_ONLY = Reply("Training takes the Manage Messages permission. Ask a moderator.")
+NO_WORDS = Reply(
+    "That message has no words of its own. I skip commands, spoilers, quotes and code."
+)
 STOPPING = Reply("I had to shut down before I could finish. Try again when I am back.")
 BLOCKED = Reply("This server's AutoMod blocked my reply. Try again.")
 FAULT = Reply("Something went wrong on my side. Try again, and tell whoever hosts me if it lasts.")

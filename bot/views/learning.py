@@ -3,7 +3,7 @@
 import discord
 
 from bot.storage.jobs import Job
-from bot.storage.preferences import Chosen
+from bot.storage.preferences import ChannelSettings
 from bot.views.reply import Reply, buttons, card, field
 from bot.views.text import bar, counted, plain
 
@@ -19,7 +19,7 @@ _RIGHTS = (
 )
 
 
-def notice(chosen: Chosen) -> Reply:
+def notice(chosen: ChannelSettings) -> Reply:
     who = (
         "I learn from **everyone who has not left**."
         if chosen.everyone

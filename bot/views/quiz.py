@@ -23,11 +23,11 @@ class Pick(NamedTuple):
     choice: int
 
 
-def question(answer: Answer[Round], buttons: discord.ui.View) -> Reply:
+def question(answer: Answer[Round], buttons: discord.ui.View, *, is_solo: bool) -> Reply:
     found = answer.value
     rival = "I have made my guess. " * (found.guess is not None)
-    footer = f"{rival}One answer each. The reveal comes {SECONDS_TO_ANSWER} seconds after the last."
-    reply = illustrated(card(found.game, quote(found.text), footer), answer)
+    footer = f"One answer each. The reveal comes {SECONDS_TO_ANSWER} seconds after the last."
+    reply = illustrated(card(found.game, quote(found.text), rival + footer * (not is_solo)), answer)
     return Reply(embed=reply.embed, view=buttons, private=reply.private)
 
 

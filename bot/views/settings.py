@@ -5,7 +5,7 @@ from dataclasses import replace
 import discord
 
 from bot.errors import LearningOffError
-from bot.storage.preferences import Chosen
+from bot.storage.preferences import ChannelSettings
 from bot.views.reply import Reply, Wording, card
 from bot.views.text import counted, listing, plain
 from corpus_engine.options import DEFAULT_ORDER
@@ -14,7 +14,7 @@ BUTTONS = Wording("Erase them", discord.ButtonStyle.danger, "Erasing…", "Reten
 _BLOCKED_LIMIT = 4000
 
 
-def settings(chosen: Chosen, *, is_on: bool, is_opening: bool) -> Reply:
+def settings(chosen: ChannelSettings, *, is_on: bool, is_opening: bool) -> Reply:
     order = f"**Order:** {chosen.order or DEFAULT_ORDER}"
     if chosen.guild_id is None:
         return Reply(embed=card("Settings", order))

@@ -47,7 +47,7 @@ class Request:
         if self.style == "invented" and self.tokenization.kind == "chars":
             raise EngineError("Invented words are modelled on whole words. Leave out `tokens`.")
         if self.style != "natural" and (self.about or self.chaos is not None):
-            raise EngineError("Only the natural style takes `about` or `chaos`. Choose that.")
+            raise EngineError("Only the natural style takes about or chaos. Choose that.")
         if self.words is not None and not 1 <= self.words <= MAX_WORDS:
             raise EngineError(f"Cannot write {self.words} words. Choose from 1 to {MAX_WORDS:,}.")
         if self.chaos is not None and not 0 <= self.chaos <= 1:

@@ -1,10 +1,12 @@
 import asyncio
 import stat
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from bot.app import create_bot
+from bot.services.privacy import Member
 from bot.storage.channels import Scope
 from tests.bot.helpers import PETS, answers, exported, forget, model_text, teach, text_of
 
@@ -107,3 +109,27 @@ async def test_a_bad_backup_changes_nothing(beside, encrypted):
         assert (await beside("restore", BACKUP))[0] == 1
     assert sorted(path.name for path in Path().glob("smarg.db*")) == ["smarg.db"]
     assert DATABASE.read_bytes() == before
+
+
+async def test_leaving_again_holds_even_if_the_old_database_is_damaged(
+    beside, encrypted, open_services
+):
+    member = Member(10**17, "ann", None)
+    await encrypted.privacy.leave(member)
+    await encrypted.privacy.join(9, member.id)
+    await teach(encrypted, exported((10**18, SimpleNamespace(id=member.id, name="ann"), "mine")))
+    await beside("backup", BACKUP)
+    await encrypted.privacy.leave(member)
+    [(page,)] = await encrypted.store.database.read(
+        "SELECT rootpage FROM sqlite_schema WHERE name = 'documents'"
+    )
+    await encrypted.close()
+    data = bytearray(DATABASE.read_bytes())
+    data[page * 4096 - 2000] ^= 1
+    DATABASE.write_bytes(data)
+    Path("smarg.db.restoring-wal").write_bytes(b"left by a restore that was killed" * 999)
+
+    assert "old one is damaged" in (await beside("restore", BACKUP))[1]
+    restored = await open_services(database_key="key")
+    assert "mine" not in await model_text(restored)
+    assert not await restored.store.tombstones.joined(None)

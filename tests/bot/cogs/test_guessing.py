@@ -1,3 +1,5 @@
+import re
+
 from corpus_engine.authors.results import METHODS
 from tests.bot.helpers import text_of
 
@@ -25,3 +27,20 @@ async def test_the_menu_leaves_the_message_out_and_shows_current_names_without_a
     assert "as if I had not" in text_of(result)
     assert "spoiler" not in text_of(result)
     assert not server.env.backend.get_message(server.channel.id, result.response.id).ping_user_ids
+    assert "imitating Captain" in text_of(await server.ask("babble", like="Captain"))
+
+
+async def test_namesakes_keep_their_numbers_and_blocking_spares_the_bots_own_words(server):
+    await server.listen()
+    await server.moderate("settings", block="sure, style")
+    for member in (server.member, server.moderator):
+        server.env.backend.edit_member(server.guild.id, member.id, {"nick": "Sam"})
+    for number in range(9):
+        await server.say(f"i love my cat lol {number}")
+        await server.moderator.send(server.channel, f"Please keep dog {number} outside.")
+    answers = [
+        await server.ask("whowrote", text=text)
+        for text in ("i love my cat lol", "Please keep dog outside.")
+    ]
+    winners = {re.search(r"Probably \*\*(.*?)\*\*", text_of(answer))[1] for answer in answers}
+    assert winners == {"Sam", "Sam (2)"}

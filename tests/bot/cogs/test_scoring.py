@@ -15,7 +15,7 @@ async def test_the_menu_explains_a_message_with_no_text(server):
     message = await server.member.send(server.channel, attachments=[("a.png", b"x")])
     result = await server.member.context_menu(server.channel, "How surprising?", message)
     assert result.ephemeral
-    assert "nothing to score" in text_of(result)
+    assert "no words of its own" in text_of(result)
 
 
 async def test_an_unsmoothed_model_names_what_it_never_saw(server):

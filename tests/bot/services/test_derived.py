@@ -1,6 +1,6 @@
 import pytest
 
-from bot.services import derived
+from bot.services import derived, queries
 from bot.services.queries import Needs, Subject
 from bot.storage import documents
 from corpus_engine import Model, Tokenization
@@ -39,3 +39,12 @@ async def test_a_large_channel_gives_its_newest_text_and_says_so(
     await teach(services, "\n".join("ABCDEFGHIJKL").encode())
     await teach(services, b"MM")
     assert await words(services) == expected
+
+
+async def test_heavy_work_on_a_huge_channel_takes_only_its_newest_text(services, monkeypatch):
+    monkeypatch.setattr(derived, "character_limit", lambda _: 2)
+    monkeypatch.setattr(queries, "MOST_BYTES_FOR_EXPERIMENTS", 3)
+    await teach(services, b"a\nb\nc\nd")
+    for heavy, expected in ((False, (4, False)), (True, (2, True))):
+        answer = await services.queries.ask(Subject(HERE), Needs(heavy=heavy), Model.summary)
+        assert (answer.value.documents, answer.partial) == expected

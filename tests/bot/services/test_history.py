@@ -187,10 +187,10 @@ async def test_a_failed_catch_up_is_tried_again(server):
 
 async def test_an_uploaded_copy_stays_unless_its_message_has_changed(server):
     kept, deleted = server.say_unheard("draft"), server.say_unheard("regret")
-    server.env.backend.edit_message(server.channel.id, kept.id, {"content": "a ||final|| text"})
+    server.env.backend.edit_message(server.channel.id, kept.id, {"content": "> a\n||secret|| text"})
     copies = [(item.id, server.member, item.content) for item in (kept, deleted, deleted)]
     await server.confirm("train file", file=("chat.json", exported(*copies)))
     await server.moderate("train history")
     assert len(await server.held()) == 2
     await server.restart(lambda backend: backend.delete_message(server.channel.id, deleted.id))
-    assert await server.held() == ["a || final || text"]
+    assert await server.held() == ["> a text"]

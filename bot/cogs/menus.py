@@ -1,0 +1,25 @@
+"""What the message menus share."""
+
+from collections.abc import Awaitable, Callable
+
+import discord
+
+from bot.cogs.responding import send
+from bot.services.cleaning import conversation_in
+from bot.views.guidance import NO_WORDS
+from corpus_engine.document import Document
+from corpus_engine.text.redaction import redacted
+
+
+async def on_message(
+    interaction: discord.Interaction,
+    message: discord.Message,
+    answer: Callable[[str], Awaitable[None]],
+) -> None:
+    """Answer about a message as it would have been learned, so it is found and no spoiler shows."""
+    words = message.content.partition("\n-# ")[0] if message.author.bot else message.content
+    kept = redacted([Document(conversation_in(words))])
+    if kept and kept[0].text:
+        await answer(kept[0].text)
+    else:
+        await send(interaction, NO_WORDS, private=True)
