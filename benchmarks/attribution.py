@@ -2,13 +2,14 @@
 
 Usage: python -m benchmarks.attribution CORPORA [TABLE]...
 
-The tables are accuracy, balanced, honesty, strangers, texts, methods and cost.
+The tables are accuracy, balanced, honesty, drift, strangers, texts, methods and cost.
 
 CORPORA holds chat/*.jsonl.gz, oldest message first, enron10.jsonl.gz and federalist.jsonl.gz.
 """
 
 import gc
 import sys
+from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
@@ -22,7 +23,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import make_pipeline, make_union
 from sklearn.svm import LinearSVC
 
-from benchmarks.episodes import joined
+from benchmarks.episodes import garbled, joined
 from benchmarks.rooms import evened, fitting_rooms, read_rooms, split
 from corpus_engine import AuthorModel, Document, read_paths
 from corpus_engine.authors import holdout
@@ -48,6 +49,11 @@ def trained_svm(train):
 
 def svm_accuracy(train, test):
     return trained_svm(train).score([item.text for item in test], [item.author for item in test])
+
+
+def held_out(train, test):
+    """Nothing is left out: an undated "thanks" in the test is not the one that was learned."""
+    return AuthorModel(train).evaluate(test, leave_out=False)
 
 
 def row(*cells):
@@ -77,8 +83,7 @@ def accuracy(corpora):
         for candidates in (10, 50):
             train, test, _ = split(documents, candidates)
             if (authors := len({document.author for document in train})) not in known:
-                result = AuthorModel(train).evaluate(test)
-                known[authors] = result.accuracy, svm_accuracy(train, test)
+                known[authors] = held_out(train, test).accuracy, svm_accuracy(train, test)
             figures += [authors, *known[authors]]
         return figures
 
@@ -94,9 +99,7 @@ def balanced(corpora):
         for authors in (5, 10):
             train, test = evened(rooms[name], authors)
             if len(train) >= 1500:
-                figures.append(
-                    (AuthorModel(train).evaluate(test).accuracy, svm_accuracy(train, test))
-                )
+                figures.append((held_out(train, test).accuracy, svm_accuracy(train, test)))
                 row(name, authors, (len(train) + len(test)) // authors, *figures[-1])
     row("Mean", "", "", *map(mean, zip(*figures, strict=True)))
 
@@ -125,25 +128,52 @@ def honesty(corpora):
         print(f"Calibration error over {label} tests: {calibration_error(*np.vstack(some).T):.1%}")
 
 
+def drift(corpora):
+    """How much of the calibration error comes from testing months after the last message."""
+
+    def guesses(train, test, learning):
+        model, found = AuthorModel(train), []
+        for item in test:
+            best = model.rank(item.text, leave_out=False).ranking[0]
+            found.append((best.probability, best.author == item.author))
+            model.learn([item] * learning)
+        return np.array(found).T
+
+    def measure(documents):
+        train, test, _ = split(documents, 10)
+        before, after = (Counter(item.author for item in part) for part in (train, test))
+        moved = sum(abs(before[name] / len(train) - after[name] / len(test)) for name in before) / 2
+        figures = [round((test[-1].time - train[-1].time) / 86400), moved]
+        for learning in (False, True):
+            confidence, right = guesses(train, test, learning)
+            figures += [confidence.mean(), right.mean(), calibration_error(confidence, right)]
+        return figures
+
+    columns = ("Confidence", "Right", "Calibration error")
+    header("Room", "Days", "Shift", *columns, *(f"{name}, learning" for name in columns))
+    by_room(read_rooms(corpora), measure)
+
+
 def strangers(corpora):
     def measure(documents):
         train, test, others = split(documents, 10)
         model, runs = AuthorModel(train), (joined(some, Random(0)) for some in (test, others))
-        kinds = (test, others, *runs, *outside)
+        random = Random(0)
+        kinds = (test, others, *runs, *outside, [garbled(item, random) for item in test])
         return [model.evaluate(thinned(some, 1000)).verdicts["nobody here"] for some in kinds]
 
     names = ("enron10.jsonl.gz", "udhr/fin.txt", "udhr/cmn_hans.txt")
     mail, *foreign = (read_paths([Path(corpora, name)])[0].documents for name in names)
     outside = mail, [Document(item.text, "nobody") for some in foreign for item in some]
     columns = ("A member's message", "A stranger's", "A member's run", "A stranger's")
-    header("“Nobody here” for", *columns, "An e-mail", "Finnish or Chinese")
+    header("“Nobody here” for", *columns, "An e-mail", "Finnish or Chinese", "Random letters")
     by_room(read_rooms(corpora), measure)
 
 
 def texts(corpora):
     train, test = holdout.split(read_paths([Path(corpora, "enron10.jsonl.gz")])[0].documents)
     header("Texts", "Smarg", "SVM", "Calibration error")
-    result = AuthorModel(train).evaluate(test)
+    result = held_out(train, test)
     row("Enron", result.accuracy, svm_accuracy(train, test), result.ece)
     papers = read_paths([Path(corpora, "federalist.jsonl.gz")])[0].documents
     known = [paper for paper in papers if paper.author not in ("disputed", "joint")]
@@ -226,7 +256,7 @@ def memory(documents):
 
 
 def main(corpora, *wanted):
-    for table in (accuracy, balanced, honesty, strangers, texts, methods, cost):
+    for table in (accuracy, balanced, honesty, drift, strangers, texts, methods, cost):
         if table.__name__ in wanted or not wanted:
             table(corpora)
 

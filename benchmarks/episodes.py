@@ -1,10 +1,13 @@
 """Attribution problems of many shapes, made from the fitting rooms and the books."""
 
+import re
 import sys
 from collections import Counter
 from pathlib import Path
 from random import Random
+from string import ascii_lowercase
 from typing import NamedTuple
+from zlib import crc32
 
 import numpy as np
 
@@ -14,6 +17,8 @@ from corpus_engine.authors.census import Census
 from corpus_engine.authors.holdings import Holdings
 from corpus_engine.authors.scoring import examine, thinned
 
+_ALPHABETS = (*[ascii_lowercase] * 3, "αβγδεζηθικλμνξπρστυφω", "אבגדהוזחטיכלמנסעפצקרשת")
+
 
 class Episode(NamedTuple):
     """One model's cases: members' texts with their authors' columns, and strangers' texts."""
@@ -21,6 +26,8 @@ class Episode(NamedTuple):
     members: list
     truths: np.ndarray
     strangers: list
+    #: Members' texts with their letters drawn at random.
+    gibberish: list
 
 
 def episode(train, test, others, size):
@@ -30,10 +37,13 @@ def episode(train, test, others, size):
     columns = {name: column for column, name in enumerate(census.names)}
     test = thinned([document for document in test if document.author in columns], size)
     others = thinned([document for document in others if document.author not in columns], size // 2)
-    members, strangers = (
-        [examine(item.text, census)[0] for item in part] for part in (test, others)
+    random = Random(len(train))
+    noise = [garbled(item, random) for item in thinned(test, len(others) // 3)]
+    noise = [item for item in noise if sum(map(str.isalpha, item.text)) >= 4]
+    members, *rest = (
+        [examine(item.text, census)[0] for item in part] for part in (test, others, noise)
     )
-    return Episode(members, np.array([columns[item.author] for item in test]), strangers)
+    return Episode(members, np.array([columns[item.author] for item in test]), *rest)
 
 
 def joined(documents, random):
@@ -64,6 +74,44 @@ def first_tries(documents, random):
         yield train, test, documents, 15
 
 
+def stretches(documents, random):
+    """Yield many cuts through a room, so that no one spell of activity is taken for a rule."""
+    for _ in range(100):
+        most = min(len(documents), random.choice((3000, 5000, 8000, 15_000)))
+        length = int(most * random.uniform(0.6, 1))
+        start = random.randrange(len(documents) - length + 1)
+        train, test, _ = split(documents[start : start + length], 10)
+        if len({item.author for item in train}) > 2 and len(test) >= 150:
+            yield train, test, [], 150
+
+
+def garbled(document, random):
+    """Keep a text's capitals, spaces and marks, but draw its letters at random."""
+    letters = random.choice((*_ALPHABETS, "".join(filter(str.isalpha, document.text.lower()))))
+
+    def drawn(letter):
+        return random.choice(letters.upper() if letter.isupper() else letters)
+
+    text = "".join(drawn(c) if c.isalpha() else c for c in document.text)
+    return Document(text, document.author)
+
+
+def logographic(documents):
+    """Write each word as one of 3,000 characters, with no spaces, as a stand-in for Chinese."""
+
+    def character(word):
+        return chr(ord("一") + crc32(word[0].strip().lower().encode()) % 3000)
+
+    return [Document(re.sub(r"\w+ *", character, d.text), d.author, d.time) for d in documents]
+
+
+def logographic_episodes(documents):
+    for length in (300, 1000, 4000):
+        train, test, others = map(logographic, split(documents[-length:], 10))
+        if len({item.author for item in train}) > 1:
+            yield episode(train, test, others, 200)
+
+
 def splits(documents, random):
     """Yield a room at many sizes and stages, with few authors and many, with dates and without."""
     for end in (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1):
@@ -81,6 +129,7 @@ def splits(documents, random):
     after = documents[cut : cut + 3000]
     yield documents[max(0, cut - 12_000) : cut], after, after, 100
     yield from first_tries(documents, random)
+    yield from stretches(documents, random)
     for authors in (3, 5, 10, 25):
         train, test = evened(documents, authors)
         yield train, test, documents, 1000
@@ -142,4 +191,5 @@ def episodes_of(rooms, corpora):
             ]
             if len(known) > 1 and (found := episode(train, test, others, size)).members:
                 yield found
+        yield from logographic_episodes(rooms[name])
     yield from (episode(*parts) for parts in book_splits(shelves, random))

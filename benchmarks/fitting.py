@@ -9,17 +9,17 @@ import sys
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from benchmarks.episodes import episodes_of
-from benchmarks.rooms import read_rooms
+from benchmarks.episodes import episodes_of, logographic_episodes
+from benchmarks.rooms import fitting_rooms, read_rooms
 from corpus_engine.authors.evaluation import calibration_error
-from corpus_engine.authors.scoring import TEXT_INPUTS, WEIGHTS_FILE, Weights, softmax
+from corpus_engine.authors.scoring import TEXT_INPUTS, WEIGHTS_FILE, Case, Weights, softmax
 
 UNITS, STEPS, RATE = 16, 8000, 0.004
 EPISODES_A_STEP, TEXTS_AN_EPISODE = 10, 24
 # Penalties on the squares of standardised weights.
-PENALTY, GATE_PENALTY, HIDDEN_PENALTY, STRANGER_PENALTY = 0.002, 0.03, 0.002, 0.02
-LONG_GATE = 2
-FALSE_ALARMS = 0.05
+PENALTY, GATE_PENALTY, HIDDEN_PENALTY, ALARM_PENALTY = 0.01, 0.06, 0.002, 0.02
+LONG_GATE, LOGOGRAPHIC_COPIES = 2, 8
+FALSE_STRANGERS, FALSE_GIBBERISH = 0.05, 0.05
 
 
 def gradients(weights, inputs, gates, truths):
@@ -86,12 +86,12 @@ def fit_authors(episodes, seed=0):
             table -= RATE * (1 - step / STEPS) * mean / (np.sqrt(square / (1 - 0.99**step)) + 1e-8)
     linear, hidden, hidden_gates, output = weights
     linear, hidden = standardise.T @ linear / spread, hidden / spread[:TEXT_INPUTS]
-    return Weights(linear, hidden, hidden_gates @ standardise, output, None)
+    return Weights(linear, hidden, hidden_gates @ standardise, output, None, None)
 
 
 def sharpened(weights, episodes):
     """Scale the scores for the least calibration error, on average over the larger episodes."""
-    large = [e for e in episodes if len(e.truths) >= 300]
+    large = [e for e in episodes if len(e.truths) >= 150]
     scores = [np.array([case.scores(weights) for case in e.members]) for e in large]
 
     def error(factor):
@@ -104,22 +104,37 @@ def sharpened(weights, episodes):
     return weights._replace(linear=weights.linear * factor, output=weights.output * factor)
 
 
-def fit_strangers(weights, episodes):
-    """Logistic regression, shifted so that FALSE_ALARMS of members' texts score above zero."""
+def fit_alarm(sides, signs_of, false_alarms):
+    """Logistic regression, shifted so that `false_alarms` of members' texts score above zero.
+
+    `sides` has each episode's members' cases, and those that should raise the alarm.
+    """
     signs, labels, shares = [], [], []
-    for e in filter(lambda e: e.strangers, episodes):
-        for label, cases in enumerate((e.members, e.strangers)):
-            signs += [case.signs(softmax(case.scores(weights))) for case in cases]
+    for pair in filter(all, sides):
+        for label, cases in enumerate(pair):
+            signs += map(signs_of, cases)
             labels += [label] * len(cases)
             # Each episode's two sides weigh the same, or its size would be a sign.
-            shares += [min(len(e.members), len(e.strangers)) / len(cases)] * len(cases)
+            shares += [min(map(len, pair)) / len(cases)] * len(cases)
     shape, signs, labels = signs[0].shape, np.reshape(signs, (len(labels), -1)), np.array(labels)
     spread = signs.std(axis=0) + 1e-3
-    regression = LogisticRegression(C=1 / STRANGER_PENALTY / sum(shares), max_iter=1000)
+    regression = LogisticRegression(C=1 / ALARM_PENALTY / sum(shares), max_iter=1000)
     found = regression.fit((signs - signs.mean(axis=0)) / spread, labels, shares).coef_[0] / spread
     constant = np.flatnonzero((signs == 1).all(axis=0))[0]
-    found[constant] -= np.quantile(signs[labels == 0] @ found, 1 - FALSE_ALARMS)
-    return weights._replace(strangers=found.reshape(shape))
+    found[constant] -= np.quantile(signs[labels == 0] @ found, 1 - false_alarms)
+    return found.reshape(shape)
+
+
+def with_alarms(weights, episodes):
+    def signs(case):
+        return case.signs(softmax(case.scores(weights)))
+
+    strangers = [(e.members, e.strangers + e.gibberish) for e in episodes]
+    gibberish = [(e.members, e.gibberish) for e in episodes]
+    return weights._replace(
+        strangers=fit_alarm(strangers, signs, FALSE_STRANGERS),
+        gibberish=fit_alarm(gibberish, Case.oddities, FALSE_GIBBERISH),
+    )
 
 
 def write(weights):
@@ -134,8 +149,12 @@ def write(weights):
 
 
 def main(corpora):
-    episodes = list(episodes_of(read_rooms(corpora), corpora))
-    write(fit_strangers(sharpened(fit_authors(episodes), episodes), episodes))
+    rooms = read_rooms(corpora)
+    episodes = list(episodes_of(rooms, corpora))
+    weights = sharpened(fit_authors(episodes), episodes)
+    # Unless they weigh more, the alarms are content to go off at everyone in a Chinese channel.
+    rare = [e for name in fitting_rooms(rooms) for e in logographic_episodes(rooms[name])]
+    write(with_alarms(weights, episodes + rare * LOGOGRAPHIC_COPIES))
 
 
 if __name__ == "__main__":

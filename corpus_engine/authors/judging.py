@@ -44,9 +44,11 @@ def by_style(text: str, census: Census, columns: Longs) -> Judgement:
     everyone = softmax(scores)
     columns = columns[np.argsort(-scores[columns], kind="stable")]
     probabilities = softmax(scores[columns])
-    verdict: Verdict = "sure" if probabilities[0] >= SURE_FROM else "can't tell"
+    verdict: Verdict = "can't tell"
     if case.strangeness(everyone, fitted()) > 0:
         verdict = "nobody here"
+    elif probabilities[0] >= SURE_FROM and not case.is_gibberish(fitted()):
+        verdict = "sure"
     return Judgement(census, columns, scores[columns], probabilities, verdict, (case, usages))
 
 

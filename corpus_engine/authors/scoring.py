@@ -15,6 +15,7 @@ from corpus_engine.authors.census import Census
 from corpus_engine.authors.features import GROUPS
 from corpus_engine.authors.holdings import passages_of
 from corpus_engine.authors.measures import MEASURES, Usage
+from corpus_engine.authors.novelty import NEW_CHARACTERS, novelty_of
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 #: The first rows of a case's inputs are the measures. The priors and the fit of its length follow.
@@ -23,6 +24,8 @@ TEXT_INPUTS = GROUPS * MEASURES
 ACTIVITY = -2
 
 _MAX_PASSAGES = 32
+# A text of a character or two has too few n-grams for the regression to tell.
+_FOREIGN_FROM = 0.25
 # Signs of a stranger vary only with the first gates: the text's length and the channel's size.
 _TEXT_GATES = 5
 # Where each gate is half open.
@@ -40,6 +43,8 @@ class Weights(NamedTuple):
     output: Floats
     #: By the text's own gates and the signs of a stranger. Above zero is "nobody here".
     strangers: Floats
+    #: By the text's own gates, and a constant and its novelty. Above zero is never "sure".
+    gibberish: Floats
 
 
 @cache
@@ -57,7 +62,8 @@ class Case(NamedTuple):
     inputs: Floats
     #: Each weight varies with these. All are bounded, so that no size is strange to them.
     gates: Floats
-    unseen: Floats
+    #: How much of the text nobody has used. See `novelty_of`.
+    novelty: Floats
 
     def scores(self, weights: Weights) -> Floats:
         linear = ((weights.linear @ self.inputs) * self.gates).sum(axis=0)
@@ -81,11 +87,22 @@ class Case(NamedTuple):
         """Return what could show that even the likeliest author did not write this, by gate."""
         best = int(probabilities.argmax())
         rest = (1, math.log(probabilities[best]), probabilities[best], 1 / len(probabilities))
-        signs = (self.inputs[:, best], self.unseen, self.gates[_TEXT_GATES:, best], rest)
+        signs = (self.inputs[:, best], self.novelty, self.gates[_TEXT_GATES:, best], rest)
         return np.outer(self.gates[:_TEXT_GATES, 0], np.concatenate(signs))
 
     def strangeness(self, probabilities: Floats, weights: Weights) -> float:
         return float(np.vdot(weights.strangers, self.signs(probabilities)))
+
+    def oddities(self) -> Floats:
+        """Return what could show that this is not the channel's language, by gate.
+
+        No author's inputs are among them, so a familiar "!!" cannot vouch for what it follows.
+        """
+        return self.gates[:_TEXT_GATES, :1] * np.concatenate(((1,), self.novelty))
+
+    def is_gibberish(self, weights: Weights) -> bool:
+        is_foreign = self.novelty[NEW_CHARACTERS] >= _FOREIGN_FROM
+        return bool(is_foreign or np.vdot(weights.gibberish, self.oddities()) > 0)
 
 
 def examine(text: str, census: Census) -> tuple[Case, Iterator[Usage]]:
@@ -93,12 +110,15 @@ def examine(text: str, census: Census) -> tuple[Case, Iterator[Usage]]:
     passages = thinned(passages_of(text), _MAX_PASSAGES)
     length = sum(map(len, passages)) + 2
     own, everyone, scale = census.passages, int(census.passages.sum()), length**-0.5
-    inputs, unseen = np.zeros((TEXT_INPUTS + len(census.priors) + 2, len(own))), np.zeros(GROUPS)
+    inputs = np.zeros((TEXT_INPUTS + len(census.priors) + 2, len(own)))
+    novelty = np.zeros((3, GROUPS))
     for passage in passages:
         usage = Usage.of(passage, census)
         inputs[:TEXT_INPUTS] += usage.by_group().reshape(TEXT_INPUTS, -1)
-        unseen += usage.unseen()
+        novelty += novelty_of(usage, everyone)
     inputs[:TEXT_INPUTS] *= scale
+    novelty[0] *= scale
+    novelty[1:] /= len(passages)
     # Chance alone leaves a quiet author short on most n-grams, the more so the more there are.
     inputs[TEXT_INPUTS] = census.priors[0] / scale
     inputs[TEXT_INPUTS + 1 : -1] = census.priors
@@ -110,7 +130,7 @@ def examine(text: str, census: Census) -> tuple[Case, Iterator[Usage]]:
     gates[-1] = own / (own + _AUTHOR_SHARE * everyone)
     # Only the last usage is kept, because each can take megabytes.
     usages = chain((Usage.of(passage, census) for passage in passages[:-1]), [usage])
-    return Case(passages, scale, inputs, gates, unseen * scale), usages
+    return Case(passages, scale, inputs, gates, novelty.ravel()), usages
 
 
 def softmax(scores: Floats) -> Floats:

@@ -1,5 +1,7 @@
 import math
+import re
 from random import Random
+from zlib import crc32
 
 import pytest
 from hypothesis import given
@@ -123,6 +125,25 @@ def test_the_verdicts():
         == "nobody here"
     )
     assert MODEL.rank("the", "overlap").verdict is None
+
+
+@pytest.mark.parametrize("dress", ["{}", "{}...", "{}!!", "{}."])
+@pytest.mark.parametrize(
+    "text", ["xqzv blorp fnord", "asdf qwer zxcv", "jkhdfg", "да", "नमस्ते", "مرحبا", "人人"]
+)
+def test_a_members_habits_do_not_vouch_for_gibberish(text, dress):
+    for cased in (text, text.capitalize()):
+        assert MODEL.rank(dress.format(cased)).verdict != "sure"
+
+
+def test_a_script_of_thousands_of_characters_is_not_gibberish_where_it_is_spoken():
+    def character(word):
+        return chr(ord("一") + crc32(word[0].strip().lower().encode()) % 3000)
+
+    chat = [Document(re.sub(r"\w+ *", character, d.text), d.author, d.time) for d in CHAT]
+    verdicts = AuthorModel(chat[:CUT]).evaluate(chat[CUT:]).verdicts
+    assert verdicts["nobody here"] < 0.1
+    assert verdicts["sure"] > 0.3
 
 
 def test_clues_are_what_sets_the_winner_apart():
