@@ -52,14 +52,14 @@ def clues(
         shares = _by_token(terms, signed, groups, _GROUP_KINDS, firsts, lasts, places)
         for token, share in zip(tokens, shares.tolist(), strict=True):
             bits[token[0]] = bits.get(token[0], 0) + share
-    habits = {"its punctuation, capitals and spacing": punctuation}
+    habits = {"the punctuation, capitals and spacing": punctuation}
     # A long text's passages have edges and lengths that its author never chose.
     if len(case.passages) == 1:
         habits[f"starts {_edge(case.passages[0][:1], opening=True)}"] = opening
         habits[f"ends {_edge(case.passages[0][-1:], opening=False)}"] = closing
-        habits["its length"] = length + float(usual_length)
+        habits["a text of this length"] = length + float(usual_length)
     if case.inputs[ACTIVITY, pair[0]] > case.inputs[ACTIVITY, pair[1]]:
-        habits["writes more here"] = float(activity)
+        habits["being the more active"] = float(activity)
     return Clues(_strongest(bits, _WORDS_SHOWN), _strongest(habits, _HABITS_SHOWN))
 
 

@@ -66,7 +66,7 @@ class Evaluation:
     ece: float
     predictions: list[str]
     method: Method
-    #: The accuracy of always guessing the most active author.
+    #: The accuracy of always guessing whoever wrote most of the tested documents.
     most_active: float
     #: The share of the documents that got each verdict, and the accuracy of the sure ones.
     verdicts: dict[Verdict, float]

@@ -21,7 +21,7 @@ def test_compares_every_method_on_the_newest_fifth():
     assert (result.trained, result.tested, result.partial) == (661, 166, False)
     assert sum(map(sum, result.confusion)) == result.tested
     assert sum(row[n] for n, row in enumerate(result.confusion)) / 166 == accuracy["overlap"]
-    assert sum(result.confusion[0]) / 166 == result.most_active
+    assert max(map(sum, result.confusion)) / 166 == result.most_active
     assert meter.done == meter.total > 0
     chart = authors_chart(result)
     assert chart.png.startswith(b"\x89PNG")
