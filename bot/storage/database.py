@@ -81,10 +81,10 @@ class Database:
                 raise
             await asyncio.sleep(self._pause)
 
-    async def write(self, sql: str, *parameters: object) -> list[Any]:
+    async def write(self, sql: str, *parameters: object, durable: bool = True) -> list[Any]:
         """Run one statement as a transaction of its own."""
         async with self._turn_to_write():
-            await self._writer.execute_fetchall(_SYNCHRONOUS[True])
+            await self._writer.execute_fetchall(_SYNCHRONOUS[durable])
             return await Transaction(self._writer).run(sql, *parameters)
 
     async def empty_log(self) -> bool:

@@ -1,8 +1,9 @@
 """Saved models, in chunks small enough that writing one never holds up another channel."""
 
 import asyncio
+from functools import partial
 
-from bot.storage.database import Database, Transaction
+from bot.storage.database import Database
 
 _CHUNK_BYTES = 1 << 20
 
@@ -10,6 +11,8 @@ _CHUNK_BYTES = 1 << 20
 class Snapshots:
     def __init__(self, database: Database) -> None:
         self._database = database
+        # A snapshot that a power cut loses is simply made again.
+        self._write = partial(database.write, durable=False)
 
     async def load(self, channel_id: int) -> tuple[int, bytes] | None:
         """Return the channel's snapshot and its revision. The bytes may be damaged."""
@@ -32,34 +35,26 @@ class Snapshots:
 
         Every step checks that nothing was forgotten since, so no forgotten word is written back.
         """
-        snapshot_id = None
+        started = await self._write(
+            """INSERT INTO snapshots (channel_id, state, revision)
+               SELECT id, 'loading', ?2 FROM channels WHERE id = ?1 AND forgot_at <= ?2
+               RETURNING id""",
+            channel_id,
+            revision,
+        )
+        if not started:
+            return
+        [(snapshot_id,)] = started
         for start in range(0, len(data), _CHUNK_BYTES):
-            async with self._database.transaction(durable=False) as transaction:
-                if not (
-                    snapshot_id := snapshot_id or await _begin(transaction, channel_id, revision)
-                ):
-                    return
-                await transaction.run(
-                    """INSERT INTO snapshot_chunks (snapshot_id, data)
-                       SELECT id, ? FROM snapshots WHERE id = ? AND state = 'loading'""",
-                    data[start : start + _CHUNK_BYTES],
-                    snapshot_id,
-                )
-                if start + _CHUNK_BYTES >= len(data):
-                    await transaction.run(
-                        """UPDATE snapshots
-                           SET state = iif(id = ?2 AND state = 'loading', 'ready', 'stale')
-                           WHERE channel_id = ?1""",
-                        channel_id,
-                        snapshot_id,
-                    )
-
-
-async def _begin(transaction: Transaction, channel_id: int, revision: int) -> int | None:
-    started = await transaction.run(
-        """INSERT INTO snapshots (channel_id, state, revision)
-           SELECT id, 'loading', ?2 FROM channels WHERE id = ?1 AND forgot_at <= ?2 RETURNING id""",
-        channel_id,
-        revision,
-    )
-    return started[0][0] if started else None
+            await self._write(
+                """INSERT INTO snapshot_chunks (snapshot_id, data)
+                   SELECT id, ? FROM snapshots WHERE id = ? AND state = 'loading'""",
+                data[start : start + _CHUNK_BYTES],
+                snapshot_id,
+            )
+        await self._write(
+            """UPDATE snapshots SET state = iif(id = ?2 AND state = 'loading', 'ready', 'stale')
+               WHERE channel_id = ?1""",
+            channel_id,
+            snapshot_id,
+        )

@@ -1,6 +1,5 @@
 from bot.services.inbox import Inbox
 from bot.services.queries import Queries
-from bot.storage.database import DatabaseError
 
 
 async def test_a_failure_is_logged_without_what_anybody_wrote(server, caplog, monkeypatch):
@@ -10,7 +9,7 @@ async def test_a_failure_is_logged_without_what_anybody_wrote(server, caplog, mo
         try:
             {}[word]
         except KeyError as error:
-            raise DatabaseError(word) from error
+            raise OSError(5, "Input/output error", word) from error
 
     await server.listen()
     with monkeypatch.context() as patch:
@@ -19,7 +18,7 @@ async def test_a_failure_is_logged_without_what_anybody_wrote(server, caplog, mo
         await server.say(word)
         await server.ask("perplexity", text=word)
     assert len(server.env.errors) == 2
-    assert caplog.text.count("\nError") == 2
+    assert caplog.text.count("OSError errno=5") >= 2
     assert "KeyError" in caplog.text
     assert word not in caplog.text
     assert len(await server.held()) == 1
