@@ -106,6 +106,8 @@ async def large(chat, folder):
         async with started(discord, folder, **SETTINGS) as bot:
             await discord.ask("train library", "Learned", name="lighthouse")
             await listening(discord, [2])
+            for name, options in EVERYDAY:
+                await timed(discord, name, **options)
             async with background(discord, bot, EVERYDAY, [1]) as memory:
                 asked = await discord.slash("train file", channel=2, file=("chat.jsonl", data))
                 await asked.reply("Learn this chat?", 600)

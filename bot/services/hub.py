@@ -10,6 +10,7 @@ from bot.services.configuring import Configuring
 from bot.services.files import Files
 from bot.services.forgetting import Forgetting
 from bot.services.guessing import Guessing
+from bot.services.heap import trim_heap
 from bot.services.history import History
 from bot.services.importing import Importer
 from bot.services.inbox import Inbox
@@ -82,6 +83,7 @@ class Services:
     async def tidy(self) -> None:
         """The slower chores, which must not hold erasing up."""
         await self.cache.save_idle()
+        self._workers.start(trim_heap)
         self.inbox.full = await self.store.sources.guilds_holding(self.settings.max_server_mb * MB)
         await self._sweeper.resume()
 

@@ -9,6 +9,7 @@ from weakref import WeakValueDictionary
 from bot.errors import UntrainedError, UserError
 from bot.services.cache import ModelCache
 from bot.services.files import READINGS_AT_ONCE, Files, Upload
+from bot.services.heap import trim_heap
 from bot.services.importing import Importer, Observer, Progress
 from bot.services.inbox import Inbox
 from bot.services.language import Language
@@ -49,6 +50,7 @@ class Unconfirmed:
         for documents in (self.whole.documents, self.plan.reading.documents, *self.plan.parts):
             while documents:
                 del documents[-_FREED_AT_ONCE:]
+        trim_heap()
 
 
 @dataclass(frozen=True)

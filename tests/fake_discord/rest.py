@@ -1,5 +1,6 @@
 """Discord's REST API, as far as the bot uses it."""
 
+import io
 import json
 import time
 
@@ -133,4 +134,4 @@ class Rest:
         return respond(payloads.member(*numbers(request, "user")))
 
     async def _download(self, request):
-        return web.Response(body=self._fake.files[request.match_info["id"]])
+        return web.Response(body=io.BytesIO(self._fake.files[request.match_info["id"]]))
