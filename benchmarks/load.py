@@ -49,7 +49,7 @@ def megabytes(bot):
 
 async def timed(discord, name, **options):
     exchange = await discord.slash(name, **options)
-    assert "went wrong" not in await exchange.reply(seconds=300)
+    assert "went wrong on my side" not in await exchange.reply(seconds=300)
     return time.perf_counter() - exchange.sent_at, exchange
 
 
@@ -115,26 +115,27 @@ async def large(chat, folder):
                 seconds = time.perf_counter() - asked.sent_at
                 row(f"Importing {LARGE:,} messages, {len(data) / 1e6:.0f} MB", f"{seconds:.0f} s")
             row("Memory at its peak", f"{max(memory):,.0f} MB")
-            await churn(discord, bot, fresh)
+            await asyncio.sleep(3)
+            row("Memory just after", f"{megabytes(bot):,.0f} MB")
             await bot.stop()
         row("Database", f"{Path(folder, 'smarg.db').stat().st_size / 1e6:,.0f} MB")
-        async with started(discord, folder, **SETTINGS):
-            row(
-                "First /babble after a restart",
-                f"{(await timed(discord, 'babble', channel=2))[0]:.1f} s",
-            )
+        async with started(discord, folder, **SETTINGS) as bot:
+            await churn(discord, bot, fresh)
 
 
 async def churn(discord, bot, texts):
     random = Random(0)
     for name, options in (("babble", {}), ("perplexity", {"text": TEXT})):
-        row(f"First /{name}", f"{(await timed(discord, name, channel=2, **options))[0]:.1f} s")
+        row(
+            f"First /{name} after a restart",
+            f"{(await timed(discord, name, channel=2, **options))[0]:.1f} s",
+        )
         seconds = []
         for text in texts[:150]:
             await discord.say(text, 2)
             seconds.append((await timed(discord, name, channel=2, **options))[0])
             doomed = growing.FIRST_ID + random.randrange(LARGE)
-            discord.world.messages[2][doomed] = None
+            discord.world.messages[2][doomed] = {}
             await discord.delete(doomed, 2)
             seconds.append((await timed(discord, name, channel=2, **options))[0])
         row(f"/{name} after a new message or a delete", spread(seconds))

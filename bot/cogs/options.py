@@ -14,9 +14,8 @@ from discord.app_commands import Namespace, Range
 
 from bot.cogs.access import access_of, home_of
 from bot.cogs.context import choices
-from bot.cogs.responding import NETWORK_ERRORS
+from bot.cogs.downloads import upload
 from bot.errors import UserError
-from bot.services.files import Upload
 from bot.services.naming import Naming
 from bot.services.queries import Needs, Subject
 from corpus_engine.library.catalogue import catalogue
@@ -134,13 +133,3 @@ async def author_choices(
 def estimator_of(interaction: discord.Interaction, default: Smoothing = "kneser-ney") -> Estimator:
     given = interaction.namespace
     return Estimator.choose(given.smoothing, given.sigma, given.lambdas, default)
-
-
-def upload(file: File) -> Upload:
-    async def download() -> bytes:
-        try:
-            return await file.read()
-        except NETWORK_ERRORS:
-            raise UserError(f"I could not download {file.filename}. Upload it again.") from None
-
-    return Upload(file.filename, file.size, download)

@@ -9,7 +9,8 @@ from discord.ext import commands
 
 from bot.cogs.access import home_of
 from bot.cogs.context import choices
-from bot.cogs.options import File, described, typed_in, upload
+from bot.cogs.downloads import upload
+from bot.cogs.options import File, described, typed_in
 from bot.cogs.responding import respond
 from bot.errors import UserError
 from bot.services.queries import Answer, Queries, Subject

@@ -13,8 +13,9 @@ from bot.cogs.access import scope_of
 from bot.cogs.buttons import on_button
 from bot.cogs.confirmation import Confirmation
 from bot.cogs.context import MODERATORS, is_moderator
+from bot.cogs.downloads import upload
 from bot.cogs.learning import require_an_audience
-from bot.cogs.options import Corpus, upload
+from bot.cogs.options import Corpus
 from bot.cogs.pending import Pending
 from bot.cogs.progress import PrivateProgress
 from bot.cogs.responding import respond, send
