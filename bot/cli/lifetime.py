@@ -31,5 +31,7 @@ def favour_the_event_loop() -> None:
     """Call once start-up is over."""
     # Numba leaves so many objects that a full collection would pause every thread.
     gc.freeze()
+    # At the default of 700, a flood of messages brings a full collection every two seconds.
+    gc.set_threshold(10_000)
     # A command changes threads a dozen times, and waits this long each time that one is busy.
     sys.setswitchinterval(0.001)
