@@ -17,6 +17,7 @@ from bot.services.phrases import Phrases
 from bot.services.policy import policies_of
 from bot.services.queries import Answer, CheckedSubject, Needs, Queries, Subject
 from bot.services.resident import keyed
+from bot.services.sieve import writers
 from bot.services.workers import Workers
 from bot.storage.channels import Scope
 from bot.storage.documents import Page
@@ -118,6 +119,9 @@ class Quizzing:
         return page.where(lambda item: policy.has_consent(int(item.author_id or 0)))
 
     async def _who_said_it(self, drawn: Page, authorship: Authorship) -> Round:
+        held = await self._workers.run(partial(writers, list(authorship.documents.values())))
+        known = {author for (author, _), total in held.items() if total > 1}
+        drawn = drawn.where(lambda item: item.author in known)
         # The others are drawn as the author was, so being a regular gives nothing away.
         authors = list(dict.fromkeys(item.author or "" for item in drawn.documents))
         for row, document in list(zip(*drawn, strict=True))[:_TRIES]:
