@@ -137,4 +137,4 @@ def test_babble_about_a_word_with_remarks_on_stderr(smarg, result):
     assert "chaos 0.5" in sample["method"]
     status, out, err = smarg("babble", "pets.jsonl", "--about", "zzz", "--count", 2)
     assert (status, len(out.splitlines())) == (0, 2)
-    assert "2 of 2: It has not seen that word" in err
+    assert "2 of 2: I have not seen that word" in err
