@@ -8,7 +8,7 @@ from itertools import count, pairwise, starmap
 from operator import lt
 
 from bot.errors import AlreadyLearnedError, UserError
-from bot.services.policy import REVERSIBLE, kind_of, policy_of
+from bot.services.policy import REVERSIBLE, kind_of, may_be_a_chat, policy_of
 from bot.services.sieve import writers
 from bot.services.sightings import Sightings, lacks_id
 from bot.services.workers import Workers
@@ -119,7 +119,7 @@ class Planner:
         def note(source: Source, documents: list[Document]) -> None:
             if is_dated(documents):
                 # As the reading has been, which a chat stored in format 1 was not.
-                overlap.add(redacted(documents))
+                overlap.add(redacted(documents) if may_be_a_chat(reading) else documents)
             if source.kind == "channel" and kind_of(reading) == "discord":
                 heard.add(documents)
 

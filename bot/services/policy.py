@@ -62,10 +62,7 @@ class Policy:
         if reading.format.startswith("discord"):
             shown = (_unspoiled(item) if "||" in item.text else item for item in reading.documents)
             reading = reading.keeping([item for item in shown if item.text], "only a spoiler")
-        # A table of who said what may be a chat, with or without dates.
-        if reading.is_chat or (
-            reading.format in _TABLES and any(d.author for d in reading.documents[:9])
-        ):
+        if may_be_a_chat(reading):
             reading = reading.keeping(redacted(reading.documents), "only contact details or keys")
         # Only now, because what was forgotten had been redacted too.
         reading = reading.keeping(Sieve(self.forgotten, kind).passed(reading.documents), _FORGOTTEN)
@@ -81,6 +78,12 @@ class Policy:
 
 def _unspoiled(document: Document) -> Document:
     return replace(document, text=without_spoilers(document.text))
+
+
+def may_be_a_chat(reading: Reading) -> bool:
+    """So may a table of who said what, with or without dates."""
+    has_authors = any(document.author for document in reading.documents[:9])
+    return reading.is_chat or (reading.format in _TABLES and has_authors)
 
 
 def kind_of(reading: Reading) -> Kind:
