@@ -2,6 +2,7 @@
 
 import logging
 import traceback
+from collections.abc import Awaitable
 
 log = logging.getLogger("bot")
 
@@ -20,3 +21,11 @@ def log_failure(doing: str, error: BaseException) -> None:
         lines.append(f"{frames}{type(cause).__name__} {' '.join(codes)}".rstrip())
         cause = cause.__cause__ or cause.__context__
     log.error("\n".join(lines))
+
+
+async def attempted(doing: str, work: Awaitable[None]) -> None:
+    """For work that has nobody to raise to."""
+    try:
+        await work
+    except Exception as error:
+        log_failure(doing, error)

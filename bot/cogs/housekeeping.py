@@ -1,12 +1,14 @@
 """Work that nobody asks for: erasing, saving idle models, and following servers."""
 
-from collections.abc import Awaitable
+from functools import partial
 
 import discord
 from discord.ext import commands, tasks
 
-from bot.logs import log_failure
+from bot.logs import attempted
 from bot.services.hub import Services
+
+_attempted = partial(attempted, "Housekeeping, which will be tried again,")
 
 
 class Housekeeping(commands.Cog):
@@ -77,10 +79,3 @@ class Housekeeping(commands.Cog):
         own_shards = getattr(client, "shard_ids", None)
         is_ours = not own_shards or (guild_id >> 22) % (client.shard_count or 1) in own_shards
         return is_ours and client.get_guild(guild_id) is None
-
-
-async def _attempted(chore: Awaitable[None]) -> None:
-    try:
-        await chore
-    except Exception as error:
-        log_failure("Housekeeping, which will be tried again,", error)

@@ -2,13 +2,12 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import aclosing, asynccontextmanager, suppress
 from functools import partial
-from typing import Any
 
 from bot.errors import UserError
-from bot.logs import log_failure
+from bot.logs import attempted, log_failure
 from bot.services.importing import Importer
 from bot.services.inbox import Inbox
 from bot.services.rereading import Archive, Rereader
@@ -64,7 +63,7 @@ class History:
 
     def resume(self, scope: Scope) -> None:
         if scope.channel_id not in self._tasks and not self._pauses[scope.channel_id]:
-            task = asyncio.create_task(_logged(self._work(scope)))
+            task = asyncio.create_task(attempted("Reading a channel's history", self._work(scope)))
             self._tasks[scope.channel_id] = task
             task.add_done_callback(lambda _: self._tasks.pop(scope.channel_id, None))
 
@@ -169,10 +168,3 @@ class History:
         await self._store.jobs.save(scope.channel_id, job)
         if observer := self._observers.get(scope.channel_id):
             await observer(job)
-
-
-async def _logged(work: Coroutine[Any, Any, None]) -> None:
-    try:
-        await work
-    except Exception as error:
-        log_failure("Reading a channel's history", error)

@@ -18,8 +18,8 @@ class Guess(NamedTuple):
     left_out: bool
 
 
-def evaluate(guesses: list[Guess], truths: list[str], method: Method, usual: str) -> Evaluation:
-    """Judge one guess for each true author. `usual` is the most active author."""
+def evaluate(guesses: list[Guess], truths: list[str], method: Method) -> Evaluation:
+    """Judge one guess for each true author."""
     pairs = list(zip(guesses, truths, strict=True))
     predictions = [guess.top3[0] for guess in guesses]
     right = np.array([guess.top3[0] == truth for guess, truth in pairs], np.float64)
@@ -32,7 +32,7 @@ def evaluate(guesses: list[Guess], truths: list[str], method: Method, usual: str
         ece=calibration_error(np.array([guess.confidence for guess in guesses]), right),
         predictions=predictions,
         method=method,
-        most_active=truths.count(usual) / len(truths),
+        most_active=max(Counter(truths).values()) / len(truths),
         verdicts={v: verdicts[v] / len(truths) for v in get_args(Verdict) if None not in verdicts},
         sure_accuracy=float(sure.mean()) if len(sure) else None,
         left_out=sum(guess.left_out for guess in guesses),

@@ -108,7 +108,7 @@ class AuthorModel:
                 best = found.ranking(3)
                 names = [candidate.author for candidate in best]
                 guesses.append(Guess(names, best[0].probability, found.verdict, left_out))
-            return evaluate(guesses, truths, method, Counter(truths).most_common(1)[0][0])
+            return evaluate(guesses, truths, method)
 
     def held_out_accuracy(self) -> Record | None:
         """Test on a held-out fifth of the documents, or return None if there are too few.

@@ -1,5 +1,6 @@
 import asyncio
 import io
+import json
 from functools import partial
 
 import pytest
@@ -16,6 +17,16 @@ def smarg(capsys, monkeypatch):
     def run(*arguments, typed=""):
         monkeypatch.setattr("sys.stdin", io.StringIO(typed))
         return main([str(argument) for argument in arguments]), *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture
+def result(smarg):
+    def run(*arguments):
+        status, out, err = smarg(*arguments, "--json")
+        assert (status, err) == (0, "")
+        return json.loads(out)
 
     return run
 

@@ -1,4 +1,3 @@
-import json
 import subprocess
 import sys
 from pathlib import Path
@@ -14,16 +13,6 @@ def files(away_from_real_settings):
     Path("pets.jsonl").write_bytes(PETS)
     Path("lines.txt").write_text("One. Two\nthree\n")
     Path("empty.txt").touch()
-
-
-@pytest.fixture
-def result(smarg):
-    def run(*arguments):
-        status, out, err = smarg(*arguments, "--json")
-        assert (status, err) == (0, "")
-        return json.loads(out)
-
-    return run
 
 
 def test_inspect(result):

@@ -1,4 +1,3 @@
-import json
 from pathlib import Path
 
 import pytest
@@ -8,16 +7,6 @@ from tests.bot.helpers import PETS
 
 CHAT = "library:lighthouse"
 DARLING = "Darling, the acoustics are simply divine..."
-
-
-@pytest.fixture
-def result(smarg):
-    def run(*arguments):
-        status, out, err = smarg(*arguments, "--json")
-        assert (status, err) == (0, "")
-        return json.loads(out)
-
-    return run
 
 
 def test_gives_a_verdict_its_reasons_and_its_record(smarg):

@@ -9,7 +9,7 @@ def test_the_arithmetic():
         Guess(list("abc"), 0.75, "sure", True),
         Guess(list("bca"), 0.55, "can't tell", False),
     ]
-    result = evaluate(guesses, list("adb"), "style", "a")
+    result = evaluate(guesses, list("adb"), "style")
     assert result.predictions == list("aab")
     assert result.accuracy == result.top3 == pytest.approx(2 / 3)
     assert result.macro_f1 == pytest.approx((2 / 3 + 1 + 0) / 3)
