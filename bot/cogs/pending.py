@@ -4,8 +4,8 @@ from collections import Counter
 from typing import NamedTuple
 
 from bot.cogs.confirmation import Confirmation
+from bot.storage.sources import Label
 from bot.views.training import CROWDED_OUT
-from corpus_engine.readers.reading import Reading
 
 # Generous for what a chat message takes in memory besides its text.
 _BYTES_A_DOCUMENT = 250
@@ -22,8 +22,8 @@ class Pending:
         self._budget = budget
         self._questions: list[_Question] = []
 
-    def add(self, buttons: Confirmation, user_id: int, reading: Reading) -> None:
-        nbytes = reading.size + _BYTES_A_DOCUMENT * len(reading.documents)
+    def add(self, buttons: Confirmation, user_id: int, label: Label) -> None:
+        nbytes = label.bytes + _BYTES_A_DOCUMENT * label.documents
         self._questions.append(_Question(buttons, user_id, nbytes))
 
     async def trim(self) -> None:

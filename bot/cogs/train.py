@@ -67,7 +67,7 @@ class Train(commands.GroupCog, name="train", description="Teach this channel's m
                 return views.lesson(result)
             learn, plan = partial(self._training.confirmed, chat=result), result.plan
             buttons = Confirmation(interaction, views.BUTTONS, lambda click: _teach(click, learn))
-            self._pending.add(buttons, interaction.user.id, plan.reading)
+            self._pending.add(buttons, interaction.user.id, plan.label)
             return views.question(plan.contents, views.audience(scope_of(interaction)), buttons)
 
         chosen = replace(upload(file), text_column=text_column, author_column=author_column)

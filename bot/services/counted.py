@@ -10,7 +10,7 @@ from bot.storage.sources import Source
 from corpus_engine.document import size_of
 from corpus_engine.ngrams.model import Model
 
-DOCUMENTS_AT_ONCE = 600_000
+DOCUMENTS_AT_ONCE = 1_500_000
 _BYTES_IN_A_MESSAGE = 60
 
 

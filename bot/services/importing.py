@@ -59,10 +59,11 @@ class Importer:
             await self.check_room(scope, 0)
             for start in range(0, len(plan.authors), BATCH_ROWS):
                 await store.authors.add(source_id, plan.authors[start : start + BATCH_ROWS])
-            for part in plan.parts:
-                await report(Progress(plan.label.name, "storing", done, plan.label.documents))
-                plan.rows.append(await store.documents.add(source_id, part))
-                done += len(part)
+            progress = partial(Progress, plan.label.name, "storing", total=plan.label.documents)
+            await report(progress(done))
+            async for rows in store.documents.add(source_id, plan.parts):
+                plan.rows.append(rows)
+                await report(progress(done := done + len(rows)))
             await self._finish(scope, plan, source_id)
             yield
         except BaseException:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import count, pairwise, starmap
@@ -17,14 +18,14 @@ from bot.storage.channels import Scope
 from bot.storage.identity import author_key, discord_id, who
 from bot.storage.sources import LIVE_NAME, Label, Source
 from bot.storage.store import Store
-from corpus_engine.document import Document, batches, texts_of
+from corpus_engine.document import Document, batches
 from corpus_engine.readers.overlap import Overlap, is_dated
 from corpus_engine.readers.reading import Reading
 from corpus_engine.text.redaction import redacted
 
 # Leaves room in an autocomplete choice for a number that tells two sources apart.
 _NAME_LENGTH = 80
-_BATCH_ROWS, _BATCH_CHARACTERS = 10_000, 600_000
+_BATCH_ROWS, _BATCH_CHARACTERS = 20_000, 800_000
 _KNOWN = "already learned"
 
 
@@ -92,8 +93,10 @@ class Planner:
 
         def planned() -> Plan:
             named = replace(new, name=_unused_name(reading.name, sources))
-            parts, authors = _parts_of(named), _authors_of(named)
-            size = sum(len("".join(texts_of(part)).encode()) for part in parts)
+            parts, size, authors = [], 0, _authors_of(named)
+            for part in _parts_of(named):  # measured while it is in the processor's cache
+                parts.append(part)
+                size += len("".join([document.text for document in part]).encode())
             may_quote = quotable or not reading.is_chat
             label = Label(named.name, digest, kind_of(named), may_quote, len(new.documents), size)
             against = (sources, last_tombstone, policy.chosen.blocked)
@@ -162,12 +165,10 @@ def _without(message_ids: list[int], reading: Reading) -> Reading:
     return reading.keeping(kept, "edited or deleted since")
 
 
-def _parts_of(reading: Reading) -> list[list[Document]]:
-    return [
-        some[start : start + _BATCH_ROWS]
-        for some in batches(reading.documents, _BATCH_CHARACTERS)
-        for start in range(0, len(some), _BATCH_ROWS)
-    ]
+def _parts_of(reading: Reading) -> Iterator[list[Document]]:
+    for some in batches(reading.documents, _BATCH_CHARACTERS):
+        for start in range(0, len(some), _BATCH_ROWS):
+            yield some[start : start + _BATCH_ROWS]
 
 
 def _authors_of(reading: Reading) -> list[Author]:

@@ -5,8 +5,9 @@ the GIL at each one, and crawl whenever another thread is busy.
 """
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
-from itertools import compress
+from collections.abc import AsyncIterator, Callable, Sequence
+from itertools import compress, pairwise, repeat
+from operator import attrgetter, is_not
 from typing import NamedTuple
 
 import msgspec
@@ -40,12 +41,18 @@ class Documents:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def add(self, source_id: int, documents: list[Document]) -> range:
-        """Add to a source that is on its way in, and return the rows' IDs.
+    async def add(self, source_id: int, parts: list[list[Document]]) -> AsyncIterator[range]:
+        """Add to a source that is on its way in, and yield the IDs of each part's rows.
 
-        Nothing is added once it has been abandoned, when nothing would ever blank it.
+        A part is one transaction, during which the next is encoded.
         """
-        rows = await asyncio.to_thread(msgspec.json.encode, documents)
+        loop = asyncio.get_running_loop()
+        encodings = (loop.run_in_executor(None, _encoded, part) for part in [*parts, []])
+        for current, _ in pairwise(encodings):
+            yield await self._add(source_id, *await current)
+
+    async def _add(self, source_id: int, total: int, rows: bytes, filled: list[bool]) -> range:
+        """Nothing is added once it has been abandoned, when nothing would ever blank it."""
         async with self._database.transaction(durable=False) as transaction:
             loading = await transaction.run(
                 """SELECT live_source FROM sources JOIN channels ON channels.id = channel_id
@@ -55,8 +62,8 @@ class Documents:
             if not loading:
                 return range(0)
             [(live_source,)] = loading
-            last = await append(transaction, rows, source_id)
-            ids = range(last + 1 - len(documents), last + 1)
+            last = await append(transaction, rows, source_id, filled)
+            ids = range(last + 1 - total, last + 1)
             if live_source:
                 # The channel's own word on a message wins, however recently it came.
                 overtaken = await transaction.run(
@@ -118,16 +125,27 @@ class Documents:
         return await asyncio.to_thread(_decode_page, rows)
 
 
-async def append(transaction: Transaction, rows: str | bytes, source_id: int | None = None) -> int:
+def _encoded(documents: list[Document]) -> tuple[int, bytes, list[bool]]:
+    """Also tell which fields any of them has, since SQLite is slow to extract even a null."""
+    columns = (map(attrgetter(field), documents) for field in Document.__struct_fields__)
+    filled = [any(map(is_not, column, repeat(None))) for column in columns]
+    return len(documents), msgspec.json.encode(documents), filled
+
+
+async def append(
+    transaction: Transaction,
+    rows: str | bytes,
+    source_id: int | None = None,
+    filled: Sequence[bool] = (True,) * len(Document.__struct_fields__),
+) -> int:
     """Insert a JSON list of documents, and return the last one's ID.
 
     With no source given, each has its own after its fields.
     """
+    values = ", ".join(f"value ->> {at}" if wanted else "NULL" for at, wanted in enumerate(filled))
     await transaction.run(
-        """INSERT INTO documents (source_id, text, author, time, message_id, author_id, stamp)
-           SELECT coalesce(?2, value ->> 6), value ->> 0, value ->> 1, value ->> 2, value ->> 3,
-                  value ->> 4, value ->> 5
-           FROM jsonb_each(CAST(?1 AS TEXT))""",
+        f"""INSERT INTO documents (source_id, text, author, time, message_id, author_id, stamp)
+            SELECT coalesce(?2, value ->> 6), {values} FROM jsonb_each(CAST(?1 AS TEXT))""",
         rows,
         source_id,
     )

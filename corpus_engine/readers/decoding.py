@@ -61,7 +61,8 @@ def open_text(data: bytes, name: str, max_bytes: int) -> io.TextIOWrapper:
         raise FileTooLargeError(name, max_bytes)
     most = max_lines(max_bytes)
     blocks = range(0, len(data), _BLOCK)
-    if sum(max(data.count(end, at, at + _BLOCK) for end in b"\r\n") for at in blocks) > most:
+    ends = b"\r\n" if b"\r" in data else b"\n"
+    if sum(max(data.count(end, at, at + _BLOCK) for end in ends) for at in blocks) > most:
         raise UnreadableFileError(name, f"has more than {most:,} lines. Split it into parts.")
     # The detector holds the GIL, so it is given only the first stretch that says anything.
     start = next((at for at in blocks if not data[at : at + _BLOCK].isascii()), 0)

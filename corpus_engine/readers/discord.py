@@ -22,6 +22,7 @@ _SYSTEM_LINE = re.compile(
     r"|(Added|Removed) (a recipient|.{1,40} (to|from) the group)|Started a call( that lasted .*)?"
     r"|Changed the channel name)\.|Changed the channel name: .*"
 )
+_SYSTEM_STARTS = {"Join", "Pinn", "Star", "Left", "Chan", "Adde", "Remo"}
 _BANNER = re.compile(r"={20,}")
 _FIRST_HEADER = re.compile(r"^={20,}\s+\[([^\[\]\n]{5,50})\] ", re.MULTILINE)
 _BLOCKS = {"{Attachments}", "{Embed}", "{Stickers}", "{Reactions}", "{Forwarded Message}"}
@@ -32,7 +33,10 @@ _CHANNEL_FILE = re.compile(r"(^|/)c?\d{15,}/messages\.(json|csv)$")
 
 def system_lines(texts: Iterable[str]) -> list[str | None]:
     """Return for each text the reason to skip it, if there is one."""
-    return [match and SYSTEM for match in map(_SYSTEM_LINE.fullmatch, map(str.strip, texts))]
+    return [
+        SYSTEM if text[:4] in _SYSTEM_STARTS and _SYSTEM_LINE.fullmatch(text) else None
+        for text in map(str.strip, texts)
+    ]
 
 
 def kind_of(headings: Sequence[str]) -> str | None:

@@ -20,7 +20,7 @@ def pattern_like(stamp: str) -> str:
 
     def generalised(part: str) -> str:
         if part.isdecimal():
-            return r"\d{1,4}+"
+            return "[0-9]{1,4}+" if part.isascii() else r"\d{1,4}+"  # the first is quicker
         if any(map(str.isalpha, part)):  # a month, or a time of day
             return r"[^\w\]\n]{0,4}+[^\W\d][^\d\]\n]{0,20}?"
         kinds = {**dict.fromkeys("./-", "[./-]"), **dict.fromkeys(MARKS, f"[{MARKS}]?+")}

@@ -1,7 +1,7 @@
 """WhatsApp's text export, from Android or iOS."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import product
 from typing import NamedTuple
 
@@ -17,26 +17,28 @@ _OLD_IOS = r"({})(?<=[\dMm]): "
 _LOG_LEVELS = {"DEBUG", "INFO", "WARN", "WARNING", "ERROR", "FATAL"}
 
 # iOS marks its own words with a direction mark. Android's have to be known, language by language.
-_ANDROID_MEDIA = (
-    r"<[^\W\d][^<>\n]{3,40}>|null|(?=.*\))(?:(?:[A-Z]{3}-\d{8}-WA\d+\.\w+|.+\.vcf) \(.+\)"
+_ANDROID_MEDIA = re.compile(
+    r"<[^\W\d][^<>]{3,40}>|(?:[A-Z]{3}-\d{8}-WA\d+\.\w+|.+\.vcf) \(.+\)"
     r"|.+\.\w{2,5} \((?:file attached|Datei angehängt|archivo adjunto|fichier joint"
-    r"|arquivo anexado|file allegato|bestand bijgevoegd|файл добавлен)\))"
+    r"|arquivo anexado|file allegato|bestand bijgevoegd|файл добавлен)\)"
 )
-_ANDROID_NOTICE = (
-    "(?:This message was deleted|You deleted this message|Missed (?:voice|video) call|POLL:"
-    "|live location shared|Waiting for this message"
-    "|Diese Nachricht wurde gelöscht|Du hast diese Nachricht gelöscht|Live-Standort wird geteilt"
-    "|Verpasster (?:Sprach|Video)anruf|UMFRAGE:"
-    "|Se eliminó este mensaje|Eliminaste este mensaje|(?:Videol|L)lamada perdida|ENCUESTA:"
-    "|Ce message a été supprimé|Vous avez supprimé ce message|Appel (?:vocal|vidéo) manqué"
-    "|Mensagem apagada|Esta mensagem foi apagada|Você apagou esta mensagem"
-    "|Questo messaggio è stato eliminato|Hai eliminato questo messaggio|Dit bericht is verwijderd"
-    r"|Данное сообщение удалено|Вы удалили данное сообщение|Пропущенный (?:аудио|видео)звонок)\.?"
-)
-_ANDROID_OWN = re.compile(
-    rf"[{_BLANKS}]*+(?:({_ANDROID_MEDIA})|{_ANDROID_NOTICE})[{_BLANKS}]*+$", re.MULTILINE
-)
-_NAME = r"(?:(.*?):(?:[ \xa0]|$)|)"
+_ANDROID_NOTICES = {
+    *("This message was deleted", "You deleted this message", "Missed voice call", "POLL:"),
+    *("Missed video call", "live location shared", "Waiting for this message"),
+    *("Diese Nachricht wurde gelöscht", "Du hast diese Nachricht gelöscht", "UMFRAGE:"),
+    *("Live-Standort wird geteilt", "Verpasster Sprachanruf", "Verpasster Videoanruf"),
+    *("Se eliminó este mensaje", "Eliminaste este mensaje", "ENCUESTA:"),
+    *("Llamada perdida", "Videollamada perdida", "Appel vocal manqué", "Appel vidéo manqué"),
+    *("Ce message a été supprimé", "Vous avez supprimé ce message"),
+    *("Mensagem apagada", "Esta mensagem foi apagada", "Você apagou esta mensagem"),
+    *("Questo messaggio è stato eliminato", "Hai eliminato questo messaggio"),
+    *("Dit bericht is verwijderd", "Данное сообщение удалено", "Вы удалили данное сообщение"),
+    *("Пропущенный аудиозвонок", "Пропущенный видеозвонок"),
+}
+_ANDROID_WORDS = {"null": MEDIA} | {
+    notice + stop: SYSTEM for notice in _ANDROID_NOTICES for stop in ("", ".")
+}
+_NAME = r"(?:([^:\n]*+.*?):(?:[ \xa0]|$)|)"
 _PLACE = re.compile(
     r"\S+ ?: https://maps\.google\.com/\?q=\S+|.+[:\n] ?https://foursquare\.com/v/\S+", re.DOTALL
 )
@@ -57,17 +59,16 @@ class _Dialect(NamedTuple):
 def read_whatsapp(file: TextFile) -> Reading | None:
     if not (dialect := _dialect_of(file.head.split("\n"))):
         return None
-    collector = Collector(file.name)
+    collector, author_of = Collector(file.name), cache(_author)
     for marks, stamps, names, bodies in file.entries(dialect.header):
-        texts = [_EDITED.sub("", text) if ">" in text else text for text in map(str.rstrip, bodies)]
-        authors = list(map(_author, names))
-        own = _marked(marks, texts, dialect.mark) if dialect.mark else _known(bodies)
-        reasons = [
-            MEDIA
-            if "https://" in text and _PLACE.fullmatch(text)
-            else reason or (None if author else SYSTEM)
-            for text, author, reason in zip(texts, authors, own, strict=True)
-        ]
+        texts, authors = list(map(str.rstrip, bodies)), list(map(author_of, names))
+        reasons = _marked(marks, texts, dialect.mark) if dialect.mark else _known(bodies)
+        for at in [at for at, text in enumerate(texts) if ">" in text or "/" in text]:
+            texts[at] = _EDITED.sub("", texts[at]) if texts[at][-1] == ">" else texts[at]
+            if "https://" in texts[at] and _PLACE.fullmatch(texts[at]):
+                reasons[at] = MEDIA
+        if not all(authors):
+            reasons = [r or (None if a else SYSTEM) for r, a in zip(reasons, authors, strict=True)]
         if not "".join(stamps).isascii():
             stamps = list(map(_without_noise, stamps))
         collector.add([text.strip(MARKS) for text in texts], authors, stamps, reasons=reasons)
@@ -100,7 +101,12 @@ def _marked(marks: list[str], texts: list[str], mark: str) -> list[str | None]:
 
 
 def _known(bodies: list[str]) -> list[str | None]:
-    return [own and (MEDIA if own[1] else SYSTEM) for own in map(_ANDROID_OWN.match, bodies)]
+    """Android's own words fill the first line."""
+    lines = [(body.partition("\n")[0] if "\n" in body else body).strip(_BLANKS) for body in bodies]
+    return [
+        MEDIA if (">" in line or ")" in line) and _ANDROID_MEDIA.fullmatch(line) else reason
+        for line, reason in zip(lines, map(_ANDROID_WORDS.get, lines), strict=True)
+    ]
 
 
 @lru_cache(maxsize=64)
@@ -108,7 +114,6 @@ def _without_noise(text: str) -> str:
     return text.translate(_NOISE)
 
 
-@lru_cache(maxsize=1 << 14)
 def _author(name: str | None) -> str:
     """Return nothing if a quote is still open, since the colon is then in a group's new name."""
     return "" if not name or _OPEN_QUOTE.fullmatch(name) else _without_noise(name).lstrip("~ ")

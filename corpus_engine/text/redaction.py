@@ -2,21 +2,22 @@
 
 import re
 from hashlib import blake2s
-from itertools import repeat
-from operator import attrgetter
 
 import numpy as np
 from msgspec.structs import replace
 
-from corpus_engine.arrays import Bytes, Flags, brief_kernel
-from corpus_engine.document import Document, batches, texts_of
+from corpus_engine.arrays import Bytes, Flags, kernel
+from corpus_engine.document import Document, batches
+from corpus_engine.pipeline import map_ahead
 from corpus_engine.text.private import private_spans
 
-_BATCH_CHARACTERS = 200_000
+_BATCH_CHARACTERS = 500_000
 _MAX_PASSES = 4
 _CONTACT = re.compile(r"[^\s@]+@[^\s@.]+\.[^@]+|\W*\d(?:\W*\d){6,14}\W*")
 _PAIRS = frozenset(["()", "<>", "[]", '""', "''", "``"])
-_SEPARATOR = 0xFF  # never occurs in ASCII
+_SEPARATOR = 0
+# The last letters of token, secret, password, signature, key, sig and auth.
+_ENDS_SECRET = np.isin(np.arange(128), list(b"ntdeygh"))
 
 
 def redacted(documents: list[Document]) -> list[Document]:
@@ -26,16 +27,15 @@ def redacted(documents: list[Document]) -> list[Document]:
     """
     kept: list[Document] = []
     names: dict[str | None, str | None] = {None: None}
-    for batch in batches(documents, _BATCH_CHARACTERS):
-        authors = set(map(attrgetter("author"), batch))
+    runs = list(batches(documents, _BATCH_CHARACTERS))
+    for batch, suspects in zip(runs, map_ahead(_suspects_in, runs), strict=True):
+        authors = {document.author for document in batch}
         names.update((name, _public_name(name)) for name in authors.difference(names) if name)
         if renamed := {name for name in authors if name and names[name] != name}:
             for at, document in enumerate(batch):
                 if document.author in renamed:
                     batch[at] = replace(document, author=names[document.author])
-        encoded = map(str.encode, texts_of(batch), repeat("ascii"), repeat("replace"))
-        data = np.frombuffer(bytes([_SEPARATOR]).join(encoded), np.uint8)
-        for at in _suspects(data, len(batch)).nonzero()[0][::-1].tolist():
+        for at in reversed(suspects):
             text = _redacted_text(batch[at].text)
             if not text:
                 del batch[at]
@@ -43,6 +43,14 @@ def redacted(documents: list[Document]) -> list[Document]:
                 batch[at] = replace(batch[at], text=text)
         kept += batch
     return kept
+
+
+def _suspects_in(documents: list[Document]) -> list[int]:
+    texts = [document.text for document in documents]
+    if (joined := chr(_SEPARATOR).join(texts)).count(chr(_SEPARATOR)) >= len(texts):  # one holds it
+        return list(range(len(texts)))
+    data = np.frombuffer(joined.encode("ascii", "replace"), np.uint8)
+    return np.flatnonzero(_suspects(data, len(texts))).tolist()
 
 
 def _public_name(name: str) -> str:
@@ -79,7 +87,7 @@ def _joined(pieces: list[str]) -> str:
     return text if text.strip(" \n.,;:!?") else ""
 
 
-@brief_kernel
+@kernel
 def _suspects(data: Bytes, count: int) -> Flags:
     """Flag the few texts worth matching: every rule needs one of these signs."""
     flags = np.zeros(count, np.bool_)
@@ -97,7 +105,8 @@ def _suspects(data: Bytes, count: int) -> Flags:
             run, capitals, digits = run + 1, capitals + 1, 0
         else:
             flags[text] |= run >= 20 and capitals >= 3
-            flags[text] |= (byte == 64 and previous > 32) or (byte == 61 and run >= 3)  # @ and =
+            flags[text] |= byte == 64 and previous > 32  # @
+            flags[text] |= byte == 61 and run >= 3 and _ENDS_SECRET[previous | 32]  # =
             dashes = dashes * (previous == 45) + 1 if byte == 45 else 0
             gap += 1
             digits *= gap <= 3 and byte not in (44, 58, _SEPARATOR)  # , and :

@@ -44,7 +44,7 @@ async def test_training_that_fills_the_disk_is_taken_back(
 ):
     kept, large = lines("kept", 50), lines("overflow", 40_000)
     await train(discord, here, "kept", kept)
-    with full_disk(1_000_000):
+    with full_disk(2_000_000):
         await discord.ask("train file", FULL, channel=here, file=as_file("large", large))
         assert await totals(discord, here) == totals_of(kept)
         assert "bystander" in await discord.ask("babble", channel=elsewhere)

@@ -9,7 +9,7 @@ from bot.storage.channels import Scope
 from corpus_engine import EngineError, Model
 from tests.bot.helpers import ELSEWHERE, HERE, PETS, answers, forget, on_disk, teach, unobserved
 
-LARGE = "\n".join(f"xylophone number {n} plays on and on and on" for n in range(15_000)).encode()
+LARGE = "\n".join(f"xylophone number {n} plays on" for n in range(25_000)).encode()
 
 
 async def test_a_failure_midway_learns_nothing_and_leaves_nothing(services):
@@ -25,7 +25,7 @@ async def test_a_failure_midway_learns_nothing_and_leaves_nothing(services):
     assert b"xylophone" in on_disk()
     await services.erase()
     assert b"xylophone" not in on_disk()
-    assert (await teach(services, LARGE)).contents.documents == 15_000
+    assert (await teach(services, LARGE)).contents.documents == 25_000
 
 
 async def test_a_half_stored_source_shows_only_as_progress(services):
@@ -38,7 +38,7 @@ async def test_a_half_stored_source_shows_only_as_progress(services):
                 await answers(services)
 
     await teach(services, LARGE, observer=look)
-    assert seen[:2] == [0, 10_000]
+    assert 0 == seen[0] < seen[1] < seen[-1] == 25_000
 
 
 async def test_channels_answer_while_others_fill_every_bulk_thread(services, monkeypatch):
@@ -94,7 +94,7 @@ async def test_a_server_and_a_dm_each_have_a_limit_which_forgetting_frees(open_s
     with pytest.raises(UserError, match="this DM past"):
         await services.training.file(Scope(3, None), unobserved, Upload("a", 1, pytest.fail), None)
     await forget(services)
-    assert (await teach(services, LARGE, ELSEWHERE)).model.documents == 15_000
+    assert (await teach(services, LARGE, ELSEWHERE)).model.documents == 25_000
 
 
 async def test_a_file_known_to_be_too_large_is_never_downloaded(services):
