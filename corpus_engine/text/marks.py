@@ -1,6 +1,7 @@
 """Quotes, brackets and Markdown: which of a text's marks have no partner."""
 
 from collections import Counter
+from itertools import takewhile
 from typing import NamedTuple
 
 import regex
@@ -47,7 +48,7 @@ def unpaired(text: str, fixed: int = 0) -> tuple[list[tuple[int, int]], str]:
         if mark[0] in "?!":
             if opened and opened[-1].closer == mark[0]:
                 waiting[opened.pop().closer] -= 1
-        elif closes and waiting[mark]:
+        elif closes and waiting[mark] and (start < fixed or not _strands(opened, mark, fixed)):
             while (partner := opened.pop()).closer != mark:
                 waiting[partner.closer] -= 1
                 stray.append(partner[1:])
@@ -67,6 +68,12 @@ def unpaired(text: str, fixed: int = 0) -> tuple[list[tuple[int, int]], str]:
     stray += [item[1:] for item in opened]
     closers = "".join(item.closer for item in reversed(opened) if item.start < fixed)
     return [span for span in stray if span[0] >= fixed], closers
+
+
+def _strands(opened: list[_Open], closer: str, fixed: int) -> bool:
+    """Whether this would close round a mark that is still open and cannot be deleted."""
+    inside = takewhile(lambda item: item.closer != closer, reversed(opened))
+    return any(item.start < fixed for item in inside)
 
 
 def _sides(text: str, start: int, end: int) -> tuple[bool, bool]:

@@ -22,8 +22,8 @@ class Chooser:
     walkers: list[Walker]
     screen: Screen
     #: How many are drawn in a round, and the most rounds for each walker.
-    candidates: int = 6
-    rounds: int = 4
+    candidates: int = 5
+    rounds: int = 5
 
     def choose(self, opening: Opening, judge: Judge, before: str) -> Sentence | None:
         """Return a sentence that may follow the text `before`, if there is any."""

@@ -2,22 +2,31 @@
 
 import regex
 
-from corpus_engine.arrays import brief_kernel
+from corpus_engine.arrays import Flags, brief_kernel
 from corpus_engine.ngrams.search import Index, words_left
 from corpus_engine.text.stream import MARKERS, TokenStream
 
 CUSTOM_EMOJI = regex.compile(r"<a?:\w+:\d+>")
 _LONGEST_EMOJI = 57
+_HALF_FILLER = 2e-5
 
 
 @brief_kernel
-def filler(index: Index, start: int, end: int, common: int) -> int:
-    """Count the tokens that, like the one before them, occur more than `common` times."""
+def filler(index: Index, glued: Flags, start: int, end: int, size: int) -> float:
+    """Count the words that would often follow the one before by chance, as in "of the".
+
+    Whatever is glued to a word, such as a comma, is passed over.
+    """
     lists, _, _, tokens, _ = index
-    count = 0
+    before, count = start - 1, 0.0
+    while glued[before] and tokens[before] >= MARKERS:
+        before -= 1
     for at in range(start, end):
-        if tokens[at - 1] >= MARKERS:
-            count += min(lists[tokens[at - 1]]["size"], lists[tokens[at]]["size"]) > common
+        if not glued[at]:
+            if tokens[before] >= MARKERS:
+                chance = lists[tokens[before]]["size"] / size * lists[tokens[at]]["size"] / size
+                count += chance / (chance + _HALF_FILLER)
+            before = at
     return count
 
 
@@ -26,7 +35,8 @@ def starts_midway(stream: TokenStream, position: int) -> bool:
     if not stream.label(position)[0].islower():
         return False
     first = stream.bounds[stream.bounds.searchsorted(position) - 1] + 1
-    return stream.label(first)[0].isupper()
+    heads = (stream.label(at)[0] for at in range(first, position + 1))
+    return next(filter(str.isalpha, heads), "").isupper()
 
 
 def splits_an_emoji(characters: TokenStream, position: int) -> bool:

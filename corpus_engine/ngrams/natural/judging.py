@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from itertools import takewhile
 
 import regex
 
@@ -21,17 +22,21 @@ from corpus_engine.ngrams.pairs import ABSENT
 #: New text has no copied run longer than this share of it, or than this many words.
 MOST_COPIED, LONGEST_COPY = 0.7, 15
 _FEWEST_WORDS = 6
-# A common word is more than one token in this many.
-_COMMON = 1000
+# Characters, with the space, in a plain word.
+_SHORT = 3
 _SYMBOL = regex.compile(r"[!-@\[-`{-~]")
 _SYMBOLS_IN_PROSE = 0.1
 
 # Costs, on the scale of missing the wanted length by a factor of e. These are divided by length:
-_CROSSING, _LIKENESS, _FILLER, _COPYING, _BORROWING, _SYMBOLS = 2.0, 1.4, 2.3, 1.0, 1.5, 2.0
+_CROSSING, _LIKENESS, _COPYING, _BORROWING, _SYMBOLS = 7.0, 4.5, 3.0, 1.5, 2.0
+_FILLER, _OBSCURITY = 3.0, 3.0
+# A dash or a name leans on what came before it, which is now some other sentence.
+_JOLTS = ((regex.compile(r"--|—"), 16.0), (regex.compile(r" \p{Lu}\p{Ll}"), 5.0))
 # And these are not:
-_UNFINISHED, _MENDED, _REPEATING, _CURT, _BROKEN_EMOJI = 1.0, 0.25, 0.5, 0.5, 10.0
-_UNCAPITALISED, _TOLERATED = 0.5, 0.5
-_LUCK, _FEW = 3, 200_000
+_UNFINISHED, _MENDED, _REPEATING, _CURT, _BROKEN_EMOJI = 1.0, 0.5, 0.6, 0.6, 10.0
+_TOLERATED, _LUCK = 0.6, 2.0
+#: Sizes of corpus, in tokens.
+SCANT, _PLENTY = 3000, 100_000
 #: Far more than the others, so that whatever is new comes first.
 STALE = 1000.0
 
@@ -60,24 +65,30 @@ class Judge:
 
     def estimate(self, path: Path) -> float:
         """Cost a path without writing it out, which can only add to this."""
-        index, common = self.corpus.occurrences.index, self.corpus.size // _COMMON + 2
+        index, glued = self.corpus.occurrences.index, self.corpus.stream.glued
         size = run = longest = 0
-        cost, previous = 0.0, ABSENT
+        cost, plain, previous = 0.0, 0.0, ABSENT
         for start, end, _, shared, borrowed, likeness in path.spans:
             run = end - start + (run if start == previous else shared)
             cost += _CROSSING * (size > 0 and start != previous) - _LIKENESS * likeness
             cost += _BORROWING * borrowed * (end - start)
             if self.drafter.kind != "chars":
-                cost += _FILLER * filler(index, start, end, common)
+                plain += filler(index, glued, start, end, self.corpus.size)
             size, previous, longest = size + end - start, end, max(longest, run)
         cost = max(0, cost + _COPYING * longest) / size + abs(math.log(size / self.length))
+        # Plain phrases read well. Avoiding them adds variety only if there is much else to say.
+        plenty = self.corpus.size / _PLENTY
+        cost += _FILLER * min(1, plenty) * plain / size
         # Luck keeps a small corpus from always giving its few best sentences.
-        cost += self.corpus.random.random() * min(_LUCK, _FEW / self.corpus.size)
+        cost += _LUCK * self.corpus.random.random() / max(1, plenty)
         return cost + STALE * self._is_stale(longest, size)
 
     def write(self, path: Path, estimate: float, *, afresh: bool) -> Sentence | None:
         """Write a path out, mended, unless that leaves nothing. `afresh` starts a new sentence."""
         draft = self.drafter.write(path.steps(self.corpus.stream, afresh=afresh))
+        opens = draft.pieces and not draft.prompt
+        if opens and starts_midway(self.corpus.stream, path.spans[0].start):
+            draft.pieces[0] = self.corpus.capitalised(draft.pieces[0])
         drawn, longest_run = draft.tokens, self.corpus.occurrences.longest_run
         run, lost = longest_run(self.lead + drawn), mend(draft)
         if lost:
@@ -94,13 +105,15 @@ class Judge:
             + _REPEATING * min(repeats, 4)
             + _SYMBOLS * max(0, _share_of_symbols(text) - _SYMBOLS_IN_PROSE)
             + _CURT * max(0, self._fewest_words - draft.words)
-            + _UNCAPITALISED
-            * (not draft.prompt and starts_midway(self.corpus.stream, path.spans[0].start))
             + _BROKEN_EMOJI * self._breaks_an_emoji(path)
-            # Going round in a circle does not make a copy new.
-            + STALE * self._is_stale(run, len(draft.tokens) - repeats)
+            # Neither going round in a circle nor ending on another mark makes a copy new.
+            + STALE * self._is_stale(run, len(draft.tokens) - repeats, _closing_marks(draft))
         )
-        return Sentence(draft, path, estimate % STALE + flaws, flaws >= _TOLERATED)
+        jolts = sum(cost * len(jolt.findall(text, concurrent=False)) for jolt, cost in _JOLTS)
+        # In a scant corpus, a word's length says more of how plain it is than its count does.
+        obscurity = min(1, SCANT / self.corpus.size) * max(0, len(text) - _SHORT * path.size)
+        cost = estimate % STALE + flaws + (jolts + _OBSCURITY * obscurity) / path.size
+        return Sentence(draft, path, cost, flaws >= _TOLERATED)
 
     def _breaks_an_emoji(self, path: Path) -> bool:
         if self.drafter.kind != "chars":
@@ -112,17 +125,22 @@ class Judge:
     def _fewest_words(self) -> int:
         return min(_FEWEST_WORDS, self.drafter.words or _FEWEST_WORDS)
 
-    def _is_stale(self, run: int, size: int) -> bool:
+    def _is_stale(self, run: int, size: int, marks: int = 0) -> bool:
         if self._fewest_words < _FEWEST_WORDS:
             return False  # so few words can hardly help having been said
         most = min(MOST_COPIED * (len(self.lead) + size), LONGEST_COPY * self.drafter.word_size)
-        return run > most
+        return run > most or run >= len(self.lead) + size - marks > 0
 
 
 def _repeats(tokens: list[int], size: int) -> int:
     """Count the runs of this size that came before."""
     runs = list(zip(*(tokens[at:] for at in range(size)), strict=False))
     return len(runs) - len(set(runs))
+
+
+def _closing_marks(draft: Draft) -> int:
+    marks = takewhile(lambda piece: not any(map(str.isalnum, piece)), reversed(draft.pieces))
+    return len(list(marks))
 
 
 def _share_of_symbols(text: str) -> float:

@@ -1,5 +1,6 @@
 """Where in the corpus a sentence may start or carry on: anywhere, or in one author's text."""
 
+from itertools import compress
 from random import Random
 
 import numpy as np
@@ -8,11 +9,14 @@ from corpus_engine.arrays import Longs
 from corpus_engine.ngrams import search
 from corpus_engine.ngrams.memory import Memory
 from corpus_engine.ngrams.occurrences import EVERYWHERE
+from corpus_engine.ngrams.pairs import ABSENT
 from corpus_engine.text.stream import END, MARKERS, START
 
 _TRIES = 8
+# Starting after these too reaches the middles of long sentences.
+_CLAUSE_MARKS = (";", ":")
 # How many places a crossing compares. In a small corpus, the same few would always win.
-_LANDINGS, _TOKENS_A_LANDING = 6, 80_000
+_LANDINGS, _TOKENS_A_LANDING = 6, 50_000
 
 
 class Places:
@@ -23,6 +27,9 @@ class Places:
         self.random = random
         self._starts, self._ends = self.occurrences.sentences()
         self._sentences = self.occurrences.count([START])
+        self._vocabulary = memory.corpus.vocabulary
+        marks = self._vocabulary.numbers(_CLAUSE_MARKS, add=False).tolist()
+        self._clauses = {mark: self.occurrences.count([mark]) for mark in marks}
         self._within, self.size = EVERYWHERE, memory.corpus.live_size
         if rows is not None:
             firsts, ends = self.stream.bounds[rows], self.stream.bounds[rows + 1]
@@ -30,10 +37,27 @@ class Places:
                 np.stack((firsts, ends), 1).ravel(),
                 int((ends - firsts).sum()),
             )
+        #: For one author, an estimate.
+        self.sentences = self._sentences * self.size / memory.corpus.live_size
 
     def opening(self) -> int:
-        """Return the first word of a sentence."""
+        """Return the first word of a sentence, or of a clause that could be one."""
+        rank = self.random.randrange(self._sentences + sum(self._clauses.values()))
+        for mark, total in self._clauses.items():
+            if 0 <= rank < total and self._opens_a_clause(position := self.after([mark])):
+                return position
+            rank -= total
         return int(self._starts[self._sentence()]) + 1
+
+    def capitalised(self, word: str) -> str:
+        """Return a word as it would start a sentence. One such as iPhone or x86 stays as it is."""
+        if not word.islower() or any(map(str.isdigit, word)):
+            return word
+        if word[0] != "i":
+            return word.capitalize()
+        forms = [word.capitalize(), f"İ{word[1:]}"]  # the second is Turkish
+        counts = (self.occurrences.count([n]) for n in self._vocabulary.numbers(forms, add=False))
+        return next(compress(forms, counts), word)
 
     def after(self, context: list[int], unlike: int = END) -> int:
         return self.occurrences.after(context, self.random, unlike, self._within)
@@ -59,6 +83,11 @@ class Places:
         tokens, count = self.stream.tokens, self.occurrences.count
         drawn = [self.inner() for _ in range(_TRIES)]
         return min(drawn, key=lambda position: count([tokens[position - 1]]))
+
+    def _opens_a_clause(self, position: int) -> bool:
+        if position == ABSENT or self.stream.glued[position]:
+            return False
+        return self.stream.label(position)[0].isalpha()
 
     def _sentence(self) -> int:
         if not len(self._within):

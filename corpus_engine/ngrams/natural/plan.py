@@ -2,16 +2,18 @@
 
 from dataclasses import replace
 
-from corpus_engine.ngrams.natural.judging import LONGEST_COPY
+from corpus_engine.ngrams.natural.judging import LONGEST_COPY, SCANT
 from corpus_engine.ngrams.natural.places import Places
 from corpus_engine.ngrams.natural.walking import Walker
 
 #: The most words in one direction.
 ROOM = 40
 # Tokens read from one place, for each token of context, with no chaos and a small corpus.
-_REACH = 6.0
-# A larger corpus has more and better crossings, so it stays as fluent while it copies less.
-_SMALL, _SHRINK = 65_000, 0.22
+_REACH = 4.0
+# Past this many sentences, crossings are more and better, so it can copy less.
+_SMALL, _SHRINK = 4500, 0.24
+# A scant one has hardly any good ones, so it crosses less.
+_STRETCH = 0.5
 # An author with fewer words than this has said little.
 _LITTLE = 400
 
@@ -21,7 +23,8 @@ def walkers(own: Places, everyone: Places, order: int, chaos: float, word: int) 
 
     Up to a half, chaos shortens stretches to one token. Past it, crossings lose their context.
     """
-    reach = (order - 1) * _REACH * max(0, 1 - 2 * chaos) * min(1, _SMALL / own.size) ** _SHRINK
+    scale = min(1, _SMALL / own.sentences) ** _SHRINK + _STRETCH * min(1, SCANT / own.size)
+    reach = (order - 1) * _REACH * max(0, 1 - 2 * chaos) * scale
     reach, slip = min(reach, LONGEST_COPY * word * 2 / 3), max(0, 2 * chaos - 1)
     first = Walker([own], own.random, order, reach, slip, ROOM * word, characters=word > 1)
     alone = [first, *(replace(first, order=lower) for lower in range(order - 1, 1, -1))]

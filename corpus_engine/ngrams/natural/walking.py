@@ -13,7 +13,9 @@ from corpus_engine.ngrams.search import words_left
 
 FORWARDS, BACKWARDS = 1, -1
 # How far past the wanted length of a stretch to look for a crossing.
-_OVERSHOOT = 12
+_OVERSHOOT = 8
+# How much the wanted length varies, so that one opening leads to many sentences.
+_JITTER = 0.33
 
 
 class _Crossing(NamedTuple):
@@ -76,6 +78,7 @@ class Walker:
         self, at: int, step: int, size: int, shared: int, left: int, reach: float, must: bool
     ) -> _Crossing | None:
         """Choose where to leave a sentence that has `left` tokens to go, unless at its end."""
+        reach *= 1 + _JITTER * (2 * self.random.random() - 1)
         # What is shared counts towards a copied run, so every run gets about the same length.
         wanted = max(1, int(reach + size - shared + self.random.random()))
         if must:
@@ -85,7 +88,7 @@ class Walker:
             return None
         most = min(left - 1, wanted + _OVERSHOOT)
         crossing = self._cross(at, step, size, max(1, size - shared), min(wanted, most), most)
-        while crossing and self._splits_an_emoji(at, step, crossing):
+        while crossing and self.characters and self._splits_an_emoji(at, step, crossing):
             crossing = self._cross(at, step, size, crossing.read + 1, crossing.read + 1, left - 1)
         return crossing
 
@@ -95,7 +98,7 @@ class Walker:
     def _splits_an_emoji(self, at: int, step: int, crossing: _Crossing) -> bool:
         stream, places = self.sources[0].stream, (at + step * crossing.read, crossing.to)
         cuts = (place + (step == BACKWARDS) for place in places)
-        return self.characters and any(splits_an_emoji(stream, cut) for cut in cuts)
+        return any(splits_an_emoji(stream, cut) for cut in cuts)
 
     def _context(self) -> int:
         size = self.order - 1
@@ -104,13 +107,16 @@ class Walker:
     def _cross(
         self, at: int, step: int, size: int, least: int, near: int, most: int
     ) -> _Crossing | None:
-        """Cross after `near` tokens if possible, or else sooner, or else later."""
+        """Cross after `near` tokens if possible, or else later, or else sooner.
+
+        Waiting reaches more of the corpus, and copies more only where crossings are scarce.
+        """
         near = max(near, least)
         if near > most:
             return None
         if not size:
             return _Crossing(near, self.sources[0].inner(), 0, False)
-        for first, last in ((near, least), (min(near + 1, most), most)):
+        for first, last in ((near, most), (max(near - 1, least), least)):
             for number, source in enumerate(self.sources):
                 read, other, likeness = source.fork(at, step, size, first, last)
                 if other != ABSENT:

@@ -47,3 +47,4 @@ def test_what_has_no_partner_goes(text, mended):
 
 def test_what_a_fixed_start_opens_is_closed():
     assert balanced('he ("said no [way', fixed=9) == 'he ("said no way")'
+    assert balanced('he ("said no) way', fixed=9) == 'he ("said no way")'

@@ -46,6 +46,33 @@ def test_three_sentences_make_something_new_by_backing_off(order):
     assert {s.remarks for s in drawn} == {("Backed off to order 2 to say something new.",)}
 
 
+@pytest.mark.parametrize(
+    ("subject", "clause", "opening"),
+    [
+        ("The cook", "sailors", "Sailors"),
+        ('"The cook', "sailors", "Sailors"),
+        ("the cook", "sailors", "sailors"),
+        ("The cook", "x86s", "x86s"),
+        ("İnsan", "insan", "İnsan"),
+        ("Ilık", "iyi", "iyi"),
+    ],
+)
+def test_a_clause_can_open_with_the_capital_that_its_document_has(subject, clause, opening):
+    lines = [f"{subject} slept; {clause} ran to the {n} deck with no {n} hat." for n in "abcdef"]
+    drawn = {sample.text.split()[0] for sample in samples(trained(lines), count=60)}
+    assert opening in drawn
+    assert drawn <= {opening, subject.split()[0].lstrip('"')}
+
+
+def test_it_seldom_says_the_same_thing_twice(chat):
+    assert len({sample.text for sample in samples(chat, count=300)}) > 270
+
+
+def test_another_closing_mark_does_not_make_a_copy_new():
+    for sample in samples(trained(["are you?", "not you!", "just you."])):
+        assert sample.remarks == (remarks.TOO_SMALL,)
+
+
 def test_it_says_when_it_can_only_copy():
     sample = trained("There is but one way to say this.").babble()
     assert (sample.copied_run, sample.remarks) == (sample.tokens, (remarks.TOO_SMALL,))
