@@ -29,7 +29,7 @@ from corpus_engine import AuthorModel, Document, read_paths
 from corpus_engine.authors import holdout
 from corpus_engine.authors.evaluation import calibration_error
 from corpus_engine.authors.results import METHODS
-from corpus_engine.authors.scoring import thinned
+from corpus_engine.authors.scoring import softmax, thinned
 from corpus_engine.warmup import warm_up
 
 
@@ -139,6 +139,17 @@ def drift(corpora):
             model.learn([item] * learning)
         return np.array(found).T
 
+    def foreseen(train, test):
+        """Return the error once the scores are shifted to the authors' shares of the test."""
+        model = AuthorModel(train)
+        names, truths = np.unique([d.author for d in test], return_inverse=True)
+        rankings = (model.rank(item.text, leave_out=False).ranking for item in test)
+        by_name = ({c.author: c.score for c in ranking} for ranking in rankings)
+        scores = np.array([[found[name] for name in names] for found in by_name])
+        for _ in range(60):
+            scores += np.log(np.bincount(truths) / softmax(scores).sum(axis=0))
+        return calibration_error(softmax(scores).max(axis=1), scores.argmax(axis=1) == truths)
+
     def measure(documents):
         train, test, _ = split(documents, 10)
         before, after = (Counter(item.author for item in part) for part in (train, test))
@@ -147,10 +158,17 @@ def drift(corpora):
         for learning in (False, True):
             confidence, right = guesses(train, test, learning)
             figures += [confidence.mean(), right.mean(), calibration_error(confidence, right)]
-        return figures
+        return [*figures, foreseen(train, test)]
 
     columns = ("Confidence", "Right", "Calibration error")
-    header("Room", "Days", "Shift", *columns, *(f"{name}, learning" for name in columns))
+    header(
+        "Room",
+        "Days",
+        "Shift",
+        *columns,
+        *(f"{name}, learning" for name in columns),
+        "Error, shares known",
+    )
     by_room(read_rooms(corpora), measure)
 
 

@@ -101,7 +101,7 @@ def _permissions(place: Place | None, user: discord.abc.User) -> discord.Permiss
 
 
 def _is_age_restricted(channel: object) -> bool:
-    """A thread whose parent is unknown counts as an ordinary one, and cannot be read from."""
+    """A thread takes after its parent, and a DM never is."""
     return bool(getattr(channel, "is_nsfw", bool)())
 
 

@@ -80,7 +80,8 @@ class Forget(commands.GroupCog, name="forget", description="Unlearn text and era
             if member and not author:
                 return by_member(member.id, member.name), f"by {member.mention}"
             if author and not member:
-                return await self._forgetting.by_author(scope, author), f"by {short(author, 100)}"
+                found = await self._services.naming.find(scope, author)
+                return await self._forgetting.by_author(scope, found), f"by {short(author, 100)}"
             raise UserError("Give either a member or an author.")
 
         await self._ask(interaction, choose)

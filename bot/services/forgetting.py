@@ -8,9 +8,9 @@ from bot.logs import log_failure
 from bot.services.cache import ModelCache
 from bot.services.history import History
 from bot.services.inbox import Inbox
-from bot.services.people import People
 from bot.services.phrases import fingerprint, words_of
 from bot.services.sweeping import Sweeper
+from bot.storage.authors import Author
 from bot.storage.channels import Scope
 from bot.storage.database import DatabaseError
 from bot.storage.identity import who
@@ -75,8 +75,7 @@ class Forgetting:
         await self._cache.drop(scope.channel_id)
         return Forgotten(forgotten, await self._erase(scope.channel_id))
 
-    async def by_author(self, scope: Scope, typed: str) -> Tombstone:
-        author = People(await self._store.authors.of(scope.channel_id)).find(typed)
+    async def by_author(self, scope: Scope, author: Author) -> Tombstone:
         if author.who < 0:
             return Tombstone(name=author.who)
         # Their username, for exports that have no IDs, is only in their documents.

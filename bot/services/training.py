@@ -168,7 +168,7 @@ class Training:
             raise UntrainedError
         # A running job may hold the model, and its progress is the more urgent news.
         summary = await self._summary(scope) if sources and not job else None
-        people = People(await store.authors.of(scope.channel_id))
+        people = await asyncio.to_thread(People, await store.authors.of(scope.channel_id))
         authors = {name: author.documents for name, author in people.by_name.items()}
         is_full = scope.guild_id in self._inbox.full
         return Status(sources, summary, job, authors, learning, is_full, history)
