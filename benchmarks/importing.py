@@ -17,6 +17,7 @@ from datetime import UTC, datetime
 from html import escape
 from itertools import cycle
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 import psutil
@@ -25,7 +26,7 @@ from corpus_engine import read_paths
 from tests.fake_discord.process import started
 from tests.fake_discord.server import FakeDiscord
 
-SIZES_MB = (10, 100)
+SIZES_MB, RUNS = (10, 100), 3
 BANNER = "=" * 62
 
 
@@ -138,8 +139,9 @@ def main(corpora, *only):
     for name in only or WRITERS:
         for size in SIZES_MB:
             data, messages = export(WRITERS[name], chat.documents, size)
-            seconds, wait, memory = asyncio.run(measure(data))
-            figures = f"{seconds:.2f} | {size / seconds:.0f} | {wait:.0f} | {memory:.0f}"
+            runs = [asyncio.run(measure(data)) for _ in range(RUNS)]
+            seconds, wait, memory = map(median, zip(*runs, strict=True))
+            figures = f"{seconds:.2f} | {size / seconds:.1f} | {wait:.0f} | {memory:.0f}"
             print(f"| {name} | {size} | {messages:,} | {figures} |", flush=True)
 
 

@@ -110,3 +110,15 @@ def test_nothing_private_is_left_to_find(parts):
     once = redacted([Document("".join(parts))])
     assert redacted(once) == once
     assert not any(list(private_spans(document.text)) for document in once)
+
+
+@pytest.mark.parametrize(
+    "name", ["token", "Secret", "password", "signature", "API_KEY", "sig", "pwd", "auth"]
+)
+def test_a_link_goes_whatever_its_secret_is_called(name):
+    assert redacted([Document(f"see https://a.example/?{name}=hunter")]) == [Document("see")]
+
+
+def test_a_nul_does_not_hide_what_follows_it():
+    documents = [Document("a\0b\0c"), Document("mail ann@example.org"), Document("bye")]
+    assert [item.text for item in redacted(documents)] == ["a\0b\0c", "mail", "bye"]
