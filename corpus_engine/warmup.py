@@ -12,6 +12,7 @@ def warm_up() -> None:
     documents = [Document("One fish. Two fish.", "a"), Document("Red fish, blue fish!", "b")]
     model = Model()
     model.learn(redacted(documents))
+    redacted(documents * 1000)
     model.babble("One", words=9)
     model.held_out_perplexity()
     lab.compare(model)

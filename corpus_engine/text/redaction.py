@@ -6,12 +6,12 @@ from hashlib import blake2s
 import numpy as np
 from msgspec.structs import replace
 
-from corpus_engine.arrays import Bytes, Flags, kernel
+from corpus_engine.arrays import Bytes, Flags, brief_kernel, kernel
 from corpus_engine.document import Document, batches
 from corpus_engine.pipeline import map_ahead
 from corpus_engine.text.private import private_spans
 
-_BATCH_CHARACTERS = 500_000
+_BATCH_CHARACTERS, _BULK_CHARACTERS = 500_000, 20_000
 _MAX_PASSES = 4
 _CONTACT = re.compile(r"[^\s@]+@[^\s@.]+\.[^@]+|\W*\d(?:\W*\d){6,14}\W*")
 _PAIRS = frozenset(["()", "<>", "[]", '""', "''", "``"])
@@ -46,11 +46,11 @@ def redacted(documents: list[Document]) -> list[Document]:
 
 
 def _suspects_in(documents: list[Document]) -> list[int]:
-    texts = [document.text for document in documents]
-    if (joined := chr(_SEPARATOR).join(texts)).count(chr(_SEPARATOR)) >= len(texts):  # one holds it
-        return list(range(len(texts)))
+    separator = chr(_SEPARATOR)
+    joined = separator.join([document.text.replace(separator, "?") for document in documents])
     data = np.frombuffer(joined.encode("ascii", "replace"), np.uint8)
-    return np.flatnonzero(_suspects(data, len(texts))).tolist()
+    scan = _suspects_in_bulk if len(data) > _BULK_CHARACTERS else _suspects
+    return np.flatnonzero(scan(data, len(documents))).tolist()
 
 
 def _public_name(name: str) -> str:
@@ -88,6 +88,11 @@ def _joined(pieces: list[str]) -> str:
 
 
 @kernel
+def _suspects_in_bulk(data: Bytes, count: int) -> Flags:
+    return _suspects(data, count)
+
+
+@brief_kernel
 def _suspects(data: Bytes, count: int) -> Flags:
     """Flag the few texts worth matching: every rule needs one of these signs."""
     flags = np.zeros(count, np.bool_)

@@ -7,6 +7,7 @@ import gc
 from numba.core.dispatcher import Dispatcher
 from corpus_engine import AuthorModel, Estimator, Model, lab
 from corpus_engine.library.shelves import Library
+from corpus_engine.text.redaction import redacted
 from corpus_engine.warmup import warm_up
 
 def compiled():
@@ -16,7 +17,7 @@ warm_up()
 before = compiled()
 documents = Library().read("lighthouse").documents * 8
 model = Model()
-model.learn(documents)
+model.learn(redacted(documents))
 model = Model.from_bytes(model.to_bytes())
 for smoothing in ("none", "good-turing", "interpolated"):
     lab.explain(model, documents[0].text, estimator=Estimator(smoothing))
