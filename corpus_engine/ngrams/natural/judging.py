@@ -29,7 +29,7 @@ _SYMBOLS_IN_PROSE = 0.1
 
 # Costs, on the scale of missing the wanted length by a factor of e. These are divided by length:
 _CROSSING, _LIKENESS, _COPYING, _BORROWING, _SYMBOLS = 7.0, 4.5, 3.0, 1.5, 2.0
-_FILLER, _OBSCURITY = 3.0, 3.0
+_FILLER, _OBSCURITY = 3.0, 13.0
 # A dash or a name leans on what came before it, which is now some other sentence.
 _JOLTS = ((regex.compile(r"--|—"), 16.0), (regex.compile(r" \p{Lu}\p{Ll}"), 5.0))
 # And these are not:
@@ -111,9 +111,12 @@ class Judge:
         )
         jolts = sum(cost * len(jolt.findall(text, concurrent=False)) for jolt, cost in _JOLTS)
         # In a scant corpus, a word's length says more of how plain it is than its count does.
-        obscurity = min(1, SCANT / self.corpus.size) * max(0, len(text) - _SHORT * path.size)
-        cost = estimate % STALE + flaws + (jolts + _OBSCURITY * obscurity) / path.size
-        return Sentence(draft, path, cost, flaws >= _TOLERATED)
+        scant, wordiness = min(1, SCANT / self.corpus.size), len(text) / path.size / _SHORT
+        obscurity = scant * _OBSCURITY * max(0, math.log(wordiness))
+        # That can vary by more than any flaw costs, so it must not buy one.
+        is_flawed = flaws >= _TOLERATED
+        cost = estimate % STALE + flaws + jolts / path.size + obscurity * (1 + is_flawed)
+        return Sentence(draft, path, cost, is_flawed)
 
     def _breaks_an_emoji(self, path: Path) -> bool:
         if self.drafter.kind != "chars":
