@@ -63,7 +63,8 @@ class Importer:
             await report(progress(done))
             async for rows in store.documents.add(source_id, plan.parts):
                 plan.rows.append(rows)
-                await report(progress(done := done + len(rows)))
+                if len(plan.rows) < len(plan.parts):
+                    await report(progress(done := done + len(rows)))
             await self._finish(scope, plan, source_id)
             yield
         except BaseException:

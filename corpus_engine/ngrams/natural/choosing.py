@@ -42,7 +42,7 @@ class Chooser:
             scarce += [best] if best else []
         if fresh := [sentence for sentence in scarce if not sentence.stale]:
             return walker.random.choice(fresh)
-        own_first = sorted(scarce, key=lambda sentence: sentence.path.borrowed)
+        own_first = sorted(scarce, key=lambda found: (found.path.borrowed, found.staleness))
         return own_first[0] if own_first else self._word_by_word(opening, judge, before)
 
     def _word_by_word(self, opening: Opening, judge: Judge, before: str) -> Sentence | None:
@@ -68,7 +68,7 @@ class Chooser:
     ) -> Sentence | None:
         """Write out paths from the most promising down, until none that is left could win."""
         for estimate, path in paths:
-            if best and (best.cost <= estimate or (best.stale and estimate >= STALE)):
+            if best and (best.cost <= estimate or (best.staleness == 1 and estimate >= STALE)):
                 break
             found = judge.write(path, estimate, afresh=isinstance(opening, Afresh))
             if found and (not best or found.cost < best.cost):

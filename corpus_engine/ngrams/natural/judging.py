@@ -37,7 +37,7 @@ _UNFINISHED, _MENDED, _REPEATING, _CURT, _BROKEN_EMOJI = 1.0, 0.5, 0.6, 0.6, 10.
 _TOLERATED, _LUCK = 0.6, 2.0
 #: Sizes of corpus, in tokens.
 SCANT, _PLENTY = 3000, 100_000
-#: Far more than the others, so that whatever is new comes first.
+#: Far more than the others, so that whatever is new comes first. A whole copy costs it twice.
 STALE = 1000.0
 
 
@@ -52,6 +52,11 @@ class Sentence:
     @property
     def stale(self) -> bool:
         return self.cost >= STALE
+
+    @property
+    def staleness(self) -> int:
+        """0 if it is new, 1 if it is mostly copied, and 2 if all of it is."""
+        return int(self.cost // STALE)
 
 
 @dataclass(frozen=True)
@@ -99,6 +104,7 @@ class Judge:
         if not text.strip() or draft.words > most or not (draft.words > 0 or draft.prompt):
             return None
         repeats = _repeats(drawn, 2 * self.drafter.word_size)
+        is_whole_copy = run >= len(self.lead) + len(draft.tokens)
         flaws = (
             _UNFINISHED * (len(drawn) < path.size or not path.complete)
             + _MENDED * min(lost, 3)
@@ -108,6 +114,7 @@ class Judge:
             + _BROKEN_EMOJI * self._breaks_an_emoji(path)
             # Neither going round in a circle nor ending on another mark makes a copy new.
             + STALE * self._is_stale(run, len(draft.tokens) - repeats, _closing_marks(draft))
+            + STALE * (is_whole_copy and self._is_stale(run, len(draft.tokens)))
         )
         jolts = sum(cost * len(jolt.findall(text, concurrent=False)) for jolt, cost in _JOLTS)
         # In a scant corpus, a word's length says more of how plain it is than its count does.

@@ -38,7 +38,7 @@ async def test_a_half_stored_source_shows_only_as_progress(services):
                 await answers(services)
 
     await teach(services, LARGE, observer=look)
-    assert 0 == seen[0] < seen[1] < seen[-1] == 25_000
+    assert seen == [0, 20_000]
 
 
 async def test_channels_answer_while_others_fill_every_bulk_thread(services, monkeypatch):

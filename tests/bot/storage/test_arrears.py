@@ -22,7 +22,7 @@ async def test_an_upload_that_could_not_even_be_taken_back_is_erased_later(servi
         if progress.done and not rival.in_transaction:
             rival.execute("BEGIN IMMEDIATE")
 
-    data = "\n".join(f"leftover {n}" for n in range(20_000)).encode()
+    data = "\n".join(f"leftover {n}" for n in range(30_000)).encode()
     with pytest.raises(DatabaseError):
         await teach(services, data, observer=lock_midway)
     with pytest.raises(DatabaseError):

@@ -73,6 +73,12 @@ def test_another_closing_mark_does_not_make_a_copy_new():
         assert sample.remarks == (remarks.TOO_SMALL,)
 
 
+def test_it_would_rather_copy_most_of_a_message_than_all_of_one():
+    forms = ("i love my {} so much lol", "Please keep my {} outside today.")
+    lines = [form.format(pet) for pet in ("cat", "newt", "owl", "yak") for form in forms]
+    assert sum(sample.text in lines for sample in samples(trained(lines), count=100)) < 10
+
+
 def test_it_says_when_it_can_only_copy():
     sample = trained("There is but one way to say this.").babble()
     assert (sample.copied_run, sample.remarks) == (sample.tokens, (remarks.TOO_SMALL,))
