@@ -55,7 +55,7 @@ class Sentence:
 
     @property
     def staleness(self) -> int:
-        """0 if it is new, 1 if it is mostly copied, and 2 if all of it is."""
+        """0 if it is new, 1 if it is mostly copied, and 2 if all of it is, or it loops."""
         return int(self.cost // STALE)
 
 
@@ -104,7 +104,7 @@ class Judge:
         if not text.strip() or draft.words > most or not (draft.words > 0 or draft.prompt):
             return None
         repeats = _repeats(drawn, 2 * self.drafter.word_size)
-        is_whole_copy = run >= len(self.lead) + len(draft.tokens)
+        adds_nothing = repeats > 0 or run >= len(self.lead) + len(draft.tokens)
         flaws = (
             _UNFINISHED * (len(drawn) < path.size or not path.complete)
             + _MENDED * min(lost, 3)
@@ -114,7 +114,7 @@ class Judge:
             + _BROKEN_EMOJI * self._breaks_an_emoji(path)
             # Neither going round in a circle nor ending on another mark makes a copy new.
             + STALE * self._is_stale(run, len(draft.tokens) - repeats, _closing_marks(draft))
-            + STALE * (is_whole_copy and self._is_stale(run, len(draft.tokens)))
+            + STALE * (adds_nothing and self._is_stale(run, len(draft.tokens) - repeats))
         )
         jolts = sum(cost * len(jolt.findall(text, concurrent=False)) for jolt, cost in _JOLTS)
         # In a scant corpus, a word's length says more of how plain it is than its count does.

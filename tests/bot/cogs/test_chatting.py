@@ -21,7 +21,7 @@ async def test_a_mention_or_a_reply_is_answered_on_its_word_with_no_privileged_i
     await server.say(f"hello {mention}")
     await server.train()
     await server.say("the dog, unaddressed")
-    await server.say(f"{mention} what of the dog ||cat||")
+    await server.say(f"{mention} what of that dog ||cat||")
     answer = server.channel.last_message
     assert not server.env.backend.get_message(server.channel.id, answer.id).ping_user_ids
     await server.member.send(server.channel, "and the cat?", reply_to=answer)
