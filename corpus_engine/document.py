@@ -3,7 +3,6 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
-from operator import attrgetter
 
 import msgspec
 
@@ -26,10 +25,6 @@ class Document(msgspec.Struct, frozen=True, gc=False, array_like=True):
 
 
 Texts = str | Document | Iterable[str | Document]
-
-
-def texts_of(documents: Iterable[Document]) -> Iterator[str]:
-    return map(attrgetter("text"), documents)
 
 
 def listed(texts: Texts) -> Sequence[str | Document]:

@@ -35,8 +35,8 @@ _JOLTS = ((regex.compile(r"--|—"), 16.0), (regex.compile(r" \p{Lu}\p{Ll}"), 5.
 # And these are not:
 _UNFINISHED, _MENDED, _REPEATING, _CURT, _BROKEN_EMOJI = 1.0, 0.5, 0.6, 0.6, 10.0
 _TOLERATED, _LUCK = 0.6, 2.0
-#: Sizes of corpus, in tokens.
-SCANT, _PLENTY = 3000, 100_000
+# A size of corpus, in tokens.
+_PLENTY = 100_000
 #: Far more than the others, so that whatever is new comes first. A whole copy costs it twice.
 STALE = 1000.0
 
@@ -51,7 +51,7 @@ class Sentence:
 
     @property
     def stale(self) -> bool:
-        return self.cost >= STALE
+        return self.staleness > 0
 
     @property
     def staleness(self) -> int:
@@ -104,6 +104,7 @@ class Judge:
         if not text.strip() or draft.words > most or not (draft.words > 0 or draft.prompt):
             return None
         repeats = _repeats(drawn, 2 * self.drafter.word_size)
+        unrepeated = len(draft.tokens) - repeats
         adds_nothing = repeats > 0 or run >= len(self.lead) + len(draft.tokens)
         flaws = (
             _UNFINISHED * (len(drawn) < path.size or not path.complete)
@@ -113,13 +114,13 @@ class Judge:
             + _CURT * max(0, self._fewest_words - draft.words)
             + _BROKEN_EMOJI * self._breaks_an_emoji(path)
             # Neither going round in a circle nor ending on another mark makes a copy new.
-            + STALE * self._is_stale(run, len(draft.tokens) - repeats, _closing_marks(draft))
-            + STALE * (adds_nothing and self._is_stale(run, len(draft.tokens) - repeats))
+            + STALE * self._is_stale(run, unrepeated, _closing_marks(draft))
+            + STALE * (adds_nothing and self._is_stale(run, unrepeated))
         )
         jolts = sum(cost * len(jolt.findall(text, concurrent=False)) for jolt, cost in _JOLTS)
         # In a scant corpus, a word's length says more of how plain it is than its count does.
-        scant, wordiness = min(1, SCANT / self.corpus.size), len(text) / path.size / _SHORT
-        obscurity = scant * _OBSCURITY * max(0, math.log(wordiness))
+        wordiness = len(text) / path.size / _SHORT
+        obscurity = self.corpus.scantness * _OBSCURITY * max(0, math.log(wordiness))
         # That can vary by more than any flaw costs, so it must not buy one.
         is_flawed = flaws >= _TOLERATED
         cost = estimate % STALE + flaws + jolts / path.size + obscurity * (1 + is_flawed)

@@ -13,6 +13,7 @@ from corpus_engine.ngrams.pairs import ABSENT
 from corpus_engine.text.stream import END, MARKERS, START
 
 _TRIES = 8
+_SCANT_TOKENS = 3000
 # Starting after these too reaches the middles of long sentences.
 _CLAUSE_MARKS = (";", ":")
 # How many places a crossing compares. In a small corpus, the same few would always win.
@@ -39,6 +40,8 @@ class Places:
             )
         #: For one author, an estimate.
         self.sentences = self._sentences * self.size / memory.corpus.live_size
+        #: 1 for a tiny text, falling towards 0 as it grows.
+        self.scantness = min(1, _SCANT_TOKENS / self.size)
 
     def opening(self) -> int:
         """Return the first word of a sentence, or of a clause that could be one."""

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from corpus_engine.ngrams.natural.judging import LONGEST_COPY, SCANT
+from corpus_engine.ngrams.natural.judging import LONGEST_COPY
 from corpus_engine.ngrams.natural.places import Places
 from corpus_engine.ngrams.natural.walking import Walker
 
@@ -23,7 +23,7 @@ def walkers(own: Places, everyone: Places, order: int, chaos: float, word: int) 
 
     Up to a half, chaos shortens stretches to one token. Past it, crossings lose their context.
     """
-    scale = min(1, _SMALL / own.sentences) ** _SHRINK + _STRETCH * min(1, SCANT / own.size)
+    scale = min(1, _SMALL / own.sentences) ** _SHRINK + _STRETCH * own.scantness
     reach = (order - 1) * _REACH * max(0, 1 - 2 * chaos) * scale
     reach, slip = min(reach, LONGEST_COPY * word * 2 / 3), max(0, 2 * chaos - 1)
     first = Walker([own], own.random, order, reach, slip, ROOM * word, characters=word > 1)
