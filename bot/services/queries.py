@@ -13,8 +13,7 @@ from bot.services.derived import Derived, character_limit
 from bot.services.files import READINGS_AT_ONCE, Files, Upload
 from bot.services.inbox import Inbox
 from bot.services.language import Language
-from bot.services.masking import masked
-from bot.services.phrases import Phrases
+from bot.services.masking import Censor
 from bot.services.planning import require_some
 from bot.services.policy import policy_of
 from bot.services.workers import Workers
@@ -77,17 +76,17 @@ class CheckedSubject:
     subject: Subject
     #: The corpus or file, or None for a channel.
     reading: Reading | None
-    blocked: Phrases
+    censor: Censor
     order: int
 
     @property
     def forbidden(self) -> Callable[[str], bool] | None:
-        return self.blocked.occur_in if self.blocked else None
+        return self.censor.forbids if self.censor else None
 
     def answer(self, value: _Value, *, is_partial: bool = False) -> Answer[_Value]:
         origin = self.reading.name if self.reading else self.subject.elsewhere
         private = self.subject.private or bool(self.reading and self.reading.is_chat)
-        return masked(Answer(value, origin, is_partial, private=private), self.blocked)
+        return self.censor.masked(Answer(value, origin, is_partial, private=private))
 
 
 class Queries:
@@ -171,10 +170,9 @@ class Queries:
 
     async def _screened(self, subject: Subject) -> CheckedSubject:
         chosen = await self._store.preferences.of(subject.scope)
-        blocked = Phrases.of(chosen.blocked)
-        if blocked.occur_in(subject.typed):
-            raise UserError("That has a word in it that this server has blocked.")
-        return CheckedSubject(subject, None, blocked, chosen.order or DEFAULT_ORDER)
+        censor = Censor(chosen)
+        censor.check_typed(subject.typed)
+        return CheckedSubject(subject, None, censor, chosen.order or DEFAULT_ORDER)
 
 
 def _model_of(reading: Reading, tokenization: Tokenization) -> tuple[Model, bool]:

@@ -11,9 +11,8 @@ from bot.services.authorship import Authorship
 from bot.services.cleaning import conversation_in
 from bot.services.guessing import Guessing
 from bot.services.inbox import Inbox
-from bot.services.masking import masked
+from bot.services.masking import Censor
 from bot.services.naming import Naming
-from bot.services.phrases import Phrases
 from bot.services.policy import policies_of
 from bot.services.queries import Answer, CheckedSubject, Needs, Queries, Subject
 from bot.services.resident import keyed
@@ -81,7 +80,7 @@ class Quizzing:
 
     async def player(self, scope: Scope, name: str) -> str:
         """Return a player's name as it may be shown."""
-        return masked(name, Phrases.of((await self._store.preferences.of(scope)).blocked))
+        return Censor(await self._store.preferences.of(scope)).masked(name)
 
     async def is_forgotten(self, scope: Scope, found: Round) -> bool:
         await self._inbox.before_answering(scope.channel_id)
@@ -109,7 +108,7 @@ class Quizzing:
         documents = keyed([drawn.documents[place] for place in order])
         shuffled = Page([drawn.ids[place] for place in order], documents)
         return await self._workers.run(
-            partial(shuffled.where, lambda d: not checked.blocked.occur_in(d.text))
+            partial(shuffled.where, lambda d: not checked.censor.forbids(d.text))
         )
 
     async def _of_the_willing(self, scope: Scope, page: Page) -> Page:
