@@ -19,6 +19,11 @@ Ids = NDArray[np.int32]
 Longs = NDArray[np.int64]
 Records = NDArray[Any]
 
+#: In place of a number or a position: there is none.
+ABSENT = -1
+#: How many items ahead of a loop to `prefetch`.
+LOOKAHEAD = 24
+
 _OWN_PAGES_FROM, _HUGE_PAGES_FROM = 1 << 16, 1 << 25
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])

@@ -11,8 +11,8 @@ from corpus_engine.authors.holdings import passages_of
 from corpus_engine.authors.results import Method
 from corpus_engine.authors.scoring import softmax
 from corpus_engine.document import Document, batches
-from corpus_engine.ngrams.counts import Counts
-from corpus_engine.ngrams.kneser_ney import kneser_ney
+from corpus_engine.ngrams.counts.counts import Counts
+from corpus_engine.ngrams.smoothing.kneser_ney import kneser_ney
 from corpus_engine.text.patterns import UNSPACED_LETTER
 from corpus_engine.text.stream import END, MARKERS, START
 from corpus_engine.text.vocabulary import Vocabulary

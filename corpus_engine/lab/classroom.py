@@ -4,12 +4,12 @@ import numpy as np
 
 from corpus_engine.arrays import histogram
 from corpus_engine.errors import EngineError, TooLittleTextError
-from corpus_engine.ngrams.estimators import from_observed
-from corpus_engine.ngrams.memory import TRAINING_PERCENT
+from corpus_engine.ngrams.counts.trie import Trie
 from corpus_engine.ngrams.model import Model
-from corpus_engine.ngrams.observed import Observed
-from corpus_engine.ngrams.scoring import in_bits
-from corpus_engine.ngrams.trie import Trie
+from corpus_engine.ngrams.smoothing.estimators import from_observed
+from corpus_engine.ngrams.smoothing.observed import Observed
+from corpus_engine.ngrams.smoothing.scoring import in_bits
+from corpus_engine.ngrams.state import TRAINING_PERCENT
 from corpus_engine.options import KNESER_NEY, Estimator, Smoothing
 from corpus_engine.results import Perplexity
 from corpus_engine.wording import method

@@ -8,14 +8,14 @@ from typing import get_args
 import numpy as np
 
 from corpus_engine.arrays import Floats, Ids
-from corpus_engine.ngrams.counts import Counts
-from corpus_engine.ngrams.estimators import estimate
-from corpus_engine.ngrams.generation import Generator
+from corpus_engine.ngrams.counts.counts import Counts
+from corpus_engine.ngrams.counts.trie import Grams
+from corpus_engine.ngrams.generate.screening import Forbidden, NothingToSayError, Screen
+from corpus_engine.ngrams.generate.textbook import Generator
 from corpus_engine.ngrams.model import Model
-from corpus_engine.ngrams.observed import Observed
-from corpus_engine.ngrams.scoring import in_bits, is_unknown
-from corpus_engine.ngrams.screening import Forbidden, NothingToSayError, Screen
-from corpus_engine.ngrams.trie import Grams
+from corpus_engine.ngrams.smoothing.estimators import estimate
+from corpus_engine.ngrams.smoothing.observed import Observed
+from corpus_engine.ngrams.smoothing.scoring import in_bits, is_unknown
 from corpus_engine.options import DEFAULT_SIGMA, Estimator, Smoothing
 from corpus_engine.progress import Meter
 from corpus_engine.text.stream import START

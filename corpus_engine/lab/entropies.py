@@ -8,9 +8,9 @@ import numpy as np
 
 from corpus_engine.arrays import Ids
 from corpus_engine.errors import TooLittleTextError
+from corpus_engine.ngrams.counts.table import Tally
+from corpus_engine.ngrams.counts.trie import Trie
 from corpus_engine.ngrams.model import Model
-from corpus_engine.ngrams.tally import Tally
-from corpus_engine.ngrams.trie import Trie
 from corpus_engine.progress import Meter
 from corpus_engine.text.tokenizer import stemmed
 from corpus_engine.text.vocabulary import Vocabulary

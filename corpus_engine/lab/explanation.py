@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from corpus_engine.arrays import offsets, spans
-from corpus_engine.ngrams.memory import Memory
 from corpus_engine.ngrams.model import Model
-from corpus_engine.ngrams.scoring import summarise, surprisal
+from corpus_engine.ngrams.smoothing.scoring import summarise, surprisal
+from corpus_engine.ngrams.state import Memory
 from corpus_engine.options import KNESER_NEY, Estimator
 from corpus_engine.results import Perplexity
 from corpus_engine.text.stream import END, START

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from corpus_engine.errors import EngineError
-from corpus_engine.ngrams.estimators import distribution
 from corpus_engine.ngrams.model import Model, last_sentence
+from corpus_engine.ngrams.smoothing.estimators import distribution
 from corpus_engine.options import KNESER_NEY, Estimator
 from corpus_engine.text.stream import MARKERS, TokenStream, label
 from corpus_engine.wording import method

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from corpus_engine.lab.classroom import CLASSROOM, classroom_observed
-from corpus_engine.ngrams.counts import Counts, Walk
-from corpus_engine.ngrams.memory import TRAINING_PERCENT
+from corpus_engine.ngrams.counts.counts import Counts, Walk
+from corpus_engine.ngrams.counts.trie import Grams
 from corpus_engine.ngrams.model import Model
-from corpus_engine.ngrams.observed import Observed
-from corpus_engine.ngrams.scoring import perplexity_of
-from corpus_engine.ngrams.trie import Grams
+from corpus_engine.ngrams.smoothing.observed import Observed
+from corpus_engine.ngrams.smoothing.scoring import perplexity_of
+from corpus_engine.ngrams.state import TRAINING_PERCENT
 from corpus_engine.options import DEFAULT_SIGMA
 from corpus_engine.progress import Meter
 from corpus_engine.text.stream import START, TokenStream

@@ -6,13 +6,12 @@ from typing import TextIO
 
 import numpy as np
 
-from corpus_engine.arrays import Flags, Floats, Ids
+from corpus_engine.arrays import ABSENT, Flags, Floats, Ids
 from corpus_engine.errors import EngineError
-from corpus_engine.ngrams.counts import Counts
-from corpus_engine.ngrams.estimators import estimate
+from corpus_engine.ngrams.counts.counts import Counts
+from corpus_engine.ngrams.counts.trie import TOO_EARLY, Grams
 from corpus_engine.ngrams.model import Model
-from corpus_engine.ngrams.pairs import ABSENT
-from corpus_engine.ngrams.trie import TOO_EARLY, Grams
+from corpus_engine.ngrams.smoothing.estimators import estimate
 from corpus_engine.options import KNESER_NEY, Estimator
 from corpus_engine.text.stream import START
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from corpus_engine.arrays import Flags, Ids, Longs, Records, grown, histogram, kernel
 from corpus_engine.ngrams.batch import NOBODY, ROW, Batch
-from corpus_engine.ngrams.portions import NO_SOURCE, portion
+from corpus_engine.ngrams.holdout import NO_SOURCE, portion
 from corpus_engine.results import Summary
 from corpus_engine.text.stream import END, MARKERS, TokenStream, renumbered
 from corpus_engine.text.vocabulary import Vocabulary

@@ -11,13 +11,13 @@ from corpus_engine.arrays import Ids, Longs
 from corpus_engine.document import Texts, listed, plain
 from corpus_engine.errors import EngineError, TooLittleTextError
 from corpus_engine.ngrams import snapshot
-from corpus_engine.ngrams.babbling import Request
 from corpus_engine.ngrams.batch import Batch
-from corpus_engine.ngrams.drafting import NO_PROMPT, Drafter, Prompt
-from corpus_engine.ngrams.memory import Memory
-from corpus_engine.ngrams.natural.topics import keyword
-from corpus_engine.ngrams.scoring import summarise, surprisal
-from corpus_engine.ngrams.screening import Forbidden, Screen
+from corpus_engine.ngrams.generate.babble import Request
+from corpus_engine.ngrams.generate.drafting import NO_PROMPT, Drafter, Prompt
+from corpus_engine.ngrams.generate.natural.topics import keyword
+from corpus_engine.ngrams.generate.screening import Forbidden, Screen
+from corpus_engine.ngrams.smoothing.scoring import summarise, surprisal
+from corpus_engine.ngrams.state import Memory
 from corpus_engine.options import (
     DEFAULT_ORDER,
     KNESER_NEY,

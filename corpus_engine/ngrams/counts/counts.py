@@ -1,0 +1,111 @@
+"""The one counting structure: n-grams of every order up to a limit, under signed updates."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import numpy as np
+
+from corpus_engine.arrays import Ids, kernel
+from corpus_engine.ngrams.counts.table import Tally
+from corpus_engine.ngrams.counts.trie import Grams, Trie, retraced
+from corpus_engine.pipeline import map_ahead
+from corpus_engine.text.stream import START
+
+# A longer slice takes more memory and cache, and a shorter one waits for the GIL more often.
+_SHORTEST_SLICE, _LONGEST_SLICE, _SLICES = 1 << 15, 1 << 17, 128
+#: Runs of whole sentences, each with its path.
+Walk = Iterator[tuple[Ids, list[Grams]]]
+
+
+class Counts:
+    """Counts of padded sentences. Index k of `raw` and `adjusted` is about order k + 1.
+
+    An adjusted count is Kneser-Ney's: how many different tokens came before the n-gram, or its
+    raw count if it opens a sentence. Each of `groups` has counts of its own.
+    """
+
+    def __init__(self, order: int) -> None:
+        self.order = order
+        self.groups = 1
+        self.revision = 0
+        self.trie = Trie(order)
+        self.raw = [Tally() for _ in range(order)]
+        self.adjusted = [Tally() for _ in range(order - 1)]
+
+    @property
+    def nbytes(self) -> int:
+        return self.trie.nbytes + sum(tally.nbytes for tally in self.raw + self.adjusted)
+
+    @property
+    def vocabulary_size(self) -> int:
+        """The tokens that can be predicted: words in use, the end marker and the unknown word."""
+        return self.raw[0].distinct + 1
+
+    def live_tokens(self) -> Ids:
+        """Return the words in use, and the end marker."""
+        tokens = self.trie.levels[0].pairs()[1]
+        return np.sort(tokens[self.raw[0].counts[: len(tokens)] > 0])
+
+    def update(self, tokens: Ids, sign: int, groups: Ids | None = None) -> None:
+        """Learn (+1) or forget (-1) whole sentences, each token under its group if given."""
+        if groups is not None:
+            self.groups = max(self.groups, int(groups.max(initial=0)) + 1)
+        for some, path in self.walk(tokens, self.order, groups, add=sign > 0):
+            self._tally(some, path, sign)
+
+    def walk(
+        self, tokens: Ids, order: int, groups: Ids | None = None, *, add: bool = False
+    ) -> Walk:
+        """Walking touches only the trie, so it has a core of its own beside any use of tallies."""
+
+        def walk(part: slice) -> tuple[Ids, list[Grams]]:
+            roots = None if groups is None else groups[part]
+            return tokens[part], self.trie.walk(tokens[part], order, roots, add=add)
+
+        return map_ahead(walk, list(sentence_slices(tokens)))
+
+    @contextmanager
+    def without(self, tokens: Ids) -> Iterator[Callable[[], Walk]]:
+        """Forget learned sentences for the length of a block, and lend a quick way to walk them."""
+        walked: list[tuple[Ids, list[Ids]]] = []
+
+        def again() -> Walk:
+            return ((some, retraced(some, nodes)) for some, nodes in walked)
+
+        try:
+            for some, path in self.walk(tokens, self.order):
+                self._tally(some, path, -1)
+                walked.append((some, [grams.nodes for grams in path]))
+            yield again
+        finally:
+            for some, path in again():
+                self._tally(some, path, +1)
+
+    def _tally(self, tokens: Ids, path: list[Grams], sign: int) -> None:
+        self.revision += 1
+        sizes = [self.groups, *map(len, self.trie.levels)]
+        for tallies in (self.raw, self.adjusted):
+            for level, tally in enumerate(tallies):
+                tally.reserve(sizes[level], sizes[level + 1])
+        predicted = np.flatnonzero(tokens != START)
+        for level, grams in enumerate(path):
+            changed = self.raw[level].shift(grams, predicted, sign)
+            if level:
+                self.adjusted[level - 1].shift(path[level - 1], changed, sign)
+
+
+def sentence_slices(tokens: Ids) -> Iterator[slice]:
+    """Cut a stream into runs of whole sentences."""
+    start, size = 0, min(max(len(tokens) // _SLICES, _SHORTEST_SLICE), _LONGEST_SLICE)
+    while start < len(tokens):
+        end = _next_sentence(tokens, start + size)
+        yield slice(start, end)
+        start = end
+
+
+@kernel
+def _next_sentence(tokens: Ids, position: int) -> int:
+    """Return where the first sentence at or after this position starts, or the stream's end."""
+    while position < len(tokens) and tokens[position] != START:
+        position += 1
+    return min(position, len(tokens))

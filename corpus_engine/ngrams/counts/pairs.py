@@ -1,0 +1,177 @@
+"""A hash table that numbers pairs of integers. A trie node is the pair (context, token)."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from corpus_engine.arrays import ABSENT, Ids, Longs, kernel, prefetch, zeros
+
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+# A slot holds a pair's number, under as many bits of its hash as there is room for. A search
+# starts at the edge of a bucket, whose slots the processor compares at once.
+_Slots = NDArray[np.uint32]
+_FREE, _BUCKET, _BLOCK = np.uint32(0xFFFFFFFF), 8, 256
+
+
+class PairIndex:
+    """Numbers distinct pairs from 0. A negative left side is passed on as the number."""
+
+    def __init__(self) -> None:
+        self._size = 0
+        self._keys: Longs = np.zeros(1, np.int64)
+        self._slots: _Slots = np.full(_BUCKET, _FREE)
+
+    def __len__(self) -> int:
+        return self._size
+
+    @property
+    def nbytes(self) -> int:
+        return self._keys[: self._size].nbytes + self._slots.nbytes
+
+    def pairs(self) -> tuple[Ids, Ids]:
+        """Return the left and right sides, by number."""
+        keys, lefts = self._keys[: self._size], np.empty(self._size, np.int32)
+        return np.right_shift(keys, 32, out=lefts, casting="unsafe"), keys.astype(np.int32)
+
+    def rights(self, left: int) -> Ids:
+        """Return the right sides of the pairs with this left side."""
+        return _rights(self._keys[: self._size if left >= 0 else 0], int(left))
+
+    def numbers(self, lefts: Ids, rights: Ids, *, add: bool) -> Ids:
+        """Number these pairs. A new one is added, or else is ABSENT."""
+        numbers = np.empty(len(lefts), np.int32)
+        done = 0
+        while True:
+            done, self._size = _probe(
+                self._slots, self._keys, self._size, lefts, rights, numbers, done, add
+            )
+            if done == len(lefts):
+                return numbers
+            self._grow()
+
+    def _grow(self) -> None:
+        """Double. The old slots go first, so that the most memory in use is what is kept."""
+        capacity, self._slots = max(2 * self._size, _BLOCK), self._slots[:0].copy()
+        keys = zeros(capacity, np.int64, self._size)
+        keys[: self._size] = self._keys
+        self._keys = keys
+        self._slots = zeros(capacity * 5 // 4, np.uint32)
+        _rehash(self._slots, self._keys, self._size)
+
+
+@kernel
+def _key(left: int, right: int) -> int:
+    return int(np.int64(left) << 32 | right)
+
+
+@kernel
+def _rights(keys: Longs, left: int) -> Ids:
+    count = 0
+    for at in range(len(keys)):
+        count += keys[at] >> 32 == left
+    rights, size, start = np.empty(count + 1, np.int32), 0, 0
+    while size < count:
+        block, found = keys[start : start + 64], False
+        for at in range(len(block)):
+            found |= block[at] >> 32 == left
+        for at in range(len(block) * found):
+            rights[size] = block[at]
+            size += block[at] >> 32 == left
+        start += 64
+    return rights[:count]
+
+
+@kernel
+def _number_bits(capacity: int) -> np.uint32:
+    """Return a mask that is higher than any number."""
+    mask = 1
+    while mask < capacity:
+        mask = 2 * mask + 1
+    return np.uint32(mask)
+
+
+@kernel
+def _hashed(key: int, slots: int, mask: np.uint32) -> tuple[np.uint32, np.uint32]:
+    """Return a key's first slot, and its tag."""
+    digest = np.uint64(key ^ (key >> 29)) * _MIXER
+    bucket = ((digest >> np.uint64(32)) * np.uint64(slots // _BUCKET)) >> np.uint64(32)
+    return np.uint32(bucket * np.uint64(_BUCKET)), np.uint32(np.uint32(digest) & ~mask)
+
+
+@kernel
+def _free_slot(slots: _Slots, first: int) -> int:
+    while slots[np.uint64(first + _BUCKET - 1)] != _FREE:
+        first = first + _BUCKET if first + _BUCKET < len(slots) else 0
+    taken = 0
+    for lane in range(_BUCKET):
+        taken += int(slots[np.uint64(first + lane)] != _FREE)
+    return first + taken
+
+
+@kernel
+def _rehash(slots: _Slots, keys: Longs, size: int) -> None:
+    slots[:], mask = _FREE, _number_bits(len(keys))
+    for number in range(size):
+        prefetch(slots, _hashed(keys[min(number + 32, size - 1)], len(slots), mask)[0])
+        first, tag = _hashed(keys[number], len(slots), mask)
+        slots[np.uint64(_free_slot(slots, int(np.int64(first))))] = tag | number
+
+
+@kernel
+def _probe(
+    slots: _Slots,
+    keys: Longs,
+    size: int,
+    lefts: Ids,
+    rights: Ids,
+    numbers: Ids,
+    done: int,
+    add: bool,
+) -> tuple[int, int]:
+    """Fill `numbers` from `done` on, until `keys` is full. Return the new `done` and `size`.
+
+    Each step is taken for a whole block, which spares wrong guesses and overlaps cache misses.
+    """
+    mask, wanted = _number_bits(len(keys)), np.empty(_BLOCK, np.int64)
+    firsts, tags = np.empty(_BLOCK, np.uint32), np.empty(_BLOCK, np.uint32)
+    guesses, unsettled = np.empty(_BLOCK, np.uint32), np.empty(_BLOCK, np.uint32)
+    for start in range(done, len(lefts), _BLOCK):
+        count, pending = min(_BLOCK, len(lefts) - start), 0
+        for at in range(count):
+            index = np.uint64(start + at)
+            wanted[at] = _key(lefts[index], rights[index])
+            firsts[at], tags[at] = _hashed(max(wanted[at], 0), len(slots), mask)
+        for at in range(count):
+            prefetch(slots, firsts[at])
+        for at in range(count):
+            guess = mask
+            for lane in range(_BUCKET):
+                guess = min(guess, np.uint32(slots[np.uint64(firsts[at] + lane)] ^ tags[at]))
+            guesses[at] = guess
+            prefetch(keys, guess * (guess < mask))
+        for at in range(count):
+            left, guess = lefts[np.uint64(start + at)], guesses[at]
+            has_tag = guess < mask
+            found = has_tag & (keys[np.uint64(guess * has_tag)] == wanted[at])
+            numbers[np.uint64(start + at)] = min(left, ABSENT) + found * (np.int64(guess) + 1)
+            is_full = slots[np.uint64(firsts[at] + _BUCKET - 1)] != _FREE
+            unsettled[np.uint64(pending)] = at
+            pending += (left >= 0) & (not found) & (add | has_tag | is_full)
+        for place in unsettled[:pending]:
+            slot, tag = int(np.int64(firsts[place])), tags[place]
+            while slots[np.uint64(slot)] != _FREE:
+                number = np.uint32(slots[np.uint64(slot)] ^ tag)
+                if number < mask and keys[number] == wanted[place]:
+                    numbers[start + place] = number
+                    break
+                slot = slot + 1 if slot + 1 < len(slots) else 0
+            else:
+                if add and size == len(keys):
+                    return start + place, size
+                if add:
+                    keys[size], slots[slot], numbers[start + place] = (
+                        wanted[place],
+                        tag | size,
+                        size,
+                    )
+                    size += 1
+    return len(lefts), size

@@ -1,0 +1,1 @@
+"""Babble, in the natural, textbook and invented styles."""

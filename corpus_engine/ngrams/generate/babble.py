@@ -1,0 +1,102 @@
+"""A request for babble: checked, handed to its style, and measured."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from random import Random
+
+from corpus_engine.errors import EngineError
+from corpus_engine.ngrams.generate import remarks
+from corpus_engine.ngrams.generate.drafting import Drafter
+from corpus_engine.ngrams.generate.natural.topics import topic
+from corpus_engine.ngrams.generate.natural.writer import Writer
+from corpus_engine.ngrams.generate.screening import CONTEXT, NothingToSayError, Screen
+from corpus_engine.ngrams.generate.textbook import Generator
+from corpus_engine.ngrams.state import Memory
+from corpus_engine.options import (
+    DEFAULT_CHAOS,
+    MAX_WORDS,
+    UNSMOOTHED,
+    Estimator,
+    Style,
+    Tokenization,
+    check_choice,
+)
+from corpus_engine.results import Babble
+from corpus_engine.text.stream import MARKERS
+from corpus_engine.wording import method
+
+
+@dataclass(frozen=True)
+class Request:
+    tokenization: Tokenization
+    prompt: str
+    about: str
+    like: str | None
+    words: int | None
+    order: int
+    chaos: float | None
+    style: Style
+    estimator: Estimator
+    seed: int
+    screen: Screen
+
+    def __post_init__(self) -> None:
+        check_choice("style", self.style, Style)
+        if self.estimator.smoothing != "none" and self.style != "textbook":
+            raise EngineError("Only the textbook style samples from a smoothed model. Choose that.")
+        if self.style == "invented" and self.tokenization.kind == "chars":
+            raise EngineError("Invented words are modelled on whole words. Leave out `tokens`.")
+        if self.style != "natural" and (self.about or self.chaos is not None):
+            raise EngineError("Only the natural style takes about or chaos. Choose that.")
+        if self.words is not None and not 1 <= self.words <= MAX_WORDS:
+            raise EngineError(f"Cannot write {self.words} words. Choose from 1 to {MAX_WORDS:,}.")
+        if self.chaos is not None and not 0 <= self.chaos <= 1:
+            raise EngineError("Chaos runs from 0, nearly sensible, to 1, word salad.")
+
+    def answer(
+        self, memory: Memory, drafter_for: Callable[[Memory, str, int | None], Drafter]
+    ) -> Babble:
+        like, rows = (None, None) if self.like is None else memory.author(self.like)
+        if rows is not None and self.style != "natural":
+            memory = memory.only(rows)
+        prompt, said = self.screen.prompt(self.prompt)
+        random = Random(self.seed % 2**64)
+        state = (memory, drafter_for(memory, prompt, self.words), self.order, random, self.screen)
+        if self.style == "natural":
+            ways, doubts = (
+                topic(memory, self.tokenization, self.about, self.screen)
+                if self.about
+                else ({}, [])
+            )
+            writer = Writer(*state, DEFAULT_CHAOS if self.chaos is None else self.chaos, rows)
+            draft = writer.write(ways)
+            said += doubts + writer.remarks
+        elif self.style == "textbook":
+            draft = Generator(*state).textbook(self.estimator)
+            if (lowest := min(filter(None, draft.orders), default=self.order)) < self.order:
+                said.append(remarks.backed_off(lowest, "for want of a longer match"))
+        else:
+            draft = Generator(*state).invented()
+        # Parts were screened with only so much of what came before them.
+        if len(draft.pieces) > CONTEXT and not self.screen.allows(draft.text):
+            raise NothingToSayError
+        invented = self.style == "invented"
+        return Babble(
+            text=draft.text,
+            copied_run=0 if invented else memory.occurrences().longest_run(draft.tokens),
+            like=like,
+            seed=self.seed,
+            method=self._method(),
+            tokens=draft.words if invented else sum(token >= MARKERS for token in draft.tokens),
+            stretches=draft.stretches(),
+            remarks=tuple(dict.fromkeys(said)),
+        )
+
+    def _method(self) -> str:
+        if self.style == "invented":
+            return method(self.order, "characters", "invented words")
+        if self.style == "natural":
+            chaos = [] if self.chaos is None else [f"chaos {self.chaos:g}"]
+            return method(self.order, self.tokenization, *chaos)
+        restarts = ["restarts at a dead end"] * (bool(self.words) and self.estimator == UNSMOOTHED)
+        return method(self.order, self.tokenization, self.style, self.estimator, *restarts)

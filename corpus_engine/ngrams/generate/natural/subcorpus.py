@@ -1,0 +1,99 @@
+"""Where in the corpus a sentence may start or carry on: anywhere, or in one author's text."""
+
+from itertools import compress
+from random import Random
+
+import numpy as np
+
+from corpus_engine.arrays import ABSENT, Longs
+from corpus_engine.ngrams.index import search
+from corpus_engine.ngrams.index.occurrences import EVERYWHERE
+from corpus_engine.ngrams.state import Memory
+from corpus_engine.text.stream import END, MARKERS, START
+
+_TRIES = 8
+_SCANT_TOKENS = 3000
+# Starting after these too reaches the middles of long sentences.
+_CLAUSE_MARKS = (";", ":")
+# How many places a crossing compares. In a small corpus, the same few would always win.
+_LANDINGS, _TOKENS_A_LANDING = 6, 50_000
+
+
+class Places:
+    """Draws go by rank among live positions, so that nothing forgotten can sway a seed."""
+
+    def __init__(self, memory: Memory, random: Random, rows: Longs | None = None) -> None:
+        self.stream, self.occurrences = memory.corpus.stream, memory.occurrences()
+        self.random = random
+        self._starts, self._ends = self.occurrences.sentences()
+        self._sentences = self.occurrences.count([START])
+        self._vocabulary = memory.corpus.vocabulary
+        marks = self._vocabulary.numbers(_CLAUSE_MARKS, add=False).tolist()
+        self._clauses = {mark: self.occurrences.count([mark]) for mark in marks}
+        self._within, self.size = EVERYWHERE, memory.corpus.live_size
+        if rows is not None:
+            firsts, ends = self.stream.bounds[rows], self.stream.bounds[rows + 1]
+            self._within, self.size = (
+                np.stack((firsts, ends), 1).ravel(),
+                int((ends - firsts).sum()),
+            )
+        #: For one author, an estimate.
+        self.sentences = self._sentences * self.size / memory.corpus.live_size
+        #: 1 for a tiny text, falling towards 0 as it grows.
+        self.scantness = min(1, _SCANT_TOKENS / self.size)
+
+    def opening(self) -> int:
+        """Return the first word of a sentence, or of a clause that could be one."""
+        rank = self.random.randrange(self._sentences + sum(self._clauses.values()))
+        for mark, total in self._clauses.items():
+            if 0 <= rank < total and self._opens_a_clause(position := self.after([mark])):
+                return position
+            rank -= total
+        return int(self._starts[self._sentence()]) + 1
+
+    def capitalised(self, word: str) -> str:
+        """Return a word as it would start a sentence. One such as iPhone or x86 stays as it is."""
+        if not word.islower() or any(map(str.isdigit, word)):
+            return word
+        if word[0] != "i":
+            return word.capitalize()
+        forms = [word.capitalize(), f"İ{word[1:]}"]  # the second is Turkish
+        counts = (self.occurrences.count([n]) for n in self._vocabulary.numbers(forms, add=False))
+        return next(compress(forms, counts), word)
+
+    def after(self, context: list[int], unlike: int = END) -> int:
+        return self.occurrences.after(context, self.random, unlike, self._within)
+
+    def fork(self, start: int, step: int, size: int, near: int, far: int) -> tuple[int, int, float]:
+        landings = min(_LANDINGS, 1 + self.size // _TOKENS_A_LANDING)
+        index, seed = self.occurrences.index, self.random.getrandbits(62)
+        return search.fork(index, start, step, size, near, far, self._within, landings, seed)
+
+    def inner(self) -> int:
+        """Return a word or a space that follows another, so that its capitals are its own."""
+        for _ in range(_TRIES):
+            sentence = self._sentence()
+            first, end = int(self._starts[sentence]) + 1, int(self._ends[sentence])
+            position = self.random.randrange(min(first + 1, end - 1), end)
+            word = self.stream.words[self.stream.tokens[position] - MARKERS]
+            if position > first and (word[0].isalpha() or word.isspace()):
+                break
+        return position
+
+    def after_a_rare_word(self) -> int:
+        """What follows a rare word is the best guide to what could follow an unknown one."""
+        tokens, count = self.stream.tokens, self.occurrences.count
+        drawn = [self.inner() for _ in range(_TRIES)]
+        return min(drawn, key=lambda position: count([tokens[position - 1]]))
+
+    def _opens_a_clause(self, position: int) -> bool:
+        if position == ABSENT or self.stream.glued[position]:
+            return False
+        return self.stream.label(position)[0].isalpha()
+
+    def _sentence(self) -> int:
+        if not len(self._within):
+            return self.occurrences.sentence(self.random.randrange(self._sentences))
+        edge = 2 * self.random.randrange(len(self._within) // 2)
+        edges = self._within[edge : edge + 2].astype(np.int32)
+        return self.random.randrange(*self._starts.searchsorted(edges).tolist())

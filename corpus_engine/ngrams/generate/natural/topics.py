@@ -1,0 +1,63 @@
+"""Which of a text's words the corpus knows, in any capitals."""
+
+from collections.abc import Callable
+from itertools import islice, pairwise
+
+import regex
+
+from corpus_engine.ngrams.generate import remarks
+from corpus_engine.ngrams.generate.screening import Screen
+from corpus_engine.ngrams.state import Memory
+from corpus_engine.options import Tokenization
+from corpus_engine.text.stream import MARKERS
+from corpus_engine.text.tokenizer import encode_as, tokenize
+from corpus_engine.text.unsafe import without_unsafe
+
+_MOST_CHARACTERS = 4000
+_WORD = regex.compile(r"\p{L}|<a?:")
+_CASES: tuple[Callable[[str], str], ...] = (str, str.lower, str.capitalize, str.title, str.upper)
+#: Runs of tokens, each with how often it occurs.
+Spellings = dict[tuple[int, ...], int]
+
+
+def cases(text: str) -> list[str]:
+    return list(dict.fromkeys(case(text) for case in _CASES))
+
+
+def spellings(memory: Memory, tokenization: Tokenization, phrases: list[str]) -> list[Spellings]:
+    """Return the ways in which the corpus writes each phrase."""
+    variants = [cases(phrase) for phrase in phrases]
+    stream = encode_as([variant for some in variants for variant in some], tokenization)
+    tokens = memory.corpus.vocabulary.translate(stream, add=False).tolist()
+    runs = (tuple(tokens[start:end][1:-1]) for start, end in pairwise(stream.bounds.tolist()))
+    count = memory.occurrences().count
+    return [
+        {
+            run: total
+            for run in dict.fromkeys(islice(runs, len(some)))
+            if min(run, default=0) >= MARKERS and (total := count(list(run)))
+        }
+        for some in variants
+    ]
+
+
+def keyword(memory: Memory, tokenization: Tokenization, text: str, screen: Screen) -> str | None:
+    """Return the known word that the corpus uses least, and of those, the longest."""
+    words = dict.fromkeys(tokenize(without_unsafe(text[:_MOST_CHARACTERS])))
+    usable = [word for word in words if _WORD.match(word) and screen.allows(word)]
+    found = zip(usable, spellings(memory, tokenization, usable), strict=True)
+    uses = {word: sum(ways.values()) for word, ways in found if ways}
+    return min(uses, key=lambda word: (uses[word], -len(word)), default=None)
+
+
+def topic(
+    memory: Memory, tokenization: Tokenization, about: str, screen: Screen
+) -> tuple[Spellings, list[str]]:
+    """Return what to grow a sentence from, and a remark if that is not all that was asked."""
+    if not screen.allows(about):
+        return {}, [remarks.UNUSABLE_TOPIC]
+    if ways := spellings(memory, tokenization, [about[:_MOST_CHARACTERS]])[0]:
+        return ways, []
+    if word := keyword(memory, tokenization, about, screen):
+        return spellings(memory, tokenization, [word])[0], [remarks.PARTLY_KNOWN_TOPIC]
+    return {}, [remarks.UNKNOWN_TOPIC]

@@ -1,0 +1,1 @@
+"""Where each token occurs, and searching that for runs of tokens."""

@@ -1,0 +1,1 @@
+"""Probabilities from counts: the estimators, and scoring a text with one."""

@@ -1,0 +1,84 @@
+"""Probabilities from counts, by whichever estimator a query chose."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from corpus_engine.arrays import ABSENT, Floats, Ids, looked_up
+from corpus_engine.ngrams.counts.counts import Counts
+from corpus_engine.ngrams.counts.pairs import PairIndex
+from corpus_engine.ngrams.counts.trie import Grams
+from corpus_engine.ngrams.smoothing.good_turing import good_turing
+from corpus_engine.ngrams.smoothing.kneser_ney import kneser_ney
+from corpus_engine.ngrams.smoothing.observed import Observed
+from corpus_engine.options import Estimator
+from corpus_engine.text.stream import UNKNOWN
+
+
+def estimate(
+    counts: Counts, path: list[Grams], estimator: Estimator, observed: Observed | None = None
+) -> Floats:
+    """Return the probability of each token along a path, at the path's order.
+
+    Several estimates can share what was `observed` along it.
+    """
+    match estimator.smoothing:
+        case "kneser-ney":
+            return kneser_ney(counts, path, counts.vocabulary_size)
+        case "good-turing":
+            return good_turing(counts, path)
+        case _:
+            return from_observed(observed or Observed.along(counts, path), estimator)
+
+
+def from_observed(observed: Observed, estimator: Estimator) -> Floats:
+    match estimator.smoothing:
+        case "none":
+            return observed.maximum_likelihood(-1)
+        case "interpolated":
+            return observed.interpolated(estimator.weights(len(observed.counts)), estimator.sigma)
+        case _:
+            return observed.add_sigma(1 if estimator.smoothing == "laplace" else estimator.sigma)
+
+
+def distribution(
+    counts: Counts, history: list[int], order: int, estimator: Estimator
+) -> tuple[Ids, Floats]:
+    """Return every token that can come next, UNKNOWN last, and the probability of each."""
+    candidates = np.append(counts.live_tokens(), np.int32(UNKNOWN))
+    return candidates, predictor(counts, candidates, order, estimator)(history)
+
+
+def predictor(
+    counts: Counts, candidates: Ids, order: int, estimator: Estimator
+) -> Callable[[Sequence[int]], Floats]:
+    """Return a function from a history to the probability of each candidate.
+
+    Words that never followed the last token differ only by their own counts, so one stands in
+    for all that have the same.
+    """
+    unigrams = counts.trie.walk(candidates, 1)[0].nodes
+    tallies = (counts.raw[0], (counts.adjusted or counts.raw)[0])
+    raw, adjusted = (looked_up(tally.counts, unigrams) for tally in tallies)
+    kinds = PairIndex().numbers(raw, adjusted, add=True)
+    stand_ins = np.empty(kinds.max() + 1, np.int32)
+    stand_ins[kinds] = unigrams
+    places = np.full(candidates.max() + 2, ABSENT)
+    places[candidates] = np.arange(len(candidates))
+
+    def after(history: Sequence[int]) -> Floats:
+        steps = counts.trie.walk(np.array([*history, UNKNOWN][-order:], np.int32), order)
+        seen = counts.trie.levels[1].rights(steps[1].contexts[-1]) if order > 1 else candidates[:0]
+        seen = seen[places.take(seen, mode="clip") != ABSENT]
+        path: list[Grams] = []
+        for level, step in zip(counts.trie.levels, steps, strict=False):
+            contexts = np.full(len(seen) + len(stand_ins), step.contexts[-1])
+            others = np.minimum(contexts[len(seen) :], ABSENT) if path else stand_ins
+            nodes = level.numbers(contexts[: len(seen)], seen, add=False)
+            path.append(Grams(contexts, np.concatenate((nodes, others))))
+        estimates = estimate(counts, path, estimator)
+        probabilities = looked_up(estimates[len(seen) :], kinds)
+        probabilities[places[seen]] = estimates[: len(seen)]
+        return probabilities
+
+    return after

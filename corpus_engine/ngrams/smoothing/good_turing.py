@@ -1,0 +1,131 @@
+"""Katz back-off (Katz 1987), with Simple Good-Turing discounts (Gale and Sampson 1995)."""
+
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from corpus_engine.arrays import Floats, Ids, Longs, Records, histogram, kernel, prefetch
+from corpus_engine.ngrams.counts.counts import Counts
+from corpus_engine.ngrams.counts.trie import Grams
+
+_FIXED_DISCOUNT = 0.5
+# Good-Turing can raise a count, which would leave its context nothing for unseen words.
+_LEAST_DISCOUNT = 0.01
+_STANDARD_DEVIATIONS = 1.96
+_LOOKAHEAD = 24
+
+
+class _Table(NamedTuple):
+    """One order: what is kept of each count, and the back-off weight of each context."""
+
+    kept: Floats
+    weights: Floats
+
+
+_tables: WeakKeyDictionary[Counts, tuple[int, list[_Table]]] = WeakKeyDictionary()
+
+
+def good_turing(counts: Counts, path: list[Grams]) -> Floats:
+    """Return r* / c(h) for a seen n-gram, or else the context's weight times the order below."""
+    # The unknown word is the only unseen unigram, so it gets all that the unigrams give up.
+    probabilities = np.ones(len(path[0].nodes))
+    for table, tally, grams in zip(
+        _current_tables(counts, len(path)), counts.raw, path, strict=False
+    ):
+        _back_off(probabilities, *table, tally.counts, tally.followers, *grams)
+    return probabilities
+
+
+def simple_good_turing(spectrum: Longs) -> Floats | None:
+    """Return r* at index r, given how many n-grams occur r times, or None if no line fits."""
+    r = np.flatnonzero(spectrum[1:]) + 1
+    n = spectrum[r].astype(np.float64)
+    if len(r) < 2 or r[0] != 1:
+        return None
+    neighbours = np.concatenate(([0], r, [2 * r[-1] - r[-2]]))
+    slope = np.polyfit(np.log(r), np.log(2 * n / (neighbours[2:] - neighbours[:-2])), 1)[0]
+    if slope > -1 - 1e-9:
+        return None
+    smoothed = r * (1 + 1 / r) ** (slope + 1)
+    ratio = np.append(spectrum, 0)[r + 1] / n
+    turing = (r + 1) * ratio
+    deviation = (r + 1) * np.sqrt(ratio / n * (1 + ratio))
+    differs = (ratio > 0) & (np.abs(turing - smoothed) > _STANDARD_DEVIATIONS * deviation)
+    chosen = np.where(np.logical_and.accumulate(differs), turing, smoothed)
+    adjusted = np.zeros(len(spectrum))
+    adjusted[r] = chosen * ((r * n).sum() - n[0]) / (chosen * n).sum()
+    return adjusted
+
+
+def _kept_counts(spectrum: Longs) -> Floats:
+    r = np.arange(len(spectrum))
+    adjusted = simple_good_turing(spectrum)
+    kept = r - _FIXED_DISCOUNT if adjusted is None else np.minimum(adjusted, r - _LEAST_DISCOUNT)
+    return np.where(r > 0, kept, 0.0)
+
+
+def _current_tables(counts: Counts, order: int) -> list[_Table]:
+    """One count can move every discount, so the tables are rebuilt after any change."""
+    revision, tables = _tables.get(counts, (None, []))
+    if revision != counts.revision or len(tables) < order:
+        tables, shorter = [], np.zeros(1, np.int32)
+        for level, (contexts, _, suffixes) in enumerate(counts.trie.nodes(order)):
+            tally, below = counts.raw[level], counts.raw[max(level - 1, 0)]
+            kept = _kept_counts(histogram(tally.counts[: len(contexts)], 2))
+            sums = np.zeros((len(shorter), 2))
+            kept_below = tables[-1].kept if tables else 0 * kept
+            _add_up(sums, contexts, suffixes, tally.counts, kept, below.counts, kept_below)
+            tables.append(_Table(kept, _weights(sums, shorter, tally.followers, below.followers)))
+            shorter = suffixes
+        _tables[counts] = counts.revision, tables
+    return tables
+
+
+@kernel
+def _add_up(
+    sums: Floats,
+    contexts: Ids,
+    suffixes: Ids,
+    counts: Ids,
+    kept: Floats,
+    below: Ids,
+    kept_below: Floats,
+) -> None:
+    """Sum what each context's n-grams keep, and what their suffixes keep one order down."""
+    for node, context in enumerate(contexts):
+        ahead = min(node + _LOOKAHEAD, len(contexts) - 1)
+        prefetch(sums, 2 * contexts[ahead])
+        prefetch(below, suffixes[ahead])
+        sums[context, 0] += kept[counts[node]]
+        sums[context, 1] += kept_below[below[suffixes[node]]] * (counts[node] > 0)
+
+
+@kernel
+def _weights(sums: Floats, shorter: Ids, followers: Records, below: Records) -> Floats:
+    weights = np.empty(len(sums))
+    for context, suffix in enumerate(shorter):
+        spare = 1 - sums[context, 0] / max(followers[context]["total"], 1)
+        weights[context] = spare / (1 - sums[context, 1] / max(below[suffix]["total"], 1))
+    return weights
+
+
+@kernel
+def _back_off(
+    probabilities: Floats,
+    kept: Floats,
+    weights: Floats,
+    counts: Ids,
+    followers: Records,
+    contexts: Ids,
+    nodes: Ids,
+) -> None:
+    for index, node in enumerate(nodes):
+        context, ahead = contexts[index], min(index + _LOOKAHEAD, len(nodes) - 1)
+        prefetch(counts, nodes[ahead])
+        prefetch(followers, contexts[ahead])
+        prefetch(weights, contexts[ahead])
+        if node >= 0 and counts[node]:
+            probabilities[index] = kept[counts[node]] / followers[context]["total"]
+        elif context >= 0:
+            probabilities[index] *= weights[context]

@@ -1,0 +1,98 @@
+"""The estimators that need only each n-gram's count and its context's total."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from corpus_engine.arrays import Flags, Floats, Ids, Records, kernel, prefetch
+from corpus_engine.ngrams.counts.counts import Counts
+from corpus_engine.ngrams.counts.trie import TOO_EARLY, Grams
+
+_LOOKAHEAD = 24
+
+
+@dataclass(frozen=True)
+class Observed:
+    """What training saw of a test text. Row k is about order k + 1, and a column is a token."""
+
+    counts: Floats
+    totals: Floats
+    vocabulary_size: int
+    #: How many tokens can follow each top-order context.
+    outcomes: Ids | int
+    #: Whether each order takes part in an interpolation.
+    usable: Flags
+
+    @classmethod
+    def along(cls, counts: Counts, path: list[Grams]) -> "Observed":
+        seen, totals = np.empty((2, len(path), len(path[0].nodes)))
+        for level, (grams, tally) in enumerate(zip(path, counts.raw, strict=False)):
+            _observe(seen, totals, level, tally.counts, tally.followers, *grams)
+        size = counts.vocabulary_size
+        return cls(seen, totals, size, size, totals > 0)
+
+    def up_to(self, order: int) -> "Observed":
+        rows = slice(order)
+        return replace(
+            self, counts=self.counts[rows], totals=self.totals[rows], usable=self.usable[rows]
+        )
+
+    def maximum_likelihood(self, orders: slice | int = slice(None)) -> Floats:
+        """c(h, w) / c(h), or 0 after an unseen context."""
+        estimates: Floats = self.counts[orders] / np.maximum(self.totals[orders], 1)
+        return estimates
+
+    def add_sigma(self, sigma: float) -> Floats:
+        """(c(h, w) + σ) / (c(h) + σV) (Lidstone 1920). Laplace is σ = 1."""
+        probabilities: Floats = (self.counts[-1] + sigma) / (
+            self.totals[-1] + sigma * self.outcomes
+        )
+        return probabilities
+
+    def components(self, sigma: float) -> Floats:
+        """Maximum likelihood at every order, but with σ added to the unigrams."""
+        estimates = self.maximum_likelihood()
+        estimates[0] = (self.counts[0] + sigma) / (self.totals[0] + sigma * self.vocabulary_size)
+        return estimates
+
+    def interpolated(self, weights: Sequence[float], sigma: float) -> Floats:
+        """Σ λ P over the usable orders, renormalised over them (Jelinek and Mercer 1980)."""
+        return _mixed(np.array(weights, np.float64), self.components(sigma), self.usable)
+
+
+@kernel
+def _observe(
+    seen: Floats,
+    totals: Floats,
+    level: int,
+    counts: Ids,
+    followers: Records,
+    contexts: Ids,
+    nodes: Ids,
+) -> None:
+    for index in range(len(nodes)):
+        ahead = min(index + _LOOKAHEAD, len(nodes) - 1)
+        prefetch(counts, nodes[ahead])
+        prefetch(followers, contexts[ahead])
+        node, context = nodes[index], contexts[index]
+        seen[level, index] = counts[np.uint64(max(node, 0))] * (node >= 0)
+        totals[level, index] = followers[np.uint64(max(context, 0))]["total"] * (context >= 0)
+        if context == TOO_EARLY:
+            # Padding with more start markers would repeat the counts of the order below.
+            seen[level, index], totals[level, index] = (
+                seen[level - 1, index],
+                totals[level - 1, index],
+            )
+
+
+@kernel
+def _mixed(weights: Floats, components: Floats, usable: Flags) -> Floats:
+    mixed, shares = np.zeros(components.shape[1]), np.zeros(components.shape[1])
+    for level, weight in enumerate(weights):
+        for index in range(len(mixed)):
+            mixed[index] += weight * components[level, index]
+            shares[index] += weight * usable[level, index]
+    for index in range(len(mixed)):
+        mixed[index] /= shares[index]
+    return mixed

@@ -1,0 +1,51 @@
+"""The cost, in bits, of a token stream under a model."""
+
+import math
+
+import numpy as np
+
+from corpus_engine.arrays import Flags, Floats, Ids, looked_up, zeros
+from corpus_engine.ngrams.counts.counts import Counts, Walk
+from corpus_engine.ngrams.counts.trie import Grams
+from corpus_engine.ngrams.smoothing.estimators import estimate
+from corpus_engine.options import Estimator
+from corpus_engine.results import Perplexity
+from corpus_engine.text.stream import START, TokenStream
+
+
+def surprisal(
+    counts: Counts, tokens: Ids, order: int, estimator: Estimator, walk: Walk | None = None
+) -> tuple[Floats, Flags]:
+    """Return each token's bits, and whether it is unknown. Start markers cost nothing."""
+    bits, unknown, end = zeros(len(tokens), np.float64), zeros(len(tokens), np.bool_), 0
+    for some, path in walk or counts.walk(tokens, order):
+        part, predicted = slice(end, end := end + len(some)), some != START
+        bits[part] = in_bits(np.where(predicted, estimate(counts, path[:order], estimator), 1))
+        unknown[part] = is_unknown(counts, path) & predicted
+    return bits, unknown
+
+
+def is_unknown(counts: Counts, path: list[Grams]) -> Flags:
+    unknown: Flags = looked_up(counts.raw[0].counts, path[0].nodes) == 0
+    return unknown
+
+
+def in_bits(probabilities: Floats) -> Floats:
+    with np.errstate(divide="ignore"):
+        return 0 - np.log2(probabilities)
+
+
+def perplexity_of(probabilities: Floats) -> float:
+    return float(2 ** in_bits(probabilities).mean())
+
+
+def summarise(
+    text: TokenStream, bits: Floats, unknown: Flags, order: int, method: str, *, held_out: bool
+) -> Perplexity:
+    scored = int(np.count_nonzero(text.tokens != START))
+    cross_entropy = float(bits.sum()) / scored
+    unknowns = int(np.count_nonzero(unknown))
+    first_unseen = text.ngram(int(bits.argmax()), order) if math.isinf(cross_entropy) else None
+    return Perplexity(
+        2**cross_entropy, cross_entropy, scored, unknowns, first_unseen, held_out, method
+    )

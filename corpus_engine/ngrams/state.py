@@ -1,0 +1,107 @@
+"""A corpus, with counts and an index that follow it as it changes."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from corpus_engine.arrays import Longs
+from corpus_engine.errors import TooLittleTextError
+from corpus_engine.names import find_name
+from corpus_engine.ngrams.batch import Batch
+from corpus_engine.ngrams.corpus import Corpus
+from corpus_engine.ngrams.counts.counts import Counts, Walk
+from corpus_engine.ngrams.index.occurrences import Occurrences
+from corpus_engine.text.stream import TokenStream
+
+TRAINING_PERCENT = 80
+_ROWS_AT_ONCE = 200_000
+
+
+class Memory:
+    """The counts and the index are each built by the first query that needs them."""
+
+    def __init__(self, order: int) -> None:
+        self.corpus = Corpus()
+        self._order = order
+        self._counts: Counts | None = None
+        self._occurrences: Occurrences | None = None
+
+    @property
+    def nbytes(self) -> int:
+        parts = (self.corpus, self._counts, self._occurrences)
+        return sum(part.nbytes for part in parts if part is not None)
+
+    def add(self, batch: Batch) -> None:
+        start = self.corpus.size
+        self.corpus.append(batch)
+        tokens = self.corpus.stream.tokens
+        if self._counts:
+            self._counts.update(tokens[start:], +1)
+        if self._occurrences and not self._occurrences.extend(tokens):
+            self._occurrences = None
+
+    def remove(self, rows: Longs) -> None:
+        self.corpus.remove(rows)
+        if 2 * self.corpus.live_size < self.corpus.size:
+            # Mostly dead: starting again from what is left is quicker, and frees the memory.
+            self._counts, self._occurrences, survivors = None, None, Corpus()
+            survivors.append(self.corpus.compacted(self.corpus.live_rows()))
+            self.corpus = survivors
+        if self._counts:
+            self._counts.update(self.corpus.stream.select(rows).tokens, -1)
+        if self._occurrences:
+            self._unlist(self._occurrences, rows)
+
+    def author(self, typed: str) -> tuple[str, Longs]:
+        """Return the author's name as it is spelled here, and the rows in which they wrote."""
+        name, rows = typed, self.corpus.rows_named("author", typed)
+        if not typed or not len(rows):
+            name = find_name(typed, self.corpus.authors(), "author")
+            rows = self.corpus.rows_named("author", name)
+        bounds = self.corpus.stream.bounds
+        if not len(rows := rows[bounds[rows] < bounds[rows + 1]]):
+            raise TooLittleTextError(f"{name} has written no words. Try another author.")
+        return name, rows
+
+    def only(self, rows: Longs) -> "Memory":
+        """Return a copy that holds just these rows."""
+        copy = Memory(1)
+        copy.add(self.corpus.compacted(rows))
+        return copy
+
+    def occurrences(self) -> Occurrences:
+        if self._occurrences is None:
+            self._occurrences = Occurrences(self.corpus.stream.tokens)
+            self._unlist(self._occurrences, self.corpus.dead_rows())
+        return self._occurrences
+
+    def counts(self, order: int) -> Counts:
+        """Return counts of at least this order."""
+        if self._counts is None or self._counts.order < order:
+            self._counts = None  # first, so that two sets never share the memory
+            counts = Counts(max(order, self._order))
+            for part in self.corpus.live_parts():
+                counts.update(part, +1)
+            self._counts = counts
+        return self._counts
+
+    @contextmanager
+    def holding_out(
+        self, order: int, start: int = TRAINING_PERCENT, end: int = 100
+    ) -> Iterator[tuple[Counts, TokenStream, Callable[[], Walk]]]:
+        """Lend counts that lack the text between two percentages of each source, and its walk."""
+        text = self.corpus.portion(start, end)
+        if not len(text.tokens):
+            sentences = "two" if end == 100 else "ten"
+            raise TooLittleTextError(
+                f"There is too little text to hold out {end - start}% of it. "
+                f"That takes a source with at least {sentences} sentences, and only chat tokens "
+                "find more than one in a line."
+            )
+        counts = self.counts(order)
+        with counts.without(text.tokens) as walk:
+            yield counts, text, walk
+
+    def _unlist(self, occurrences: Occurrences, rows: Longs) -> None:
+        """In steps, because it takes several times as much memory as the text does."""
+        for start in range(0, len(rows), _ROWS_AT_ONCE):
+            occurrences.remove(self.corpus.stream.positions(rows[start : start + _ROWS_AT_ONCE]))
