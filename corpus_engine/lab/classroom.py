@@ -7,7 +7,7 @@ from corpus_engine.errors import EngineError, TooLittleTextError
 from corpus_engine.ngrams.counts.trie import Trie
 from corpus_engine.ngrams.model import Model
 from corpus_engine.ngrams.smoothing.estimators import from_observed
-from corpus_engine.ngrams.smoothing.observed import Observed
+from corpus_engine.ngrams.smoothing.observed import ObservedCounts
 from corpus_engine.ngrams.smoothing.scoring import in_bits
 from corpus_engine.ngrams.state import TRAINING_PERCENT
 from corpus_engine.options import KNESER_NEY, Estimator, Smoothing
@@ -32,12 +32,10 @@ def classroom_perplexity(
     return Perplexity(2**cross_entropy, cross_entropy, len(bits), unknown, None, True, how)
 
 
-def classroom_observed(model: Model, order: int) -> Observed:
+def classroom_observed(model: Model, order: int) -> ObservedCounts:
     """Both parts decide what can follow a context, and no order drops out of an interpolation."""
-    with model.open() as memory:
-        words = memory.corpus.as_one_sentence(spaced=model.tokenization.kind == "chars").tokens[
-            1:-1
-        ]
+    with model.open() as state:
+        words = state.corpus.as_one_sentence(spaced=model.tokenization.kind == "chars").tokens[1:-1]
     cut = len(words) * TRAINING_PERCENT // 100
     if min(cut, len(words) - cut) < order:
         raise TooLittleTextError(
@@ -52,7 +50,7 @@ def classroom_observed(model: Model, order: int) -> Observed:
         totals[level] = histogram(train.contexts[level:], sizes[level])[test.contexts[order - 1 :]]
     followers = histogram(trie.levels[-1].pairs()[0], 0).astype(np.int32)
     outcomes = followers[tested[-1].contexts[order - 1 :]]
-    return Observed(counts, totals, sizes[1], outcomes, np.ones(counts.shape, np.bool_))
+    return ObservedCounts(counts, totals, sizes[1], outcomes, np.ones(counts.shape, np.bool_))
 
 
 def default_smoothing(classroom: bool) -> Smoothing:

@@ -9,12 +9,13 @@ import numpy as np
 
 from corpus_engine.arrays import Floats, Ids
 from corpus_engine.ngrams.counts.counts import Counts
-from corpus_engine.ngrams.counts.trie import Grams
-from corpus_engine.ngrams.generate.screening import Forbidden, NothingToSayError, Screen
+from corpus_engine.ngrams.counts.trie import NGrams
+from corpus_engine.ngrams.generate.content_filter import ContentFilter, Forbidden, NothingToSayError
+from corpus_engine.ngrams.generate.draft import Drafter
 from corpus_engine.ngrams.generate.textbook import Generator
 from corpus_engine.ngrams.model import Model
 from corpus_engine.ngrams.smoothing.estimators import estimate
-from corpus_engine.ngrams.smoothing.observed import Observed
+from corpus_engine.ngrams.smoothing.observed import ObservedCounts
 from corpus_engine.ngrams.smoothing.scoring import in_bits, is_unknown
 from corpus_engine.options import DEFAULT_SIGMA, Estimator, Smoothing
 from corpus_engine.progress import Meter
@@ -74,21 +75,22 @@ def compare(
 ) -> Comparison:
     """Give the held-out perplexity and a sample sentence for each estimator, up to this order.
 
-    Samples are screened as in `Model.babble`. One is empty if nothing gets past the screen.
+    Samples are filtered as in `Model.babble`. One is empty if nothing gets past the filter.
     """
     highest, meter = model.resolve(order), meter or Meter()
     grid = list(product(range(1, highest + 1), map(Estimator, get_args(Smoothing))))
     meter.start(len(grid) + 1)
-    with model.open() as memory:
-        with memory.holding_out(highest) as (counts, _, walk):
+    with model.open() as state:
+        with state.holding_out(highest) as (counts, _, walk):
             totals = sum(_costs(counts, some, path[:highest], grid) for some, path in walk())
         (tokens, known), *bits = np.asarray(totals)
         scores = (2 ** (bits / np.array([tokens, known]))).tolist()
         meter.done += 1
-        drafter, random = replace(model.drafter(memory), sentence_limit=_SAMPLE_WORDS), Random(seed)
-        screen = Screen(safe, forbidden)
+        drafter = Drafter.of(state.corpus.vocabulary, model.tokenization)
+        drafter, random = replace(drafter, sentence_limit=_SAMPLE_WORDS), Random(seed)
+        content_filter = ContentFilter(safe, forbidden)
         samples = [
-            _sample(Generator(memory, drafter, n, random, screen), estimator)
+            _sample(Generator(state, drafter, n, random, content_filter), estimator)
             for n, estimator in meter.track(grid)
         ]
     cells = [
@@ -107,12 +109,12 @@ def compare(
 
 
 def _costs(
-    counts: Counts, tokens: Ids, path: list[Grams], grid: list[tuple[int, Estimator]]
+    counts: Counts, tokens: Ids, path: list[NGrams], grid: list[tuple[int, Estimator]]
 ) -> Floats:
     """Return how many tokens are scored and how many are known, then each cell's bits for both."""
     predicted = np.flatnonzero(tokens != START)
-    path = [Grams(grams.contexts[predicted], grams.nodes[predicted]) for grams in path]
-    observed, unknown = Observed.along(counts, path), np.flatnonzero(is_unknown(counts, path))
+    path = [NGrams(ngrams.contexts[predicted], ngrams.nodes[predicted]) for ngrams in path]
+    observed, unknown = ObservedCounts.along(counts, path), np.flatnonzero(is_unknown(counts, path))
     costs = np.empty((1 + len(grid), 2))
     costs[0] = len(predicted), len(predicted) - len(unknown)
     # Highest order first, so that Good-Turing builds its tables once.

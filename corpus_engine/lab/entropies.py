@@ -8,7 +8,7 @@ import numpy as np
 
 from corpus_engine.arrays import Ids
 from corpus_engine.errors import TooLittleTextError
-from corpus_engine.ngrams.counts.table import Tally
+from corpus_engine.ngrams.counts.table import CountTable
 from corpus_engine.ngrams.counts.trie import Trie
 from corpus_engine.ngrams.model import Model
 from corpus_engine.progress import Meter
@@ -40,8 +40,8 @@ def entropy(
     """Measure every order up to this one: for whole tokens, then for each length of stem."""
     highest, meter = model.resolve(order), meter or Meter()
     variants = [model.tokenization, *(replace(model.tokenization, stem=stem) for stem in stems)]
-    with model.open() as memory:
-        text = memory.corpus.as_one_sentence(spaced=model.tokenization.kind == "chars")
+    with model.open() as state:
+        text = state.corpus.as_one_sentence(spaced=model.tokenization.kind == "chars")
     size = len(text.tokens) - 2
     if size < highest:
         raise TooLittleTextError(f"Order {highest} takes at least {highest} tokens. Use more text.")
@@ -64,13 +64,13 @@ def distinct_names(names: list[str]) -> list[str]:
 
 def _joint_bits(tokens: Ids, order: int) -> list[list[float]]:
     """Return the entropy of each order's n-grams, and of their contexts."""
-    trie, tallies = Trie(order), [Tally() for _ in range(order)]
+    trie, tables = Trie(order), [CountTable() for _ in range(order)]
     for _, path in trie.read(tokens):
         sizes = pairwise([1, *map(len, trie.levels)])
-        for tally, grams, size in zip(tallies, path, sizes, strict=True):
-            tally.reserve(*size)
-            tally.shift(grams, np.arange(len(grams.nodes)), +1)
-    return [[_bits(tally.counts), _bits(tally.followers["total"])] for tally in tallies]
+        for table, ngrams, size in zip(tables, path, sizes, strict=True):
+            table.reserve(*size)
+            table.add(ngrams, np.arange(len(ngrams.nodes)), +1)
+    return [[_bits(table.counts), _bits(table.followers["total"])] for table in tables]
 
 
 def _bits(counts: Ids) -> float:

@@ -8,7 +8,7 @@ import numpy as np
 from corpus_engine.arrays import offsets, spans
 from corpus_engine.ngrams.model import Model
 from corpus_engine.ngrams.smoothing.scoring import summarise, surprisal
-from corpus_engine.ngrams.state import Memory
+from corpus_engine.ngrams.state import ModelState
 from corpus_engine.options import KNESER_NEY, Estimator
 from corpus_engine.results import Perplexity
 from corpus_engine.text.stream import END, START
@@ -51,10 +51,10 @@ def explain(
 ) -> Explanation:
     """Score a text token by token, and set it against text that the model holds out."""
     order, stream = model.resolve(order), model.encode_query(text)
-    with model.open() as memory:
-        tokens, counts = memory.corpus.vocabulary.translate(stream, add=False), memory.counts(order)
-        learned = bool(len(memory.occurrences().find(tokens)))
-        left_out = leave_out and learned and len(tokens) < memory.corpus.live_size
+    with model.open() as state:
+        tokens, counts = state.corpus.vocabulary.translate(stream, add=False), state.counts(order)
+        learned = bool(len(state.occurrences().find(tokens)))
+        left_out = leave_out and learned and len(tokens) < state.corpus.live_size
         with counts.without(tokens) if left_out else nullcontext():
             bits, unknown = surprisal(counts, tokens, order, estimator)
         how = method(order, model.tokenization, estimator)
@@ -63,7 +63,7 @@ def explain(
         comparable = left_out == learned and total.first_unseen is None
         # Nor can gibberish by Good-Turing, whose one unknown word is among its likeliest.
         comparable &= not (total.unknown and estimator.smoothing == "good-turing")
-        rank = _rank(memory, total.cross_entropy, order, estimator) if comparable else None
+        rank = _rank(state, total.cross_entropy, order, estimator) if comparable else None
     surprises = [
         Surprise(stream.label(at), float(bits[at]), bool(unknown[at]), bool(stream.glued[at]), end)
         for at in np.flatnonzero(tokens != START).tolist()
@@ -84,14 +84,16 @@ def explain(
     )
 
 
-def _rank(memory: Memory, cross_entropy: float, order: int, estimator: Estimator) -> float | None:
+def _rank(
+    state: ModelState, cross_entropy: float, order: int, estimator: Estimator
+) -> float | None:
     """Hold out an even spread of sentences, and rank a cross-entropy among theirs."""
-    step = max(_YARDSTICK_STEP, memory.corpus.live_size // _YARDSTICK_TOKENS)
-    firsts, lasts = memory.occurrences().every(step)
+    step = max(_YARDSTICK_STEP, state.corpus.live_size // _YARDSTICK_TOKENS)
+    firsts, lasts = state.occurrences().every(step)
     if len(firsts) < _FEWEST_SENTENCES:
         return None
-    lengths, counts = lasts - firsts + 1, memory.counts(order)
-    tokens = memory.corpus.stream.tokens[spans(firsts, lengths)]
+    lengths, counts = lasts - firsts + 1, state.counts(order)
+    tokens = state.corpus.stream.tokens[spans(firsts, lengths)]
     with counts.without(tokens) as walk:
         bits, _ = surprisal(counts, tokens, order, estimator, walk())
     per_token = np.add.reduceat(bits, offsets(lengths)[:-1]) / (lengths - 1)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from corpus_engine.errors import EngineError
-from corpus_engine.ngrams.model import Model, last_sentence
+from corpus_engine.ngrams.generate.draft import last_sentence
+from corpus_engine.ngrams.model import Model
 from corpus_engine.ngrams.smoothing.estimators import distribution
 from corpus_engine.options import KNESER_NEY, Estimator
 from corpus_engine.text.stream import MARKERS, TokenStream, label
@@ -41,13 +42,13 @@ def predict(
         raise EngineError("Completing takes word tokens, and a text that ends in part of a word.")
     unfinished = _unfinished(stream) if partial and not spaced else 0
     prefix = "".join(stream.spelled()[-unfinished:]) if unfinished else None
-    with model.open() as memory:
-        vocabulary = memory.corpus.vocabulary
+    with model.open() as state:
+        vocabulary = state.corpus.vocabulary
         history = last_sentence(vocabulary.translate(stream, add=False))[: -unfinished or None]
         if spaced and in_characters and len(history) > 1:
             history += vocabulary.numbers([" "], add=False).tolist()
-        tokens, odds = distribution(memory.counts(order), history, order, estimator)
-        words = memory.corpus.vocabulary.words
+        tokens, odds = distribution(state.counts(order), history, order, estimator)
+        words = state.corpus.vocabulary.words
     tokens, odds = tokens[:-1], odds[:-1]
     if prefix:
         wanted = prefix.casefold()

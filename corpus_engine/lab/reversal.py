@@ -52,10 +52,10 @@ def reverse(model: Model, text: str, *, order: int | None = None) -> Reversal:
     order, stream = model.resolve(order), model.encode_query(text)
     forwards: list[Factor] = []
     backwards: list[Factor] = []
-    with model.open() as memory:
-        tokens = memory.corpus.vocabulary.translate(stream, add=False).tolist()
-        count = memory.occurrences().count
-        everything = memory.corpus.live_size - count([START])
+    with model.open() as state:
+        tokens = state.corpus.vocabulary.translate(stream, add=False).tolist()
+        count = state.occurrences().count
+        everything = state.corpus.live_size - count([START])
 
         def factor(place: int, first: int, last: int) -> Factor:
             """Predict the token at one end of tokens[first:last + 1] from the others."""

@@ -7,9 +7,11 @@ import numpy as np
 
 from corpus_engine.lab.classroom import CLASSROOM, classroom_observed
 from corpus_engine.ngrams.counts.counts import Counts, Walk
-from corpus_engine.ngrams.counts.trie import Grams
+from corpus_engine.ngrams.counts.trie import NGrams
 from corpus_engine.ngrams.model import Model
-from corpus_engine.ngrams.smoothing.observed import Observed
+from corpus_engine.ngrams.smoothing.additive import add_sigma
+from corpus_engine.ngrams.smoothing.interpolation import interpolated, order_estimates
+from corpus_engine.ngrams.smoothing.observed import ObservedCounts
 from corpus_engine.ngrams.smoothing.scoring import perplexity_of
 from corpus_engine.ngrams.state import TRAINING_PERCENT
 from corpus_engine.options import DEFAULT_SIGMA
@@ -77,14 +79,14 @@ def tune(
     if classroom:
         tuning = test = classroom_observed(model, order)
     else:
-        with model.open() as memory, memory.holding_out(order) as tested:
+        with model.open() as state, state.holding_out(order) as tested:
             test = _observed(*tested, order)
-            with memory.holding_out(order, _DEVELOPMENT_FROM, TRAINING_PERCENT) as developed:
+            with state.holding_out(order, _DEVELOPMENT_FROM, TRAINING_PERCENT) as developed:
                 tuning = _observed(*developed, order)
 
     def point(sigma: float) -> SigmaPoint:
         return SigmaPoint(
-            float(sigma), *(perplexity_of(on.add_sigma(sigma)) for on in (tuning, test))
+            float(sigma), *(perplexity_of(add_sigma(on, sigma)) for on in (tuning, test))
         )
 
     curve = [point(sigma) for sigma in meter.track(_SIGMAS)]
@@ -92,20 +94,21 @@ def tune(
     clear_minimum = best.tuning < min(curve[0].tuning, curve[-1].tuning) * (1 - _CLEAR_MARGIN)
     if best not in (curve[0], curve[-1]):
         nearby = best.sigma * _BETWEEN_GRID_POINTS
-        best = point(min(nearby, key=lambda sigma: perplexity_of(tuning.add_sigma(sigma))))
+        best = point(min(nearby, key=lambda sigma: perplexity_of(add_sigma(tuning, sigma))))
     weights = best_weights(tuning)
-    mixed = [perplexity_of(on.interpolated(weights, DEFAULT_SIGMA)) for on in (tuning, test)]
+    mixed = [perplexity_of(interpolated(on, weights, DEFAULT_SIGMA)) for on in (tuning, test)]
     how = method(order, model.tokenization, *[CLASSROOM] * classroom, "add-σ and interpolated")
     return Tuning(best, clear_minimum, curve, weights[::-1], mixed[0], mixed[1], classroom, how)
 
 
-def best_weights(observed: Observed) -> list[float]:
+def best_weights(observed: ObservedCounts) -> list[float]:
     """Return the likeliest λs, from order 1 up, by expectation maximisation.
 
     Renormalising over the usable orders makes the mixture a chain of choices, each between one
     order and all those below it. The M step re-estimates each choice where it was open.
     """
-    components, usable = observed.components(DEFAULT_SIGMA), observed.usable.astype(np.float64)
+    components = order_estimates(observed, DEFAULT_SIGMA)
+    usable = observed.usable.astype(np.float64)
     weights = np.full(len(components), 1 / len(components))
     for _ in range(_MAX_ITERATIONS):
         # Row j, column k: how often order j is expected to have been used, where k was usable.
@@ -118,11 +121,15 @@ def best_weights(observed: Observed) -> list[float]:
     return [float(weight) for weight in weights / weights.sum()]
 
 
-def _observed(counts: Counts, _: TokenStream, walk: Callable[[], Walk], order: int) -> Observed:
+def _observed(
+    counts: Counts, _: TokenStream, walk: Callable[[], Walk], order: int
+) -> ObservedCounts:
     parts = [
-        [(grams.contexts[predicted], grams.nodes[predicted]) for grams in path[:order]]
+        [(ngrams.contexts[predicted], ngrams.nodes[predicted]) for ngrams in path[:order]]
         for some, path in walk()
         for predicted in [some != START]
     ]
     levels = zip(*parts, strict=True)
-    return Observed.along(counts, [Grams(*np.concatenate(level, axis=1)) for level in levels])
+    return ObservedCounts.along(
+        counts, [NGrams(*np.concatenate(level, axis=1)) for level in levels]
+    )

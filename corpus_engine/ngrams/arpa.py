@@ -9,7 +9,7 @@ import numpy as np
 from corpus_engine.arrays import ABSENT, Flags, Floats, Ids
 from corpus_engine.errors import EngineError
 from corpus_engine.ngrams.counts.counts import Counts
-from corpus_engine.ngrams.counts.trie import TOO_EARLY, Grams
+from corpus_engine.ngrams.counts.trie import TOO_EARLY, NGrams
 from corpus_engine.ngrams.model import Model
 from corpus_engine.ngrams.smoothing.estimators import estimate
 from corpus_engine.options import KNESER_NEY, Estimator
@@ -29,9 +29,9 @@ def write_arpa(
     order = model.resolve(order)
     if estimator.smoothing == "none":
         raise EngineError("ARPA cannot hold a probability of 0. Choose a smoothed estimator.")
-    with model.open() as memory:
-        words = ["<s>", "</s>", "<unk>", *map(_spelling, memory.corpus.vocabulary.words)]
-        sections = list(_sections(memory.counts(order), words, order, estimator))
+    with model.open() as state:
+        words = ["<s>", "</s>", "<unk>", *map(_spelling, state.corpus.vocabulary.words)]
+        sections = list(_sections(state.counts(order), words, order, estimator))
     # KenLM takes no model below order 2, but takes one with no bigrams.
     sections += [[]] * (order == 1)
     file.write("\\data\\\n")
@@ -56,17 +56,17 @@ def _sections(
     back-off weight is the factor by which it changes the probability of the unknown word.
     """
 
-    def log10(path: list[Grams], opens_sentence: Flags) -> Floats:
+    def log10(path: list[NGrams], opens_sentence: Flags) -> Floats:
         beyond = np.where(opens_sentence, TOO_EARLY, ABSENT).astype(np.int32)
-        padded = path + [Grams(beyond, beyond)] * (order - len(path))
+        padded = path + [NGrams(beyond, beyond)] * (order - len(path))
         return np.log10(estimate(counts, padded, estimator))
 
     def unknown_after(contexts: list[Ids], opens_sentence: Flags) -> Floats:
         nowhere = np.full(len(opens_sentence), ABSENT, np.int32)
-        return log10([Grams(each, nowhere) for each in (0 * nowhere, *contexts)], opens_sentence)
+        return log10([NGrams(each, nowhere) for each in (0 * nowhere, *contexts)], opens_sentence)
 
     spelled, opens = [""], np.zeros(1, np.bool_)
-    path: list[Grams] = []
+    path: list[NGrams] = []
     for level, (contexts, tokens, suffixes) in enumerate(counts.trie.nodes(order)):
         pairs = zip(contexts.tolist(), tokens.tolist(), strict=True)
         spelled = [
@@ -75,14 +75,14 @@ def _sections(
         first = tokens == START
         lines = [] if level else [f"{unknown_after([], opens)[0]:.7f}\t<unk>\n"]
         opens = opens[contexts] | first
-        path = [Grams(grams.contexts[suffixes], grams.nodes[suffixes]) for grams in path]
-        path.append(Grams(contexts, np.arange(len(tokens), dtype=np.int32)))
+        path = [NGrams(ngrams.contexts[suffixes], ngrams.nodes[suffixes]) for ngrams in path]
+        path.append(NGrams(contexts, np.arange(len(tokens), dtype=np.int32)))
         live = np.flatnonzero((counts.raw[level].counts[: len(tokens)] > 0) | first)
-        own = [Grams(grams.contexts[live], grams.nodes[live]) for grams in path]
+        own = [NGrams(ngrams.contexts[live], ngrams.nodes[live]) for ngrams in path]
         probabilities = np.where(first[live], _NEVER, log10(own, opens[live])).tolist()
         endings = ["\n"] * len(live)
         if level + 1 < order:
-            nodes = [grams.nodes for grams in own]
+            nodes = [ngrams.nodes for ngrams in own]
             shorter = unknown_after(nodes[:-1], np.zeros(len(live), np.bool_))
             endings = [
                 f"\t{w:.7f}\n" for w in (unknown_after(nodes, opens[live]) - shorter).tolist()

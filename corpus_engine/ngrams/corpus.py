@@ -123,14 +123,16 @@ class Corpus:
         rows = slice(self._count)
         return np.flatnonzero((self._rows[field][rows] == number) & self._live[rows])
 
-    def tally(self, field: str) -> dict[str, int]:
+    def documents_by(self, field: str) -> dict[str, int]:
         """Return the number of live documents by author or source, largest first."""
         totals = histogram(self._rows[field][: self._count][self._live[: self._count]], 0)
         named = {self.names.words[n - MARKERS]: int(totals[n]) for n in np.flatnonzero(totals)}
         return dict(sorted(named.items(), key=lambda item: (-item[1], item[0])))
 
     def authors(self) -> dict[str, int]:
-        return {name: total for name, total in self.tally("author").items() if name != NOBODY}
+        return {
+            name: total for name, total in self.documents_by("author").items() if name != NOBODY
+        }
 
     def summary(self) -> Summary:
         uses = self.uses()

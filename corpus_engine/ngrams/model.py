@@ -7,17 +7,16 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from corpus_engine.arrays import Ids, Longs
+from corpus_engine.arrays import Longs
 from corpus_engine.document import Texts, listed, plain
 from corpus_engine.errors import EngineError, TooLittleTextError
 from corpus_engine.ngrams import snapshot
 from corpus_engine.ngrams.batch import Batch
-from corpus_engine.ngrams.generate.babble import Request
-from corpus_engine.ngrams.generate.drafting import NO_PROMPT, Drafter, Prompt
+from corpus_engine.ngrams.generate.babble import BabbleRequest
+from corpus_engine.ngrams.generate.content_filter import ContentFilter, Forbidden
 from corpus_engine.ngrams.generate.natural.topics import keyword
-from corpus_engine.ngrams.generate.screening import Forbidden, Screen
 from corpus_engine.ngrams.smoothing.scoring import summarise, surprisal
-from corpus_engine.ngrams.state import Memory
+from corpus_engine.ngrams.state import ModelState
 from corpus_engine.options import (
     DEFAULT_ORDER,
     KNESER_NEY,
@@ -29,7 +28,7 @@ from corpus_engine.options import (
     TokenKind,
 )
 from corpus_engine.results import Babble, Perplexity, Summary
-from corpus_engine.text.stream import START, TokenStream
+from corpus_engine.text.stream import TokenStream
 from corpus_engine.text.tokenizer import encode_as
 from corpus_engine.wording import method
 
@@ -46,7 +45,7 @@ class Model:
         self.tokenization = tokens if isinstance(tokens, Tokenization) else Tokenization(tokens)
         self.order = self.tokenization.check_order(order)
         self._lock = threading.RLock()
-        self._memory = Memory(order)
+        self._state = ModelState(order)
         self._next_id = 0
 
     @classmethod
@@ -54,7 +53,7 @@ class Model:
         """Restore what `to_bytes` saved."""
         header, batch = snapshot.load(data)
         model = cls(header.order, header.tokenization)
-        model._memory.add(batch)
+        model._state.add(batch)
         model._next_id = header.next_id
         return model
 
@@ -62,21 +61,21 @@ class Model:
         """Return a snapshot, which holds nothing of what was forgotten."""
         with self._lock:
             header = snapshot.Header(self.order, self.tokenization, self._next_id)
-            return snapshot.dump(header, self._memory.corpus)
+            return snapshot.dump(header, self._state.corpus)
 
     @property
     def nbytes(self) -> int:
         """Roughly how much memory the model holds."""
-        return self._memory.nbytes
+        return self._state.nbytes
 
     def summary(self) -> Summary:
         with self._lock:
-            return self._memory.corpus.summary()
+            return self._state.corpus.summary()
 
     def sources(self) -> dict[str, int]:
         """Return the number of documents from each source."""
         with self._lock:
-            return self._memory.corpus.tally("source")
+            return self._state.corpus.documents_by("source")
 
     def learn(self, documents: Texts, source: str = "") -> range:
         """Learn a text, or several, and return the IDs by which they can be forgotten."""
@@ -95,25 +94,25 @@ class Model:
         """The other half, for a caller that gives the documents their IDs."""
         with self._lock:
             self._next_id = max(self._next_id, int(ids.max(initial=-1)) + 1)
-            self._memory.corpus.reserve(tokenized)
+            self._state.corpus.reserve(tokenized)
             for batch in tokenized:
-                self._memory.add(batch.labelled(source, ids[: len(batch.rows)]))
+                self._state.add(batch.labelled(source, ids[: len(batch.rows)]))
                 ids = ids[len(batch.rows) :]
 
     def last_id(self, source: str) -> int:
         """Return the highest ID that is held from a source, or -1."""
         with self._lock:
-            return self._memory.corpus.last_id(source)
+            return self._state.corpus.last_id(source)
 
     def forget(self, ids: Iterable[int]) -> int:
         """Unlearn documents by ID, as if they had never been learned. Return how many went."""
         with self._lock:
-            return self._forget(self._memory.corpus.rows_with_ids(np.fromiter(ids, np.int64)))
+            return self._forget(self._state.corpus.rows_with_ids(np.fromiter(ids, np.int64)))
 
     def forget_source(self, source: str) -> int:
         """Unlearn everything from one source. Return how many documents went."""
         with self._lock:
-            return self._forget(self._memory.corpus.rows_named("source", source))
+            return self._forget(self._state.corpus.rows_named("source", source))
 
     def babble(
         self,
@@ -136,7 +135,7 @@ class Model:
         invites out of the textbook style, as they always are out of the others.
         """
         style = style or ("natural" if estimator.smoothing == "none" else "textbook")
-        request = Request(
+        request = BabbleRequest(
             tokenization=self.tokenization,
             prompt=prompt,
             about=(about or "").strip(),
@@ -147,24 +146,24 @@ class Model:
             style=style,
             estimator=estimator,
             seed=secrets.randbelow(SEEDS) if seed is None else seed,
-            screen=Screen(safe or style != "textbook", forbidden),
+            content_filter=ContentFilter(safe or style != "textbook", forbidden),
         )
-        with self.open() as memory:
-            return request.answer(memory, self.drafter)
+        with self.open() as state:
+            return request.answer(state)
 
     def keyword(self, text: str, *, forbidden: Forbidden | None = None) -> str | None:
         """Return a text's most distinctive known word, to babble `about`, if it has one."""
         with self._lock:
-            return keyword(self._memory, self.tokenization, text, Screen(True, forbidden))
+            return keyword(self._state, self.tokenization, text, ContentFilter(True, forbidden))
 
     def perplexity(
         self, text: Texts, *, order: int | None = None, estimator: Estimator = KNESER_NEY
     ) -> Perplexity:
         """Score a text, or several together."""
         order, stream = self.resolve(order), self.encode_query(text)
-        with self.open() as memory:
-            tokens = memory.corpus.vocabulary.translate(stream, add=False)
-            scores = surprisal(memory.counts(order), tokens, order, estimator)
+        with self.open() as state:
+            tokens = state.corpus.vocabulary.translate(stream, add=False)
+            scores = surprisal(state.counts(order), tokens, order, estimator)
         how = method(order, self.tokenization, estimator)
         return summarise(stream, *scores, order, how, held_out=False)
 
@@ -173,7 +172,7 @@ class Model:
     ) -> Perplexity:
         """Score the last 20% of each source, with the counts of the other 80%."""
         order = self.resolve(order)
-        with self.open() as memory, memory.holding_out(order) as (counts, test, walk):
+        with self.open() as state, state.holding_out(order) as (counts, test, walk):
             scores = surprisal(counts, test.tokens, order, estimator, walk())
         how = method(order, self.tokenization, estimator)
         return summarise(test, *scores, order, how, held_out=True)
@@ -181,12 +180,12 @@ class Model:
     # The rest is for the engine's experiments.
 
     @contextmanager
-    def open(self) -> Iterator[Memory]:
+    def open(self) -> Iterator[ModelState]:
         """Lend the model's insides to one query."""
         with self._lock:
-            if not self._memory.corpus.live_size:
+            if not self._state.corpus.live_size:
                 raise TooLittleTextError("Nothing has been learned yet. Train on some text first.")
-            yield self._memory
+            yield self._state
 
     def resolve(self, order: int | None) -> int:
         return self.order if order is None else self.tokenization.check_order(order)
@@ -199,20 +198,6 @@ class Model:
             raise EngineError("There is nothing to score. Give a text with at least one word.")
         return stream
 
-    def drafter(self, memory: Memory, prompt: str = "", words: int | None = None) -> Drafter:
-        vocabulary, start = memory.corpus.vocabulary, NO_PROMPT
-        if prompt := prompt.strip():
-            stream = self.encode(prompt)
-            history = last_sentence(vocabulary.translate(stream, add=False))
-            start = Prompt(prompt, stream.spelled(), history)
-        return Drafter(vocabulary.words, self.tokenization.kind, start, words)
-
     def _forget(self, rows: Longs) -> int:
-        self._memory.remove(rows)
+        self._state.remove(rows)
         return len(rows)
-
-
-def last_sentence(tokens: Ids) -> list[int]:
-    """Return the last sentence with its start marker but not its end, as a history to continue."""
-    history: list[int] = tokens[np.flatnonzero(tokens == START).max(initial=0) : -1].tolist()
-    return history or [START]

@@ -1,24 +1,29 @@
 """A corpus as bytes: a checksum, the size of the head, the head in MessagePack, and the documents.
 
 Only tokens are kept: counting them again is quicker than decrypting and reading the counts.
+A document is a row of LEB128 numbers: the step from the last ID, its author, its source, its
+length, and then each token above a bit for whether it is glued.
 """
 
 import io
 import zlib
+from collections.abc import Iterator
 
 import msgspec
 import numpy as np
 
+from corpus_engine.arrays import Bytes, Flags, Ids, Longs, Records, kernel, zeros
 from corpus_engine.errors import EngineError
-from corpus_engine.ngrams.batch import Batch
+from corpus_engine.ngrams.batch import ROW, Batch
 from corpus_engine.ngrams.corpus import Corpus
-from corpus_engine.ngrams.packing import packed, unpacked
 from corpus_engine.options import Tokenization
-from corpus_engine.text.stream import renumbered
+from corpus_engine.text.stream import TokenStream, renumbered
 
 #: Raise this when the layout changes, or when any text would be tokenized differently.
 VERSION = 2
 _CHECKSUM_BYTES, _HEAD_START = 4, 12
+_DOCUMENTS_AT_ONCE = 1 << 16
+_MOST_BYTES_A_ROW, _MOST_BYTES_A_TOKEN = 25, 5
 
 
 class SnapshotError(EngineError):
@@ -48,7 +53,7 @@ def dump(header: Header, corpus: Corpus) -> bytes:
     head = msgspec.msgpack.encode(_Head(header, words, names, len(rows), corpus.live_size))
     file = io.BytesIO()
     file.write(bytes(_CHECKSUM_BYTES) + len(head).to_bytes(_HEAD_START - _CHECKSUM_BYTES) + head)
-    for part in packed(corpus.everything, rows, word_numbers, name_numbers):
+    for part in _packed(corpus.everything, rows, word_numbers, name_numbers):
         file.write(part.data)
     with file.getbuffer() as whole:
         whole[:_CHECKSUM_BYTES] = _checksum(whole[_CHECKSUM_BYTES:])
@@ -62,9 +67,94 @@ def load(data: bytes) -> tuple[Header, Batch]:
     end = _HEAD_START + int.from_bytes(data[_CHECKSUM_BYTES:_HEAD_START])
     head = msgspec.msgpack.decode(whole[_HEAD_START:end], type=_Head)
     body = np.frombuffer(whole[end:], np.uint8)
-    return head.header, unpacked(body, head.words, head.names, head.documents, head.tokens)
+    return head.header, _unpacked(body, head.words, head.names, head.documents, head.tokens)
 
 
 def _checksum(body: bytes | memoryview) -> bytes:
     """Seeded with the version, so that another version's snapshot fails it too."""
     return zlib.crc32(body, VERSION).to_bytes(_CHECKSUM_BYTES)
+
+
+def _packed(batch: Batch, chosen: Longs, words: Ids, names: Ids) -> Iterator[Bytes]:
+    """Yield these rows a few at a time, with new numbers for their words and names."""
+    stream, last_id = batch.stream, 0
+    for start in range(0, len(chosen), _DOCUMENTS_AT_ONCE):
+        some = chosen[start : start + _DOCUMENTS_AT_ONCE]
+        tokens = int(stream.bounds[some[-1] + 1] - stream.bounds[some[0]])
+        data = zeros(_MOST_BYTES_A_ROW * len(some) + _MOST_BYTES_A_TOKEN * tokens, np.uint8)
+        text = (stream.tokens, stream.glued, stream.bounds)
+        yield data[: _pack(data, *text, batch.rows, some, words, names, last_id)]
+        last_id = int(batch.rows["id"][some[-1]])
+
+
+def _unpacked(
+    data: Bytes, words: list[str], names: list[str], documents: int, tokens: int
+) -> Batch:
+    text = (zeros(tokens, np.int32), zeros(tokens, np.bool_), zeros(documents + 1, np.int64))
+    rows = zeros(documents, ROW)
+    _unpack(data, *text, rows)
+    return Batch(TokenStream(words, *text), names, rows)
+
+
+@kernel
+def _write(data: Bytes, at: int, number: int) -> int:
+    """A negative number takes ten bytes."""
+    bits = np.uint64(number)
+    while bits >= 128:
+        data[np.uint64(at)] = bits | np.uint64(128)
+        bits, at = bits >> np.uint64(7), at + 1
+    data[np.uint64(at)] = bits
+    return at + 1
+
+
+@kernel
+def _read(data: Bytes, at: int) -> tuple[int, int]:
+    number = shift = 0
+    while True:
+        byte = int(np.int64(data[np.uint64(at)]))
+        number, shift, at = number | (byte & 127) << shift, shift + 7, at + 1
+        if byte < 128:
+            return number, at
+
+
+@kernel
+def _pack(
+    data: Bytes,
+    tokens: Ids,
+    glued: Flags,
+    bounds: Longs,
+    rows: Records,
+    chosen: Longs,
+    words: Ids,
+    names: Ids,
+    last_id: int,
+) -> int:
+    at = 0
+    for document in chosen:
+        row, start, end = rows[document], bounds[document], bounds[document + 1]
+        at, last_id = _write(data, at, row["id"] - last_id), row["id"]
+        for number in (np.int64(names[row["author"]]), np.int64(names[row["source"]]), end - start):
+            at = _write(data, at, int(number))
+        for position in range(start, end):
+            at = _write(data, at, words[tokens[position]] << 1 | glued[position])
+    return at
+
+
+@kernel
+def _unpack(data: Bytes, tokens: Ids, glued: Flags, bounds: Longs, rows: Records) -> None:
+    at = last_id = size = 0
+    for document, row in enumerate(rows):
+        step, at = _read(data, at)
+        row["id"] = last_id = last_id + step
+        row["author"], at = _read(data, at)
+        row["source"], at = _read(data, at)
+        length, at = _read(data, at)
+        end = bounds[document + 1] = size + length
+        # A byte at a time and with no branch, since the size of a number cannot be guessed.
+        number = shift = 0
+        while size < end:
+            byte = int(np.int64(data[np.uint64(at)]))
+            number, goes_on = number | (byte & 127) << shift, byte >> 7
+            tokens[np.uint64(size)], glued[np.uint64(size)] = number >> 1, number & 1
+            number, shift = number & -goes_on, (shift + 7) & -goes_on
+            size, at = size + 1 - goes_on, at + 1

@@ -16,7 +16,7 @@ TRAINING_PERCENT = 80
 _ROWS_AT_ONCE = 200_000
 
 
-class Memory:
+class ModelState:
     """The counts and the index are each built by the first query that needs them."""
 
     def __init__(self, order: int) -> None:
@@ -62,9 +62,9 @@ class Memory:
             raise TooLittleTextError(f"{name} has written no words. Try another author.")
         return name, rows
 
-    def only(self, rows: Longs) -> "Memory":
+    def subset(self, rows: Longs) -> "ModelState":
         """Return a copy that holds just these rows."""
-        copy = Memory(1)
+        copy = ModelState(1)
         copy.add(self.corpus.compacted(rows))
         return copy
 

@@ -6,15 +6,15 @@ from contextlib import contextmanager
 import numpy as np
 
 from corpus_engine.arrays import Ids, kernel
-from corpus_engine.ngrams.counts.table import Tally
-from corpus_engine.ngrams.counts.trie import Grams, Trie, retraced
+from corpus_engine.ngrams.counts.table import CountTable
+from corpus_engine.ngrams.counts.trie import NGrams, Trie, retraced
 from corpus_engine.pipeline import map_ahead
 from corpus_engine.text.stream import START
 
 # A longer slice takes more memory and cache, and a shorter one waits for the GIL more often.
 _SHORTEST_SLICE, _LONGEST_SLICE, _SLICES = 1 << 15, 1 << 17, 128
 #: Runs of whole sentences, each with its path.
-Walk = Iterator[tuple[Ids, list[Grams]]]
+Walk = Iterator[tuple[Ids, list[NGrams]]]
 
 
 class Counts:
@@ -29,12 +29,12 @@ class Counts:
         self.groups = 1
         self.revision = 0
         self.trie = Trie(order)
-        self.raw = [Tally() for _ in range(order)]
-        self.adjusted = [Tally() for _ in range(order - 1)]
+        self.raw = [CountTable() for _ in range(order)]
+        self.adjusted = [CountTable() for _ in range(order - 1)]
 
     @property
     def nbytes(self) -> int:
-        return self.trie.nbytes + sum(tally.nbytes for tally in self.raw + self.adjusted)
+        return self.trie.nbytes + sum(table.nbytes for table in self.raw + self.adjusted)
 
     @property
     def vocabulary_size(self) -> int:
@@ -51,14 +51,14 @@ class Counts:
         if groups is not None:
             self.groups = max(self.groups, int(groups.max(initial=0)) + 1)
         for some, path in self.walk(tokens, self.order, groups, add=sign > 0):
-            self._tally(some, path, sign)
+            self._count(some, path, sign)
 
     def walk(
         self, tokens: Ids, order: int, groups: Ids | None = None, *, add: bool = False
     ) -> Walk:
         """Walking touches only the trie, so it has a core of its own beside any use of tallies."""
 
-        def walk(part: slice) -> tuple[Ids, list[Grams]]:
+        def walk(part: slice) -> tuple[Ids, list[NGrams]]:
             roots = None if groups is None else groups[part]
             return tokens[part], self.trie.walk(tokens[part], order, roots, add=add)
 
@@ -74,24 +74,24 @@ class Counts:
 
         try:
             for some, path in self.walk(tokens, self.order):
-                self._tally(some, path, -1)
-                walked.append((some, [grams.nodes for grams in path]))
+                self._count(some, path, -1)
+                walked.append((some, [ngrams.nodes for ngrams in path]))
             yield again
         finally:
             for some, path in again():
-                self._tally(some, path, +1)
+                self._count(some, path, +1)
 
-    def _tally(self, tokens: Ids, path: list[Grams], sign: int) -> None:
+    def _count(self, tokens: Ids, path: list[NGrams], sign: int) -> None:
         self.revision += 1
         sizes = [self.groups, *map(len, self.trie.levels)]
-        for tallies in (self.raw, self.adjusted):
-            for level, tally in enumerate(tallies):
-                tally.reserve(sizes[level], sizes[level + 1])
+        for tables in (self.raw, self.adjusted):
+            for level, table in enumerate(tables):
+                table.reserve(sizes[level], sizes[level + 1])
         predicted = np.flatnonzero(tokens != START)
-        for level, grams in enumerate(path):
-            changed = self.raw[level].shift(grams, predicted, sign)
+        for level, ngrams in enumerate(path):
+            changed = self.raw[level].add(ngrams, predicted, sign)
             if level:
-                self.adjusted[level - 1].shift(path[level - 1], changed, sign)
+                self.adjusted[level - 1].add(path[level - 1], changed, sign)
 
 
 def sentence_slices(tokens: Ids) -> Iterator[slice]:

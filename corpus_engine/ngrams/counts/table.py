@@ -3,7 +3,7 @@
 import numpy as np
 
 from corpus_engine.arrays import Ids, Longs, Records, grown, kernel, prefetch
-from corpus_engine.ngrams.counts.trie import Grams
+from corpus_engine.ngrams.counts.trie import NGrams
 
 #: A context's total count, and how many tokens followed it once, twice and more often.
 FOLLOWERS = np.dtype([(name, np.int32) for name in ("total", "once", "twice", "more")], align=True)
@@ -11,7 +11,7 @@ _LARGEST_RARE_COUNT = 4
 _LOOKAHEAD = 24
 
 
-class Tally:
+class CountTable:
     """Every field is a function of the current counts alone, so subtracting undoes adding."""
 
     def __init__(self) -> None:
@@ -37,16 +37,16 @@ class Tally:
         self.followers = grown(self.followers, contexts)
         self.counts = grown(self.counts, nodes)
 
-    def shift(self, grams: Grams, positions: Longs, sign: int) -> Longs:
+    def add(self, ngrams: NGrams, positions: Longs, sign: int) -> Longs:
         """Add `sign` to the n-grams at these positions.
 
         Returns the positions where one appeared or vanished, or where there is none.
         """
-        return _shift(self.counts, self.followers, self._spectrum, *grams, positions, sign)
+        return _add(self.counts, self.followers, self._spectrum, *ngrams, positions, sign)
 
 
 @kernel
-def _shift(
+def _add(
     counts: Ids,
     followers: Records,
     spectrum: Longs,

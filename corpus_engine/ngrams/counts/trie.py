@@ -13,7 +13,7 @@ TOO_EARLY = -2
 _SLICE = 1 << 17
 
 
-class Grams(NamedTuple):
+class NGrams(NamedTuple):
     """For one order and each position: the n-gram that ends there, and its context.
 
     Either is ABSENT if it was never added, or TOO_EARLY if it would start before its sentence.
@@ -35,23 +35,23 @@ class Trie:
 
     def walk(
         self, tokens: Ids, order: int, roots: Ids | None = None, *, add: bool = False
-    ) -> list[Grams]:
+    ) -> list[NGrams]:
         """Return the n-grams from order 1 up. Different `roots` keep separate n-grams."""
         contexts = np.zeros_like(tokens) if roots is None else roots
-        path: list[Grams] = []
+        path: list[NGrams] = []
         for level in self.levels[:order]:
             if path:
                 contexts = _as_contexts(path[-1].nodes, tokens)
-            path.append(Grams(contexts, level.numbers(contexts, tokens, add=add)))
+            path.append(NGrams(contexts, level.numbers(contexts, tokens, add=add)))
         return path
 
-    def read(self, words: Ids) -> Iterator[tuple[int, list[Grams]]]:
+    def read(self, words: Ids) -> Iterator[tuple[int, list[NGrams]]]:
         """Add a text that has no markers. Yield where each slice of it starts, and its path."""
         order = len(self.levels)
         for start in range(0, len(words), _SLICE):
             lead = min(start, order - 1)
             path = self.walk(words[start - lead : start + _SLICE], order, add=True)
-            yield start, [Grams(grams.contexts[lead:], grams.nodes[lead:]) for grams in path]
+            yield start, [NGrams(ngrams.contexts[lead:], ngrams.nodes[lead:]) for ngrams in path]
 
     def nodes(self, order: int) -> Iterator[tuple[Ids, Ids, Ids]]:
         """Yield each order's n-grams, by number: their contexts, last tokens and suffixes."""
@@ -65,10 +65,10 @@ class Trie:
             yield contexts, tokens, suffixes
 
 
-def retraced(tokens: Ids, nodes: list[Ids]) -> list[Grams]:
+def retraced(tokens: Ids, nodes: list[Ids]) -> list[NGrams]:
     """Return the path of which these are the nodes."""
     contexts = [np.zeros_like(tokens), *(_as_contexts(some, tokens) for some in nodes[:-1])]
-    return list(map(Grams, contexts, nodes))
+    return list(map(NGrams, contexts, nodes))
 
 
 @kernel

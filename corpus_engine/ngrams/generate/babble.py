@@ -1,17 +1,20 @@
 """A request for babble: checked, handed to its style, and measured."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
 
 from corpus_engine.errors import EngineError
 from corpus_engine.ngrams.generate import remarks
-from corpus_engine.ngrams.generate.drafting import Drafter
+from corpus_engine.ngrams.generate.content_filter import (
+    FILTER_CONTEXT,
+    ContentFilter,
+    NothingToSayError,
+)
+from corpus_engine.ngrams.generate.draft import Drafter
 from corpus_engine.ngrams.generate.natural.topics import topic
 from corpus_engine.ngrams.generate.natural.writer import Writer
-from corpus_engine.ngrams.generate.screening import CONTEXT, NothingToSayError, Screen
 from corpus_engine.ngrams.generate.textbook import Generator
-from corpus_engine.ngrams.state import Memory
+from corpus_engine.ngrams.state import ModelState
 from corpus_engine.options import (
     DEFAULT_CHAOS,
     MAX_WORDS,
@@ -27,7 +30,7 @@ from corpus_engine.wording import method
 
 
 @dataclass(frozen=True)
-class Request:
+class BabbleRequest:
     tokenization: Tokenization
     prompt: str
     about: str
@@ -38,7 +41,7 @@ class Request:
     style: Style
     estimator: Estimator
     seed: int
-    screen: Screen
+    content_filter: ContentFilter
 
     def __post_init__(self) -> None:
         check_choice("style", self.style, Style)
@@ -53,37 +56,36 @@ class Request:
         if self.chaos is not None and not 0 <= self.chaos <= 1:
             raise EngineError("Chaos runs from 0, nearly sensible, to 1, word salad.")
 
-    def answer(
-        self, memory: Memory, drafter_for: Callable[[Memory, str, int | None], Drafter]
-    ) -> Babble:
-        like, rows = (None, None) if self.like is None else memory.author(self.like)
+    def answer(self, state: ModelState) -> Babble:
+        like, rows = (None, None) if self.like is None else state.author(self.like)
         if rows is not None and self.style != "natural":
-            memory = memory.only(rows)
-        prompt, said = self.screen.prompt(self.prompt)
+            state = state.subset(rows)
+        prompt, said = self.content_filter.prompt(self.prompt)
         random = Random(self.seed % 2**64)
-        state = (memory, drafter_for(memory, prompt, self.words), self.order, random, self.screen)
+        drafter = Drafter.of(state.corpus.vocabulary, self.tokenization, prompt, self.words)
+        shared = (state, drafter, self.order, random, self.content_filter)
         if self.style == "natural":
             ways, doubts = (
-                topic(memory, self.tokenization, self.about, self.screen)
+                topic(state, self.tokenization, self.about, self.content_filter)
                 if self.about
                 else ({}, [])
             )
-            writer = Writer(*state, DEFAULT_CHAOS if self.chaos is None else self.chaos, rows)
+            writer = Writer(*shared, DEFAULT_CHAOS if self.chaos is None else self.chaos, rows)
             draft = writer.write(ways)
             said += doubts + writer.remarks
         elif self.style == "textbook":
-            draft = Generator(*state).textbook(self.estimator)
+            draft = Generator(*shared).textbook(self.estimator)
             if (lowest := min(filter(None, draft.orders), default=self.order)) < self.order:
                 said.append(remarks.backed_off(lowest, "for want of a longer match"))
         else:
-            draft = Generator(*state).invented()
+            draft = Generator(*shared).invented()
         # Parts were screened with only so much of what came before them.
-        if len(draft.pieces) > CONTEXT and not self.screen.allows(draft.text):
+        if len(draft.pieces) > FILTER_CONTEXT and not self.content_filter.allows(draft.text):
             raise NothingToSayError
         invented = self.style == "invented"
         return Babble(
             text=draft.text,
-            copied_run=0 if invented else memory.occurrences().longest_run(draft.tokens),
+            copied_run=0 if invented else state.occurrences().longest_run(draft.tokens),
             like=like,
             seed=self.seed,
             method=self._method(),

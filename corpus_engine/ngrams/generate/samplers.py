@@ -20,7 +20,7 @@ Steps = Iterator[tuple[int, bool | None, int | None]]
 Sampler = Callable[[list[int]], Steps]
 
 
-def observed(
+def maximum_likelihood(
     stream: TokenStream, occurrences: Occurrences, order: int, random: Random, history: list[int]
 ) -> Steps:
     """Maximum likelihood over sentences. An unseen context, as in a prompt, backs off."""

@@ -8,11 +8,14 @@ import regex
 
 from corpus_engine.errors import TooLittleTextError
 from corpus_engine.ngrams.generate import samplers
-from corpus_engine.ngrams.generate.draft import Draft
-from corpus_engine.ngrams.generate.drafting import NO_PROMPT, Drafter
-from corpus_engine.ngrams.generate.screening import CONTEXT, NothingToSayError, Screen
+from corpus_engine.ngrams.generate.content_filter import (
+    FILTER_CONTEXT,
+    ContentFilter,
+    NothingToSayError,
+)
+from corpus_engine.ngrams.generate.draft import NO_PROMPT, Draft, Drafter
 from corpus_engine.ngrams.index.occurrences import Occurrences
-from corpus_engine.ngrams.state import Memory
+from corpus_engine.ngrams.state import ModelState
 from corpus_engine.options import Estimator
 from corpus_engine.text.stream import END, MARKERS, START, UNKNOWN
 from corpus_engine.text.tokenizer import encode
@@ -25,14 +28,14 @@ _is_spelled_out = partial(regex.compile(r"[\p{L}\p{M}]+").fullmatch, concurrent=
 
 @dataclass(frozen=True)
 class Generator:
-    memory: Memory
+    state: ModelState
     drafter: Drafter
     order: int
     random: Random
-    screen: Screen = field(default_factory=Screen)
+    content_filter: ContentFilter = field(default_factory=ContentFilter)
 
     def textbook(self, estimator: Estimator) -> Draft:
-        """One honest draw from the model, or another if the screen stops it.
+        """One honest draw from the model, or another if the filter stops it.
 
         A long text may never pass whole, so it is then put together from ever shorter draws.
         """
@@ -40,7 +43,7 @@ class Generator:
         wanted, whole, failures = drafter.words, Draft(), 0
         while failures < _REDRAWS:
             part = drafter.write(sampler(drafter.prompt.history))
-            if self.screen.allows(whole.tail(CONTEXT) + part.text):
+            if self.content_filter.allows(whole.tail(FILTER_CONTEXT) + part.text):
                 whole.extend(part)
                 failures = 0
                 if not wanted or whole.words >= wanted or part.words != drafter.words:
@@ -59,10 +62,12 @@ class Generator:
 
     def invented(self) -> Draft:
         """Words that the corpus lacks, from the character n-grams of those that it has."""
-        known = {word.lower() for word in self.memory.corpus.words_in_use()}
+        known = {word.lower() for word in self.state.corpus.words_in_use()}
         letters = encode(sorted(filter(_is_spelled_out, known)), "chars")
         occurrences = Occurrences(letters.tokens)
-        sampler = partial(samplers.observed, letters, occurrences, self.order, self.random)
+        sampler = partial(
+            samplers.maximum_likelihood, letters, occurrences, self.order, self.random
+        )
         numbers = {letter: number for number, letter in enumerate(letters.words, MARKERS)}
         start = self.drafter.prompt.text.lower()
         history = [START, *(numbers.get(letter, len(numbers) + MARKERS) for letter in start)]
@@ -73,7 +78,9 @@ class Generator:
             if word not in known and len(word) in _WORD_LENGTHS:
                 known.add(word)
                 piece = f" {word}" if draft.words else word
-                if self.screen.allows("".join([*draft.pieces[-CONTEXT:], piece]).strip()):
+                if self.content_filter.allows(
+                    "".join([*draft.pieces[-FILTER_CONTEXT:], piece]).strip()
+                ):
                     draft.add(UNKNOWN, piece, None if draft.words else self.order)
                     draft.words += 1
             if draft.words == wanted:
@@ -84,14 +91,16 @@ class Generator:
         )
 
     def _sampler(self, estimator: Estimator) -> samplers.Sampler:
-        memory, state = self.memory, (self.order, self.random)
+        state, shared = self.state, (self.order, self.random)
         if estimator.smoothing != "none":
-            held = (memory.counts(self.order), memory.occurrences())
-            return partial(samplers.smoothed, *held, estimator, *state)
+            held = (state.counts(self.order), state.occurrences())
+            return partial(samplers.smoothed, *held, estimator, *shared)
         if self.drafter.words:
             spaced = self.drafter.kind == "chars"
-            return samplers.unpadded(memory.corpus.as_one_sentence(spaced=spaced), *state)
-        return partial(samplers.observed, memory.corpus.stream, memory.occurrences(), *state)
+            return samplers.unpadded(state.corpus.as_one_sentence(spaced=spaced), *shared)
+        return partial(
+            samplers.maximum_likelihood, state.corpus.stream, state.occurrences(), *shared
+        )
 
 
 def _spelled(steps: samplers.Steps, letters: list[str]) -> str:

@@ -7,16 +7,18 @@ import numpy as np
 from corpus_engine.arrays import ABSENT, Floats, Ids, looked_up
 from corpus_engine.ngrams.counts.counts import Counts
 from corpus_engine.ngrams.counts.pairs import PairIndex
-from corpus_engine.ngrams.counts.trie import Grams
+from corpus_engine.ngrams.counts.trie import NGrams
+from corpus_engine.ngrams.smoothing.additive import add_sigma
 from corpus_engine.ngrams.smoothing.good_turing import good_turing
+from corpus_engine.ngrams.smoothing.interpolation import interpolated
 from corpus_engine.ngrams.smoothing.kneser_ney import kneser_ney
-from corpus_engine.ngrams.smoothing.observed import Observed
+from corpus_engine.ngrams.smoothing.observed import ObservedCounts
 from corpus_engine.options import Estimator
 from corpus_engine.text.stream import UNKNOWN
 
 
 def estimate(
-    counts: Counts, path: list[Grams], estimator: Estimator, observed: Observed | None = None
+    counts: Counts, path: list[NGrams], estimator: Estimator, observed: ObservedCounts | None = None
 ) -> Floats:
     """Return the probability of each token along a path, at the path's order.
 
@@ -28,17 +30,17 @@ def estimate(
         case "good-turing":
             return good_turing(counts, path)
         case _:
-            return from_observed(observed or Observed.along(counts, path), estimator)
+            return from_observed(observed or ObservedCounts.along(counts, path), estimator)
 
 
-def from_observed(observed: Observed, estimator: Estimator) -> Floats:
+def from_observed(observed: ObservedCounts, estimator: Estimator) -> Floats:
     match estimator.smoothing:
         case "none":
             return observed.maximum_likelihood(-1)
         case "interpolated":
-            return observed.interpolated(estimator.weights(len(observed.counts)), estimator.sigma)
+            return interpolated(observed, estimator.weights(len(observed.counts)), estimator.sigma)
         case _:
-            return observed.add_sigma(1 if estimator.smoothing == "laplace" else estimator.sigma)
+            return add_sigma(observed, 1 if estimator.smoothing == "laplace" else estimator.sigma)
 
 
 def distribution(
@@ -58,8 +60,8 @@ def predictor(
     for all that have the same.
     """
     unigrams = counts.trie.walk(candidates, 1)[0].nodes
-    tallies = (counts.raw[0], (counts.adjusted or counts.raw)[0])
-    raw, adjusted = (looked_up(tally.counts, unigrams) for tally in tallies)
+    tables = (counts.raw[0], (counts.adjusted or counts.raw)[0])
+    raw, adjusted = (looked_up(table.counts, unigrams) for table in tables)
     kinds = PairIndex().numbers(raw, adjusted, add=True)
     stand_ins = np.empty(kinds.max() + 1, np.int32)
     stand_ins[kinds] = unigrams
@@ -70,12 +72,12 @@ def predictor(
         steps = counts.trie.walk(np.array([*history, UNKNOWN][-order:], np.int32), order)
         seen = counts.trie.levels[1].rights(steps[1].contexts[-1]) if order > 1 else candidates[:0]
         seen = seen[places.take(seen, mode="clip") != ABSENT]
-        path: list[Grams] = []
+        path: list[NGrams] = []
         for level, step in zip(counts.trie.levels, steps, strict=False):
             contexts = np.full(len(seen) + len(stand_ins), step.contexts[-1])
             others = np.minimum(contexts[len(seen) :], ABSENT) if path else stand_ins
             nodes = level.numbers(contexts[: len(seen)], seen, add=False)
-            path.append(Grams(contexts, np.concatenate((nodes, others))))
+            path.append(NGrams(contexts, np.concatenate((nodes, others))))
         estimates = estimate(counts, path, estimator)
         probabilities = looked_up(estimates[len(seen) :], kinds)
         probabilities[places[seen]] = estimates[: len(seen)]

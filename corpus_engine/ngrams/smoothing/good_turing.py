@@ -7,7 +7,7 @@ import numpy as np
 
 from corpus_engine.arrays import Floats, Ids, Longs, Records, histogram, kernel, prefetch
 from corpus_engine.ngrams.counts.counts import Counts
-from corpus_engine.ngrams.counts.trie import Grams
+from corpus_engine.ngrams.counts.trie import NGrams
 
 _FIXED_DISCOUNT = 0.5
 # Good-Turing can raise a count, which would leave its context nothing for unseen words.
@@ -16,24 +16,24 @@ _STANDARD_DEVIATIONS = 1.96
 _LOOKAHEAD = 24
 
 
-class _Table(NamedTuple):
+class _Level(NamedTuple):
     """One order: what is kept of each count, and the back-off weight of each context."""
 
     kept: Floats
     weights: Floats
 
 
-_tables: WeakKeyDictionary[Counts, tuple[int, list[_Table]]] = WeakKeyDictionary()
+_cache: WeakKeyDictionary[Counts, tuple[int, list[_Level]]] = WeakKeyDictionary()
 
 
-def good_turing(counts: Counts, path: list[Grams]) -> Floats:
+def good_turing(counts: Counts, path: list[NGrams]) -> Floats:
     """Return r* / c(h) for a seen n-gram, or else the context's weight times the order below."""
     # The unknown word is the only unseen unigram, so it gets all that the unigrams give up.
     probabilities = np.ones(len(path[0].nodes))
-    for table, tally, grams in zip(
-        _current_tables(counts, len(path)), counts.raw, path, strict=False
+    for fitted, table, ngrams in zip(
+        _current_levels(counts, len(path)), counts.raw, path, strict=False
     ):
-        _back_off(probabilities, *table, tally.counts, tally.followers, *grams)
+        _back_off(probabilities, *fitted, table.counts, table.followers, *ngrams)
     return probabilities
 
 
@@ -65,21 +65,21 @@ def _kept_counts(spectrum: Longs) -> Floats:
     return np.where(r > 0, kept, 0.0)
 
 
-def _current_tables(counts: Counts, order: int) -> list[_Table]:
+def _current_levels(counts: Counts, order: int) -> list[_Level]:
     """One count can move every discount, so the tables are rebuilt after any change."""
-    revision, tables = _tables.get(counts, (None, []))
-    if revision != counts.revision or len(tables) < order:
-        tables, shorter = [], np.zeros(1, np.int32)
+    revision, levels = _cache.get(counts, (None, []))
+    if revision != counts.revision or len(levels) < order:
+        levels, shorter = [], np.zeros(1, np.int32)
         for level, (contexts, _, suffixes) in enumerate(counts.trie.nodes(order)):
-            tally, below = counts.raw[level], counts.raw[max(level - 1, 0)]
-            kept = _kept_counts(histogram(tally.counts[: len(contexts)], 2))
+            table, below = counts.raw[level], counts.raw[max(level - 1, 0)]
+            kept = _kept_counts(histogram(table.counts[: len(contexts)], 2))
             sums = np.zeros((len(shorter), 2))
-            kept_below = tables[-1].kept if tables else 0 * kept
-            _add_up(sums, contexts, suffixes, tally.counts, kept, below.counts, kept_below)
-            tables.append(_Table(kept, _weights(sums, shorter, tally.followers, below.followers)))
+            kept_below = levels[-1].kept if levels else 0 * kept
+            _add_up(sums, contexts, suffixes, table.counts, kept, below.counts, kept_below)
+            levels.append(_Level(kept, _weights(sums, shorter, table.followers, below.followers)))
             shorter = suffixes
-        _tables[counts] = counts.revision, tables
-    return tables
+        _cache[counts] = counts.revision, levels
+    return levels
 
 
 @kernel

@@ -6,8 +6,8 @@ import numpy as np
 
 from corpus_engine.arrays import Floats, Ids, Records, kernel, prefetch
 from corpus_engine.ngrams.counts.counts import Counts
-from corpus_engine.ngrams.counts.table import Tally
-from corpus_engine.ngrams.counts.trie import Grams
+from corpus_engine.ngrams.counts.table import CountTable
+from corpus_engine.ngrams.counts.trie import NGrams
 
 
 class Discounts(NamedTuple):
@@ -22,9 +22,9 @@ FIXED_DISCOUNTS = Discounts(0.5, 1.0, 1.5)
 _LOOKAHEAD = 24
 
 
-def estimate_discounts(tally: Tally) -> Discounts:
+def estimate_discounts(table: CountTable) -> Discounts:
     """Return D(k) = k - (k + 1) Y n(k + 1) / n(k), or fixed ones if the corpus is too small."""
-    n1, n2, n3, n4 = tally.counts_of_counts
+    n1, n2, n3, n4 = table.counts_of_counts
     if not (n1 and n2 and n3):
         return FIXED_DISCOUNTS
     y = n1 / (n1 + 2 * n2)
@@ -32,13 +32,13 @@ def estimate_discounts(tally: Tally) -> Discounts:
     return Discounts(*estimates) if min(estimates) > 0 else FIXED_DISCOUNTS
 
 
-def kneser_ney(counts: Counts, path: list[Grams], vocabulary_size: int) -> Floats:
+def kneser_ney(counts: Counts, path: list[NGrams], vocabulary_size: int) -> Floats:
     """Return the probability of each token along a path, at the path's order."""
     top = len(path) - 1
     probabilities = np.full(len(path[0].nodes), 1 / vocabulary_size)
-    for tally, grams in zip([*counts.adjusted[:top], counts.raw[top]], path, strict=True):
+    for table, ngrams in zip([*counts.adjusted[:top], counts.raw[top]], path, strict=True):
         _interpolate(
-            probabilities, tally.counts, tally.followers, *grams, *estimate_discounts(tally)
+            probabilities, table.counts, table.followers, *ngrams, *estimate_discounts(table)
         )
     return probabilities
 

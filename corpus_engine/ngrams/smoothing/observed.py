@@ -1,19 +1,18 @@
-"""The estimators that need only each n-gram's count and its context's total."""
+"""Each n-gram's count and its context's total, which is all that the simple estimators need."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from corpus_engine.arrays import Flags, Floats, Ids, Records, kernel, prefetch
 from corpus_engine.ngrams.counts.counts import Counts
-from corpus_engine.ngrams.counts.trie import TOO_EARLY, Grams
+from corpus_engine.ngrams.counts.trie import TOO_EARLY, NGrams
 
 _LOOKAHEAD = 24
 
 
 @dataclass(frozen=True)
-class Observed:
+class ObservedCounts:
     """What training saw of a test text. Row k is about order k + 1, and a column is a token."""
 
     counts: Floats
@@ -25,14 +24,14 @@ class Observed:
     usable: Flags
 
     @classmethod
-    def along(cls, counts: Counts, path: list[Grams]) -> "Observed":
+    def along(cls, counts: Counts, path: list[NGrams]) -> "ObservedCounts":
         seen, totals = np.empty((2, len(path), len(path[0].nodes)))
-        for level, (grams, tally) in enumerate(zip(path, counts.raw, strict=False)):
-            _observe(seen, totals, level, tally.counts, tally.followers, *grams)
+        for level, (ngrams, table) in enumerate(zip(path, counts.raw, strict=False)):
+            _observe(seen, totals, level, table.counts, table.followers, *ngrams)
         size = counts.vocabulary_size
         return cls(seen, totals, size, size, totals > 0)
 
-    def up_to(self, order: int) -> "Observed":
+    def up_to(self, order: int) -> "ObservedCounts":
         rows = slice(order)
         return replace(
             self, counts=self.counts[rows], totals=self.totals[rows], usable=self.usable[rows]
@@ -42,23 +41,6 @@ class Observed:
         """c(h, w) / c(h), or 0 after an unseen context."""
         estimates: Floats = self.counts[orders] / np.maximum(self.totals[orders], 1)
         return estimates
-
-    def add_sigma(self, sigma: float) -> Floats:
-        """(c(h, w) + σ) / (c(h) + σV) (Lidstone 1920). Laplace is σ = 1."""
-        probabilities: Floats = (self.counts[-1] + sigma) / (
-            self.totals[-1] + sigma * self.outcomes
-        )
-        return probabilities
-
-    def components(self, sigma: float) -> Floats:
-        """Maximum likelihood at every order, but with σ added to the unigrams."""
-        estimates = self.maximum_likelihood()
-        estimates[0] = (self.counts[0] + sigma) / (self.totals[0] + sigma * self.vocabulary_size)
-        return estimates
-
-    def interpolated(self, weights: Sequence[float], sigma: float) -> Floats:
-        """Σ λ P over the usable orders, renormalised over them (Jelinek and Mercer 1980)."""
-        return _mixed(np.array(weights, np.float64), self.components(sigma), self.usable)
 
 
 @kernel
@@ -84,15 +66,3 @@ def _observe(
                 seen[level - 1, index],
                 totals[level - 1, index],
             )
-
-
-@kernel
-def _mixed(weights: Floats, components: Floats, usable: Flags) -> Floats:
-    mixed, shares = np.zeros(components.shape[1]), np.zeros(components.shape[1])
-    for level, weight in enumerate(weights):
-        for index in range(len(mixed)):
-            mixed[index] += weight * components[level, index]
-            shares[index] += weight * usable[level, index]
-    for index in range(len(mixed)):
-        mixed[index] /= shares[index]
-    return mixed

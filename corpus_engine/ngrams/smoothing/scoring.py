@@ -6,7 +6,7 @@ import numpy as np
 
 from corpus_engine.arrays import Flags, Floats, Ids, looked_up, zeros
 from corpus_engine.ngrams.counts.counts import Counts, Walk
-from corpus_engine.ngrams.counts.trie import Grams
+from corpus_engine.ngrams.counts.trie import NGrams
 from corpus_engine.ngrams.smoothing.estimators import estimate
 from corpus_engine.options import Estimator
 from corpus_engine.results import Perplexity
@@ -25,7 +25,7 @@ def surprisal(
     return bits, unknown
 
 
-def is_unknown(counts: Counts, path: list[Grams]) -> Flags:
+def is_unknown(counts: Counts, path: list[NGrams]) -> Flags:
     unknown: Flags = looked_up(counts.raw[0].counts, path[0].nodes) == 0
     return unknown
 

@@ -3,12 +3,12 @@
 from dataclasses import dataclass, replace
 from operator import itemgetter
 
+from corpus_engine.ngrams.generate.content_filter import ContentFilter
 from corpus_engine.ngrams.generate.draft import GIVEN
 from corpus_engine.ngrams.generate.natural.judge import STALE, Judge, Sentence
 from corpus_engine.ngrams.generate.natural.openings import Afresh, Around, Opening
 from corpus_engine.ngrams.generate.natural.paths import Path
 from corpus_engine.ngrams.generate.natural.walker import Walker
-from corpus_engine.ngrams.generate.screening import Screen
 
 # How many more rounds to go on for while the screen has stopped everything.
 _LAST_ROUNDS = 25
@@ -20,7 +20,7 @@ _VARIED = 3
 class Chooser:
     #: Each is freer than the one before, and is used only if that one has little new to say.
     walkers: list[Walker]
-    screen: Screen
+    content_filter: ContentFilter
     #: How many are drawn in a round, and the most rounds for each walker.
     candidates: int = 5
     rounds: int = 5
@@ -73,6 +73,6 @@ class Chooser:
             found = judge.write(path, estimate, afresh=isinstance(opening, Afresh))
             if found and (not best or found.cost < best.cost):
                 keeps_topic = not isinstance(opening, Around) or GIVEN in found.draft.orders
-                if keeps_topic and self.screen.allows(before + found.draft.text):
+                if keeps_topic and self.content_filter.allows(before + found.draft.text):
                     best = found
         return best

@@ -7,8 +7,7 @@ from itertools import takewhile
 import regex
 
 from corpus_engine.arrays import ABSENT
-from corpus_engine.ngrams.generate.draft import Draft
-from corpus_engine.ngrams.generate.drafting import Drafter
+from corpus_engine.ngrams.generate.draft import Draft, Drafter
 from corpus_engine.ngrams.generate.natural.glances import (
     CUSTOM_EMOJI,
     filler,

@@ -8,7 +8,7 @@ import numpy as np
 from corpus_engine.arrays import ABSENT, Longs
 from corpus_engine.ngrams.index import search
 from corpus_engine.ngrams.index.occurrences import EVERYWHERE
-from corpus_engine.ngrams.state import Memory
+from corpus_engine.ngrams.state import ModelState
 from corpus_engine.text.stream import END, MARKERS, START
 
 _TRIES = 8
@@ -22,15 +22,15 @@ _LANDINGS, _TOKENS_A_LANDING = 6, 50_000
 class Places:
     """Draws go by rank among live positions, so that nothing forgotten can sway a seed."""
 
-    def __init__(self, memory: Memory, random: Random, rows: Longs | None = None) -> None:
-        self.stream, self.occurrences = memory.corpus.stream, memory.occurrences()
+    def __init__(self, state: ModelState, random: Random, rows: Longs | None = None) -> None:
+        self.stream, self.occurrences = state.corpus.stream, state.occurrences()
         self.random = random
         self._starts, self._ends = self.occurrences.sentences()
         self._sentences = self.occurrences.count([START])
-        self._vocabulary = memory.corpus.vocabulary
+        self._vocabulary = state.corpus.vocabulary
         marks = self._vocabulary.numbers(_CLAUSE_MARKS, add=False).tolist()
         self._clauses = {mark: self.occurrences.count([mark]) for mark in marks}
-        self._within, self.size = EVERYWHERE, memory.corpus.live_size
+        self._within, self.size = EVERYWHERE, state.corpus.live_size
         if rows is not None:
             firsts, ends = self.stream.bounds[rows], self.stream.bounds[rows + 1]
             self._within, self.size = (
@@ -38,7 +38,7 @@ class Places:
                 int((ends - firsts).sum()),
             )
         #: For one author, an estimate.
-        self.sentences = self._sentences * self.size / memory.corpus.live_size
+        self.sentences = self._sentences * self.size / state.corpus.live_size
         #: 1 for a tiny text, falling towards 0 as it grows.
         self.scantness = min(1, _SCANT_TOKENS / self.size)
 

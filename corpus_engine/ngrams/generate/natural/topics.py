@@ -6,8 +6,8 @@ from itertools import islice, pairwise
 import regex
 
 from corpus_engine.ngrams.generate import remarks
-from corpus_engine.ngrams.generate.screening import Screen
-from corpus_engine.ngrams.state import Memory
+from corpus_engine.ngrams.generate.content_filter import ContentFilter
+from corpus_engine.ngrams.state import ModelState
 from corpus_engine.options import Tokenization
 from corpus_engine.text.stream import MARKERS
 from corpus_engine.text.tokenizer import encode_as, tokenize
@@ -24,13 +24,13 @@ def cases(text: str) -> list[str]:
     return list(dict.fromkeys(case(text) for case in _CASES))
 
 
-def spellings(memory: Memory, tokenization: Tokenization, phrases: list[str]) -> list[Spellings]:
+def spellings(state: ModelState, tokenization: Tokenization, phrases: list[str]) -> list[Spellings]:
     """Return the ways in which the corpus writes each phrase."""
     variants = [cases(phrase) for phrase in phrases]
     stream = encode_as([variant for some in variants for variant in some], tokenization)
-    tokens = memory.corpus.vocabulary.translate(stream, add=False).tolist()
+    tokens = state.corpus.vocabulary.translate(stream, add=False).tolist()
     runs = (tuple(tokens[start:end][1:-1]) for start, end in pairwise(stream.bounds.tolist()))
-    count = memory.occurrences().count
+    count = state.occurrences().count
     return [
         {
             run: total
@@ -41,23 +41,25 @@ def spellings(memory: Memory, tokenization: Tokenization, phrases: list[str]) ->
     ]
 
 
-def keyword(memory: Memory, tokenization: Tokenization, text: str, screen: Screen) -> str | None:
+def keyword(
+    state: ModelState, tokenization: Tokenization, text: str, content_filter: ContentFilter
+) -> str | None:
     """Return the known word that the corpus uses least, and of those, the longest."""
     words = dict.fromkeys(tokenize(without_unsafe(text[:_MOST_CHARACTERS])))
-    usable = [word for word in words if _WORD.match(word) and screen.allows(word)]
-    found = zip(usable, spellings(memory, tokenization, usable), strict=True)
+    usable = [word for word in words if _WORD.match(word) and content_filter.allows(word)]
+    found = zip(usable, spellings(state, tokenization, usable), strict=True)
     uses = {word: sum(ways.values()) for word, ways in found if ways}
     return min(uses, key=lambda word: (uses[word], -len(word)), default=None)
 
 
 def topic(
-    memory: Memory, tokenization: Tokenization, about: str, screen: Screen
+    state: ModelState, tokenization: Tokenization, about: str, content_filter: ContentFilter
 ) -> tuple[Spellings, list[str]]:
     """Return what to grow a sentence from, and a remark if that is not all that was asked."""
-    if not screen.allows(about):
+    if not content_filter.allows(about):
         return {}, [remarks.UNUSABLE_TOPIC]
-    if ways := spellings(memory, tokenization, [about[:_MOST_CHARACTERS]])[0]:
+    if ways := spellings(state, tokenization, [about[:_MOST_CHARACTERS]])[0]:
         return ways, []
-    if word := keyword(memory, tokenization, about, screen):
-        return spellings(memory, tokenization, [word])[0], [remarks.PARTLY_KNOWN_TOPIC]
+    if word := keyword(state, tokenization, about, content_filter):
+        return spellings(state, tokenization, [word])[0], [remarks.PARTLY_KNOWN_TOPIC]
     return {}, [remarks.UNKNOWN_TOPIC]

@@ -5,8 +5,12 @@ from random import Random
 
 from corpus_engine.arrays import ABSENT, Longs
 from corpus_engine.ngrams.generate import remarks
-from corpus_engine.ngrams.generate.draft import Draft
-from corpus_engine.ngrams.generate.drafting import NO_PROMPT, Drafter
+from corpus_engine.ngrams.generate.content_filter import (
+    FILTER_CONTEXT,
+    ContentFilter,
+    NothingToSayError,
+)
+from corpus_engine.ngrams.generate.draft import NO_PROMPT, Draft, Drafter
 from corpus_engine.ngrams.generate.natural.choosing import Chooser
 from corpus_engine.ngrams.generate.natural.judge import Judge
 from corpus_engine.ngrams.generate.natural.openings import (
@@ -19,8 +23,7 @@ from corpus_engine.ngrams.generate.natural.openings import (
 from corpus_engine.ngrams.generate.natural.plan import ROOM, walkers
 from corpus_engine.ngrams.generate.natural.subcorpus import Places
 from corpus_engine.ngrams.generate.natural.topics import Spellings, cases
-from corpus_engine.ngrams.generate.screening import CONTEXT, NothingToSayError, Screen
-from corpus_engine.ngrams.state import Memory
+from corpus_engine.ngrams.state import ModelState
 from corpus_engine.text.sentences import CLOSERS, STOPS
 
 # The range of words to aim at.
@@ -32,20 +35,20 @@ _LONG_TEXT = 500
 class Writer:
     def __init__(
         self,
-        memory: Memory,
+        state: ModelState,
         drafter: Drafter,
         order: int,
         random: Random,
-        screen: Screen,
+        content_filter: ContentFilter,
         chaos: float,
         rows: Longs | None,
     ) -> None:
         self.remarks: list[str] = []
-        self._memory, self._drafter, self._order, self._random = memory, drafter, order, random
-        self._everyone = Places(memory, random)
-        own = self._everyone if rows is None else Places(memory, random, rows)
+        self._state, self._drafter, self._order, self._random = state, drafter, order, random
+        self._everyone = Places(state, random)
+        own = self._everyone if rows is None else Places(state, random, rows)
         plan = walkers(own, self._everyone, order, chaos, drafter.word_size)
-        self._chooser = Chooser(plan, screen)
+        self._chooser = Chooser(plan, content_filter)
         if (drafter.words or 0) >= _LONG_TEXT:
             self._chooser = replace(self._chooser, candidates=2)
 
@@ -74,7 +77,7 @@ class Writer:
         history = prompt.history[-self._order :]
         for back, word in enumerate(reversed(prompt.words[-len(history) :]), 1):
             if not count([history[-back]]):
-                others = self._memory.corpus.vocabulary.numbers(cases(word), add=False).tolist()
+                others = self._state.corpus.vocabulary.numbers(cases(word), add=False).tolist()
                 history[-back] = max(others, key=lambda token: count([token]))
         if not count(history[-1:]):
             self.remarks.append(remarks.UNKNOWN_PROMPT)
@@ -93,7 +96,7 @@ class Writer:
             length = drafter.words + 1
         lead = opening.history[1:] if isinstance(opening, After) else []
         judge = Judge(self._everyone, drafter, lead, length * drafter.word_size)
-        if not (sentence := self._chooser.choose(opening, judge, whole.tail(CONTEXT))):
+        if not (sentence := self._chooser.choose(opening, judge, whole.tail(FILTER_CONTEXT))):
             return False
         order, first = sentence.path.order, sentence.path.spans[0].order
         if sentence.stale:

@@ -30,10 +30,10 @@ def test_probabilities_sum_to_one_and_none_is_zero(estimator, kept, gone, histor
     model = trained(kept, order=5)
     model.perplexity("a", estimator=estimator)
     model.forget(model.learn(gone))
-    with model.open() as memory:
-        seen = memory.corpus.vocabulary.numbers(kept[0].split()[:4], add=False).tolist()
+    with model.open() as state:
+        seen = state.corpus.vocabulary.numbers(kept[0].split()[:4], add=False).tolist()
         for context in (history, seen):
-            _, odds = distribution(memory.counts(order), [START, *context], order, estimator)
+            _, odds = distribution(state.counts(order), [START, *context], order, estimator)
             assert odds.sum() == pytest.approx(1, abs=1e-9)
             assert odds.min() > 0
 
@@ -45,12 +45,12 @@ def test_unsmoothed_laplace_and_add_sigma_agree_with_nltk(order, sigma):
     oracle = lm.MLE(order) if sigma is None else lm.Lidstone(sigma, order)
     # One end marker, as here, and then the start marker taken out of nltk's V.
     padded = [["<s>"] * (order - 1) + line.split() + ["</s>"] for line in lines]
-    grams = [[tuple(row[i : i + order]) for i in range(len(row) - order + 1)] for row in padded]
-    oracle.fit(grams[:150], {word for row in padded[:150] for word in row})
+    ngrams = [[tuple(row[i : i + order]) for i in range(len(row) - order + 1)] for row in padded]
+    oracle.fit(ngrams[:150], {word for row in padded[:150] for word in row})
     size = len(oracle.vocab) - (order > 1)
     model = trained(lines[:150], order)
     estimator = Estimator({None: "none", 1: "laplace"}.get(sigma, "add-sigma"), sigma or 0.01)
-    for line, row in zip(lines[140:], grams[140:], strict=True):
+    for line, row in zip(lines[140:], ngrams[140:], strict=True):
         expected = [oracle.score(gram[-1], gram[:-1]) for gram in row]
         if sigma:
             totals = [oracle.context_counts(oracle.vocab.lookup(gram[:-1])).N() for gram in row]

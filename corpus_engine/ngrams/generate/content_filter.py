@@ -9,7 +9,7 @@ from corpus_engine.text.unsafe import unsafe_spans, without_unsafe
 
 Forbidden = Callable[[str], bool]
 #: How many earlier tokens are screened with each new part, for a phrase that spans the two.
-CONTEXT = 250
+FILTER_CONTEXT = 250
 
 
 class NothingToSayError(EngineError):
@@ -21,7 +21,7 @@ class NothingToSayError(EngineError):
 
 
 @dataclass(frozen=True)
-class Screen:
+class ContentFilter:
     """Stops the caller's forbidden texts, and if `safe`, pings, links and invites."""
 
     safe: bool = False
