@@ -21,9 +21,13 @@ Records = NDArray[Any]
 
 #: In place of a number or a position: there is none.
 ABSENT = -1
+# Kernels compile these in. After changing one, delete Numba's cache (the *.nbi and *.nbc files).
 #: How many items ahead of a loop to `prefetch`.
 LOOKAHEAD = 24
+#: 2^64 over the golden ratio. Multiplying by it spreads a key's bits (Fibonacci hashing).
+HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
+# The sizes in bytes from which `zeros` maps pages itself, and asks for huge ones throughout.
 _OWN_PAGES_FROM, _HUGE_PAGES_FROM = 1 << 16, 1 << 25
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -31,15 +35,16 @@ _Scalar = TypeVar("_Scalar", bound=np.generic)
 
 
 def kernel(function: _Function) -> _Function:
-    """Compile a loop that lets other threads run.
+    """Compile a loop that releases the GIL.
 
     Numba's cache only notices edits to a kernel's own file, so kernels never call across files.
+    They often cast an index to np.uint64, which spares Numba's test for a negative one.
     """
     return cast(_Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
 
 
 def brief_kernel(function: _Function) -> _Function:
-    """Compile a loop so short that winning back the GIL would take longer than the loop."""
+    """Compile a loop that keeps the GIL, because taking it back would outlast the loop."""
     return cast(_Function, numba.njit(cache=True, error_model="numpy")(function))
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from corpus_engine.arrays import Ids, Longs, kernel, offsets, zeros
+from corpus_engine.arrays import HASH_MULTIPLIER, Ids, Longs, kernel, offsets, zeros
 
 Keys = NDArray[np.uint32]
 
@@ -20,7 +20,6 @@ FAMILIES = np.array([(view, n) for view in _ORDERS for n in _ORDERS[view]] + [(L
 
 _START, _END = 0x110001, 0x110002
 _SMALL, _CAPITAL, _DIGIT, _SPACE = map(ord, "aA0 ")
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
 # Each code point's lower case and shape, filled in when it is first met.
 _LOWER, _SHAPES = np.zeros(0x110000, np.int32), np.zeros(0x110000, np.int32)
 
@@ -57,7 +56,7 @@ def _shape_of(character: str) -> int:
 
 @kernel
 def _mix(digest: np.uint64, symbol: int) -> np.uint64:
-    mixed = (digest ^ np.uint64(symbol)) * _MIXER
+    mixed = (digest ^ np.uint64(symbol)) * HASH_MULTIPLIER
     return mixed ^ (mixed >> np.uint64(32))
 
 
@@ -71,7 +70,7 @@ def _view(symbols: Keys, points: Ids, lower: Ids, shapes: Ids, bounds: Longs) ->
     for text in range(len(bounds) - 1):
         first, last = bounds[text], bounds[text + 1] - 1
         symbols[:LENGTH, first], symbols[:LENGTH, last] = _START, _END
-        word, words = _MIXER, 1
+        word, words = HASH_MULTIPLIER, 1
         for at in range(first + 1, last):
             shape, spelled = shapes[at], _is_spelled(shapes[at])
             symbols[CHARACTERS, at] = points[at] + 1
@@ -82,7 +81,7 @@ def _view(symbols: Keys, points: Ids, lower: Ids, shapes: Ids, bounds: Longs) ->
                 continue
             word = _mix(word, lower[points[at]])
             if not (spelled and _is_spelled(shapes[at + 1])):
-                symbols[WORDS, at], word = word | np.uint64(1), _MIXER
+                symbols[WORDS, at], word = word | np.uint64(1), HASH_MULTIPLIER
             if not spelled:
                 symbols[MARKS, at] = shape
         symbols[LENGTH, last] = 1 + int(2 * np.log(words))
@@ -99,7 +98,7 @@ def _hash(keys: Keys, symbols: Keys, bounds: Longs) -> None:
             if not family or view != FAMILIES[family - 1, 0]:
                 size = reached = 0
                 for at in range(bounds[text], bounds[text + 1]):
-                    places[size], digests[size] = at, _mix(_MIXER, view)
+                    places[size], digests[size] = at, _mix(HASH_MULTIPLIER, view)
                     size += symbols[view, at] != 0
             # Each n-gram's hash carries on from that of the shorter one that starts with it.
             for step in range(reached, order):

@@ -26,7 +26,7 @@ class Batch:
 
     @classmethod
     def of(cls, documents: Sequence[str | Document], stream: TokenStream) -> "Batch":
-        """Label the tokens of these documents. Its source is name 0."""
+        """Give each document its author. The source, which is the first name, is left blank."""
         names = Vocabulary()
         rows = zeros(len(documents), ROW)
         rows["source"] = names.numbers([_UNNAMED_SOURCE], add=True)
@@ -35,6 +35,7 @@ class Batch:
         return cls(stream, names.words, rows)
 
     def labelled(self, source: str, ids: Longs) -> "Batch":
+        """Return a copy with this source and these IDs."""
         rows = zeros(len(ids), ROW)
         rows["id"], rows["author"], rows["source"] = ids, self.rows["author"], self.rows["source"]
         return Batch(self.stream, [source, *self.names[1:]], rows)

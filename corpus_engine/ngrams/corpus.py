@@ -8,7 +8,7 @@ import numpy as np
 
 from corpus_engine.arrays import Flags, Ids, Longs, Records, grown, histogram, kernel
 from corpus_engine.ngrams.batch import NOBODY, ROW, Batch
-from corpus_engine.ngrams.holdout import NO_SOURCE, portion
+from corpus_engine.ngrams.holdout import NO_SOURCE, sentences_between
 from corpus_engine.results import Summary
 from corpus_engine.text.stream import END, MARKERS, TokenStream, renumbered
 from corpus_engine.text.vocabulary import Vocabulary
@@ -17,7 +17,7 @@ _DOCUMENTS_AT_ONCE = 1 << 20
 
 
 class Corpus:
-    """Documents in the order they came. A removed one keeps its place, marked as dead."""
+    """Documents in the order they came, one a row. A removed one keeps its row, marked as dead."""
 
     def __init__(self) -> None:
         self.vocabulary = Vocabulary()
@@ -30,13 +30,13 @@ class Corpus:
         self._bounds: Longs = np.zeros(1, np.int64)
         self._rows: Records = np.zeros(0, ROW)
         self._live: Flags = np.zeros(0, np.bool_)
-        #: Where each stretch of rows with rising IDs starts.
-        self._stretches = [0]
+        # Where each run of rows with rising IDs starts. A run can be searched by bisection.
+        self._run_starts = [0]
 
     @property
     def nbytes(self) -> int:
         """The room for growth is left out, because untouched pages take no memory."""
-        text, rows = self.stream, self.everything.rows
+        text, rows = self.stream, self.all_documents.rows
         parts = (text.tokens, text.glued, text.bounds, rows, self.vocabulary, self.names)
         return sum(part.nbytes for part in parts)
 
@@ -51,11 +51,12 @@ class Corpus:
         )
 
     @property
-    def everything(self) -> Batch:
+    def all_documents(self) -> Batch:
         """A view of all the documents, dead ones included."""
         return Batch(self.stream, self.names.words, self._rows[: self._count])
 
     def reserve(self, batches: Sequence[Batch]) -> None:
+        """Make room for these batches at once, so that appending them copies nothing twice."""
         size = self.size + sum(len(batch.stream.tokens) for batch in batches)
         count = self._count + sum(len(batch.rows) for batch in batches)
         self._tokens, self._glued = grown(self._tokens, size), grown(self._glued, size)
@@ -75,7 +76,7 @@ class Corpus:
         previous = max(self._count - 1, 0)
         ids = self._rows["id"][previous:count]
         falls = np.flatnonzero(ids[1:] <= ids[:-1])
-        self._stretches += (falls + previous + 1).tolist()
+        self._run_starts += (falls + previous + 1).tolist()
         for field in ("author", "source"):
             rows[field] = names[batch.rows[field] - MARKERS]
         self.live_size += size - self.size
@@ -108,9 +109,9 @@ class Corpus:
     def rows_with_ids(self, ids: Longs) -> Longs:
         """Return the live rows among these IDs, rising."""
         found = []
-        for start, end in pairwise([*self._stretches, self._count]):
+        for start, end in pairwise([*self._run_starts, self._count]):
             known = self._rows["id"][start:end]
-            found.append(start + _places(known, ids))
+            found.append(start + _indices_of(known, ids))
         rows = np.concatenate(found)
         return np.unique(rows[self._live[rows]])
 
@@ -164,12 +165,12 @@ class Corpus:
         kept[0] = kept[-1] = True
         return stream.where(kept)
 
-    def portion(self, start: int, end: int) -> TokenStream:
+    def sentences_between(self, start: int, end: int) -> TokenStream:
         """Return each source's sentences between two percentages, but never its first one."""
         sources = np.where(
             self._live[: self._count], self._rows["source"][: self._count], NO_SOURCE
         )
-        return portion(self.stream, sources, start, end)
+        return sentences_between(self.stream, sources, start, end)
 
     def names_in(self, chosen: Longs) -> tuple[list[str], Ids]:
         """Return the authors and sources of these rows, and each name's number among them."""
@@ -186,14 +187,17 @@ class Corpus:
 
 
 @kernel
-def _places(rising: Longs, wanted: Longs) -> Longs:
-    """Return where those of the wanted values that are there are. NumPy would copy the field."""
-    places, size = np.empty(len(wanted), np.int64), 0
+def _indices_of(rising: Longs, wanted: Longs) -> Longs:
+    """Return the index of each wanted value that is present, by bisection.
+
+    `rising` is one field of an array of records, which np.searchsorted would copy.
+    """
+    indices, size = np.empty(len(wanted), np.int64), 0
     for value in wanted:
         low, high = 0, len(rising)
         while low < high:
             middle = (low + high) // 2
             low, high = (middle + 1, high) if rising[middle] < value else (low, middle)
-        places[size] = low
+        indices[size] = low
         size += low < len(rising) and rising[low] == value
-    return places[:size]
+    return indices[:size]

@@ -1,4 +1,4 @@
-"""The same share of every source's sentences."""
+"""Choosing the text to hold out: the same share of every source's sentences."""
 
 from dataclasses import replace
 
@@ -11,16 +11,20 @@ from corpus_engine.text.stream import END, TokenStream
 NO_SOURCE = -1
 
 
-def portion(stream: TokenStream, sources: Ids, start: int, end: int) -> TokenStream:
+def sentences_between(stream: TokenStream, sources: Ids, start: int, end: int) -> TokenStream:
     """Return the sentences between two percentages of each source, as one document."""
-    sentences, totals = _count(stream.tokens, stream.bounds, sources, int(sources.max()) + 1)
+    sentences, totals = _count_sentences(
+        stream.tokens, stream.bounds, sources, int(sources.max()) + 1
+    )
     firsts, ends = (np.maximum(totals * percent // 100, 1) for percent in (start, end))
-    text = stream.runs(*_runs(stream.tokens, stream.bounds, sources, sentences, firsts, ends))
+    text = stream.runs(
+        *_ranges_by_document(stream.tokens, stream.bounds, sources, sentences, firsts, ends)
+    )
     return replace(text, bounds=text.bounds[[0, -1]])
 
 
 @kernel
-def _count(tokens: Ids, bounds: Longs, sources: Ids, size: int) -> tuple[Ids, Longs]:
+def _count_sentences(tokens: Ids, bounds: Longs, sources: Ids, size: int) -> tuple[Ids, Longs]:
     """Return the number of sentences in each document, and in each source."""
     sentences, totals = np.zeros(len(sources), np.int32), np.zeros(size, np.int64)
     running = position = 0
@@ -36,7 +40,8 @@ def _count(tokens: Ids, bounds: Longs, sources: Ids, size: int) -> tuple[Ids, Lo
 
 
 @kernel
-def _after(tokens: Ids, position: int, sentences: int) -> int:
+def _skip_sentences(tokens: Ids, position: int, sentences: int) -> int:
+    """Return the position after the end markers of this many more sentences."""
     while sentences > 0:
         sentences -= tokens[position] == END
         position += 1
@@ -44,10 +49,13 @@ def _after(tokens: Ids, position: int, sentences: int) -> int:
 
 
 @kernel
-def _runs(
+def _ranges_by_document(
     tokens: Ids, bounds: Longs, sources: Ids, sentences: Ids, firsts: Longs, ends: Longs
 ) -> tuple[Longs, Longs]:
-    """Return the start and length of each document's share of its source's range of sentences."""
+    """Return the start and length, in tokens, of each document's chosen sentences.
+
+    Those are the ones from `firsts[source]` up to `ends[source]`, counting through the source.
+    """
     starts, lengths = np.empty(len(sources), np.int64), np.empty(len(sources), np.int64)
     seen, size = np.zeros_like(firsts), 0
     for document, source in enumerate(sources):
@@ -56,7 +64,7 @@ def _runs(
             end = min(ends[source] - seen[source], sentences[document])
             seen[source] += sentences[document]
             if first < end:
-                starts[size] = _after(tokens, bounds[document], first)
-                lengths[size] = _after(tokens, starts[size], end - first) - starts[size]
+                starts[size] = _skip_sentences(tokens, bounds[document], first)
+                lengths[size] = _skip_sentences(tokens, starts[size], end - first) - starts[size]
                 size += 1
     return starts[:size], lengths[:size]

@@ -86,12 +86,12 @@ class Model:
         return ids
 
     def tokenize(self, documents: Texts) -> list[Batch]:
-        """The slow half of learning, which changes nothing and holds no query up."""
+        """The slow first half of `learn`. It changes nothing, so it takes no lock."""
         several = listed(documents)
         return [Batch.of(several, encode_as(plain(several), self.tokenization))] if several else []
 
     def add(self, tokenized: list[Batch], source: str, ids: Longs) -> None:
-        """The other half, for a caller that gives the documents their IDs."""
+        """The second half of `learn`, for a caller that chooses the IDs."""
         with self._lock:
             self._next_id = max(self._next_id, int(ids.max(initial=-1)) + 1)
             self._state.corpus.reserve(tokenized)
@@ -181,13 +181,14 @@ class Model:
 
     @contextmanager
     def open(self) -> Iterator[ModelState]:
-        """Lend the model's insides to one query."""
+        """Hold the lock for one query, and yield the model's state. It must have some text."""
         with self._lock:
             if not self._state.corpus.live_size:
                 raise TooLittleTextError("Nothing has been learned yet. Train on some text first.")
             yield self._state
 
     def resolve(self, order: int | None) -> int:
+        """Return a query's order, checked, or the model's own if it gives none."""
         return self.order if order is None else self.tokenization.check_order(order)
 
     def encode(self, texts: Texts) -> TokenStream:

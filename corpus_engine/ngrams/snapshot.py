@@ -53,7 +53,7 @@ def dump(header: Header, corpus: Corpus) -> bytes:
     head = msgspec.msgpack.encode(_Head(header, words, names, len(rows), corpus.live_size))
     file = io.BytesIO()
     file.write(bytes(_CHECKSUM_BYTES) + len(head).to_bytes(_HEAD_START - _CHECKSUM_BYTES) + head)
-    for part in _packed(corpus.everything, rows, word_numbers, name_numbers):
+    for part in _packed(corpus.all_documents, rows, word_numbers, name_numbers):
         file.write(part.data)
     with file.getbuffer() as whole:
         whole[:_CHECKSUM_BYTES] = _checksum(whole[_CHECKSUM_BYTES:])
@@ -98,7 +98,7 @@ def _unpacked(
 
 @kernel
 def _write(data: Bytes, at: int, number: int) -> int:
-    """A negative number takes ten bytes."""
+    """Write a number at `at`, and return the offset after it. A negative one takes ten bytes."""
     bits = np.uint64(number)
     while bits >= 128:
         data[np.uint64(at)] = bits | np.uint64(128)
@@ -109,6 +109,7 @@ def _write(data: Bytes, at: int, number: int) -> int:
 
 @kernel
 def _read(data: Bytes, at: int) -> tuple[int, int]:
+    """Return the number at `at`, and the offset after it."""
     number = shift = 0
     while True:
         byte = int(np.int64(data[np.uint64(at)]))
@@ -129,6 +130,10 @@ def _pack(
     names: Ids,
     last_id: int,
 ) -> int:
+    """Write the chosen documents into `data`, which has room, and return how many bytes they took.
+
+    `words` and `names` map the corpus's numbers to the snapshot's.
+    """
     at = 0
     for document in chosen:
         row, start, end = rows[document], bounds[document], bounds[document + 1]
@@ -142,6 +147,7 @@ def _pack(
 
 @kernel
 def _unpack(data: Bytes, tokens: Ids, glued: Flags, bounds: Longs, rows: Records) -> None:
+    """Fill the other arrays from `data`. Nothing checks bounds, so verify the checksum first."""
     at = last_id = size = 0
     for document, row in enumerate(rows):
         step, at = _read(data, at)
@@ -150,7 +156,7 @@ def _unpack(data: Bytes, tokens: Ids, glued: Flags, bounds: Longs, rows: Records
         row["source"], at = _read(data, at)
         length, at = _read(data, at)
         end = bounds[document + 1] = size + length
-        # A byte at a time and with no branch, since the size of a number cannot be guessed.
+        # A byte at a time and with no branch, since a number's size is unpredictable.
         number = shift = 0
         while size < end:
             byte = int(np.int64(data[np.uint64(at)]))

@@ -17,7 +17,7 @@ _ROWS_AT_ONCE = 200_000
 
 
 class ModelState:
-    """The counts and the index are each built by the first query that needs them."""
+    """What a `Model` keeps behind its lock. The counts and the index are built on first use."""
 
     def __init__(self, order: int) -> None:
         self.corpus = Corpus()
@@ -49,7 +49,7 @@ class ModelState:
         if self._counts:
             self._counts.update(self.corpus.stream.select(rows).tokens, -1)
         if self._occurrences:
-            self._unlist(self._occurrences, rows)
+            self._unindex(self._occurrences, rows)
 
     def author(self, typed: str) -> tuple[str, Longs]:
         """Return the author's name as it is spelled here, and the rows in which they wrote."""
@@ -71,13 +71,13 @@ class ModelState:
     def occurrences(self) -> Occurrences:
         if self._occurrences is None:
             self._occurrences = Occurrences(self.corpus.stream.tokens)
-            self._unlist(self._occurrences, self.corpus.dead_rows())
+            self._unindex(self._occurrences, self.corpus.dead_rows())
         return self._occurrences
 
     def counts(self, order: int) -> Counts:
         """Return counts of at least this order."""
         if self._counts is None or self._counts.order < order:
-            self._counts = None  # first, so that two sets never share the memory
+            self._counts = None  # first, so that the old and the new are never held together
             counts = Counts(max(order, self._order))
             for part in self.corpus.live_parts():
                 counts.update(part, +1)
@@ -88,8 +88,11 @@ class ModelState:
     def holding_out(
         self, order: int, start: int = TRAINING_PERCENT, end: int = 100
     ) -> Iterator[tuple[Counts, TokenStream, Callable[[], Walk]]]:
-        """Lend counts that lack the text between two percentages of each source, and its walk."""
-        text = self.corpus.portion(start, end)
+        """Take the text between two percentages of each source out of the counts, inside a block.
+
+        Yields the counts, that text, and a function that replays its walk.
+        """
+        text = self.corpus.sentences_between(start, end)
         if not len(text.tokens):
             sentences = "two" if end == 100 else "ten"
             raise TooLittleTextError(
@@ -101,7 +104,7 @@ class ModelState:
         with counts.without(text.tokens) as walk:
             yield counts, text, walk
 
-    def _unlist(self, occurrences: Occurrences, rows: Longs) -> None:
-        """In steps, because it takes several times as much memory as the text does."""
+    def _unindex(self, occurrences: Occurrences, rows: Longs) -> None:
+        """Remove rows in steps, because that takes several times as much memory as their text."""
         for start in range(0, len(rows), _ROWS_AT_ONCE):
             occurrences.remove(self.corpus.stream.positions(rows[start : start + _ROWS_AT_ONCE]))

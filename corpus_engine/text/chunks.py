@@ -1,17 +1,28 @@
 """Stage 1 of tokenizing: texts in; their distinct runs of non-space bytes, and their order, out.
 
-Text repeats itself, so the costly pattern then reads a tenth as much.
+Such a run is a chunk. Text repeats itself, so the tokenizer's costly regular expression reads a
+tenth as much if it reads each distinct chunk once. Those are kept as `lines`, one chunk a line.
 """
 
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from corpus_engine.arrays import Bytes, Ids, Records, eight_bytes, grown, kernel, prefetch, zeros
+from corpus_engine.arrays import (
+    HASH_MULTIPLIER,
+    Bytes,
+    Ids,
+    Records,
+    eight_bytes,
+    grown,
+    kernel,
+    prefetch,
+    zeros,
+)
 
 END_OF_DOCUMENT = -1
 
-#: A free slot's digest is 0. `start` is where the chunk is among the lines.
+#: A slot of the hash table of chunks. A free one's digest is 0. `start` is an offset in `lines`.
 _SLOT = np.dtype([("digest", np.int64), ("number", np.int32), ("start", np.uint32)], align=True)
 _SEPARATOR = 0xFF  # never occurs in UTF-8
 _ENDS_CHUNK = np.isin(np.arange(256), [*b" \t\n\v\f\r", _SEPARATOR]).astype(np.uint8)
@@ -20,7 +31,6 @@ _TEXTS_AT_ONCE, _BYTES_AT_ONCE, _BLOCK = 1000, 1 << 20, 128
 _BYTES_DECODED = 1 << 14
 # Bytes are read eight at a time, and a shorter chunk is its own digest.
 _WIDTH = 8
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def split_chunks(texts: Sequence[str]) -> tuple[Ids, Iterator[str]]:
@@ -37,7 +47,7 @@ def split_chunks(texts: Sequence[str]) -> tuple[Ids, Iterator[str]]:
         start = 0
         while start < len(data) - _WIDTH:
             if 2 * (count + _BLOCK) > len(slots):
-                slots = _moved(slots, zeros(4 * len(slots), _SLOT))
+                slots = _rehashed(slots, zeros(4 * len(slots), _SLOT))
             start, written, count, used = _intern(
                 data, slots, lines, sequence, start, written, count, used
             )
@@ -45,7 +55,7 @@ def split_chunks(texts: Sequence[str]) -> tuple[Ids, Iterator[str]]:
 
 
 def _decoded(lines: Bytes) -> Iterator[str]:
-    """In one string, a single emoji would widen every character."""
+    """Yield the lines a few at a time. In one string, an emoji would widen every character."""
     start = 0
     while start < len(lines):
         end = _line_end(lines, min(start + _BYTES_DECODED, len(lines) - 1))
@@ -74,11 +84,15 @@ def _joined(texts: Sequence[str]) -> Iterator[Bytes]:
 
 @kernel
 def _first_slot(digest: int, size: int) -> int:
-    return int(np.int64((np.uint64(digest ^ digest >> 29) * _MIXER) >> np.uint64(33))) & (size - 1)
+    """Return where to start probing a table whose size is a power of two."""
+    return int(np.int64((np.uint64(digest ^ digest >> 29) * HASH_MULTIPLIER) >> np.uint64(33))) & (
+        size - 1
+    )
 
 
 @kernel
-def _moved(slots: Records, larger: Records) -> Records:
+def _rehashed(slots: Records, larger: Records) -> Records:
+    """Copy every chunk into a larger, empty table, and return that."""
     for known in slots:
         if known["digest"]:
             slot = _first_slot(known["digest"], len(larger))
@@ -90,18 +104,22 @@ def _moved(slots: Records, larger: Records) -> Records:
 
 @kernel
 def _digest(data: Bytes, start: int, length: int) -> int:
-    """Return a short chunk's bytes, or else a negative hash."""
+    """Return a chunk's key, which is never 0.
+
+    A chunk under 8 bytes is its own key, below a bit that marks its length, so equal keys are equal
+    chunks. A longer one gets a negative hash, and a match must be checked.
+    """
     digest: int = eight_bytes(data, start)
     if length < _WIDTH:
         return digest & ((1 << 8 * length) - 1) | 1 << 8 * length
     for offset in range(0, length, _WIDTH):
         word = eight_bytes(data, start + min(offset, length - _WIDTH))
-        digest = int(np.int64(np.uint64(digest ^ digest >> 29) * _MIXER)) + word
+        digest = int(np.int64(np.uint64(digest ^ digest >> 29) * HASH_MULTIPLIER)) + word
     return digest | -1 << 63
 
 
 @kernel
-def _same(data: Bytes, start: int, length: int, lines: Bytes, line: int) -> bool:
+def _equals_line(data: Bytes, start: int, length: int, lines: Bytes, line: int) -> bool:
     """Whether a long chunk is this line. The lines have room for it, so no read overruns."""
     differences = np.int64(lines[line + length]) ^ _NEWLINE
     for offset in range(0, length, _WIDTH):
@@ -121,9 +139,13 @@ def _intern(
     count: int,
     used: int,
 ) -> tuple[int, int, int, int]:
-    """Number the chunks from `start` on, until the table is half full. Return the new counters.
+    """Append the number of each chunk in `data` from `start` on to `sequence`.
 
-    Each step is taken for a whole block, which spares wrong guesses and overlaps cache misses.
+    A new chunk is added to `slots` and `lines`. `written`, `count` and `used` are how much of
+    `sequence`, `slots` and `lines` is filled. It stops before the table is over half full, and
+    returns the last four arguments as they then stand.
+
+    Each step is taken for a whole block, to spare mispredicted branches and overlap cache misses.
     """
     ends, digests, size = np.empty(_BLOCK, np.int64), np.empty(_BLOCK, np.int64), len(slots)
     while start < len(data) - _WIDTH and 2 * (count + _BLOCK) <= size:
@@ -142,7 +164,7 @@ def _intern(
             known = slots[np.uint64(slot)]
             while known["digest"] and not (
                 known["digest"] == digest
-                and (digest > 0 or _same(data, start, length, lines, known["start"]))
+                and (digest > 0 or _equals_line(data, start, length, lines, known["start"]))
             ):
                 slot = (slot + 1) & (size - 1)
                 known = slots[np.uint64(slot)]

@@ -4,7 +4,17 @@ from enum import IntEnum
 
 import numpy as np
 
-from corpus_engine.arrays import Bytes, Flags, Ids, Longs, Records, kernel, prefetch, zeros
+from corpus_engine.arrays import (
+    LOOKAHEAD,
+    Bytes,
+    Flags,
+    Ids,
+    Longs,
+    Records,
+    kernel,
+    prefetch,
+    zeros,
+)
 from corpus_engine.text.chunks import END_OF_DOCUMENT
 from corpus_engine.text.stream import END, START
 
@@ -23,8 +33,8 @@ class Role(IntEnum):
 
 #: A token of a chunk, and whether it touches the one before.
 _PIECE = np.dtype([("token", np.int32), ("role", np.uint8), ("touching", np.bool_)], align=True)
-# Each slice is one call that holds the GIL.
-_SLICE, _LOOKAHEAD = 20_000, 16
+# NumPy holds the GIL while it converts strings, so it is given this many at a time.
+_SLICE = 20_000
 
 CLOSERS = "\"')]}’”»」』）》】"
 WIDE_STOPS = "。！？｡"
@@ -55,7 +65,10 @@ def roles_of(words: list[str], *, sentences: bool) -> Bytes:
 
 @kernel
 def _opens_sentence(role: int, glued: bool, stop: int, closed: bool) -> bool:
-    """Decide for a token that follows a stop, and maybe closing quotes or brackets."""
+    """Whether a token that comes after a stop starts a new sentence.
+
+    `stop` is the stop's role, and `closed` says that a closing quote or bracket came between.
+    """
     if glued:
         return stop == Role.WIDE_STOP and role < Role.STOP and not closed
     # "Oh dear!" said Alice.
@@ -82,7 +95,10 @@ def pad_sentences(
 
 @kernel
 def _drop_gaps(pieces: Records, bounds: Ids, lines: Ids, newline: int, roles: Bytes) -> None:
-    """Chunk i's pieces lie between bounds i + 1 and i + 2, so chunk -1 has none."""
+    """Fill `pieces` with the tokens of the lines, less the gaps, and `bounds` with their limits.
+
+    Chunk i's pieces lie between bounds i + 1 and i + 2, so END_OF_DOCUMENT, -1, has none.
+    """
     count, size, touching = 2, 0, False
     for token in lines:
         piece = pieces[size]
@@ -95,6 +111,7 @@ def _drop_gaps(pieces: Records, bounds: Ids, lines: Ids, newline: int, roles: By
 
 @kernel
 def _count_pieces(chunks: Ids, chunk_bounds: Ids) -> int:
+    """Return how many tokens these chunks spell out."""
     total = 0
     for chunk in chunks:
         total += chunk_bounds[np.uint64(chunk + 2)] - chunk_bounds[np.uint64(chunk + 1)]
@@ -111,11 +128,16 @@ def _pad(
     glued: Flags,
     bounds: Longs,
 ) -> int:
-    """Fill the last three arrays, and return the number of tokens."""
+    """Write out each chunk's pieces, with START and END around each sentence.
+
+    It fills `tokens`, `glued` and each document's `bounds`, and returns the number of tokens. No
+    sentence is empty or spans two documents. `stop` holds the role of a stop that may have ended
+    the sentence, until the next token settles it.
+    """
     size = document = stop = 0
     inside = closed = False
     for at, chunk in enumerate(chunks):
-        prefetch(pieces, chunk_bounds[chunks[min(at + _LOOKAHEAD, len(chunks) - 1)] + 1])
+        prefetch(pieces, chunk_bounds[chunks[min(at + LOOKAHEAD, len(chunks) - 1)] + 1])
         if chunk == END_OF_DOCUMENT:
             if inside:
                 tokens[size] = END

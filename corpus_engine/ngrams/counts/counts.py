@@ -1,4 +1,4 @@
-"""The one counting structure: n-grams of every order up to a limit, under signed updates."""
+"""Counts of the n-grams of every order up to a limit, which can be added to and taken from."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -7,7 +7,7 @@ import numpy as np
 
 from corpus_engine.arrays import Ids, kernel
 from corpus_engine.ngrams.counts.table import CountTable
-from corpus_engine.ngrams.counts.trie import NGrams, Trie, retraced
+from corpus_engine.ngrams.counts.trie import NGrams, Trie, path_from_nodes
 from corpus_engine.pipeline import map_ahead
 from corpus_engine.text.stream import START
 
@@ -56,7 +56,11 @@ class Counts:
     def walk(
         self, tokens: Ids, order: int, groups: Ids | None = None, *, add: bool = False
     ) -> Walk:
-        """Walking touches only the trie, so it has a core of its own beside any use of tallies."""
+        """Yield the sentences in slices, each with its path.
+
+        The next slice is walked on another thread meanwhile. That touches only the trie, so the
+        caller may use the count tables.
+        """
 
         def walk(part: slice) -> tuple[Ids, list[NGrams]]:
             roots = None if groups is None else groups[part]
@@ -66,11 +70,11 @@ class Counts:
 
     @contextmanager
     def without(self, tokens: Ids) -> Iterator[Callable[[], Walk]]:
-        """Forget learned sentences for the length of a block, and lend a quick way to walk them."""
+        """Forget learned sentences inside a block. Yields a function that replays their walk."""
         walked: list[tuple[Ids, list[Ids]]] = []
 
         def again() -> Walk:
-            return ((some, retraced(some, nodes)) for some, nodes in walked)
+            return ((some, path_from_nodes(some, nodes)) for some, nodes in walked)
 
         try:
             for some, path in self.walk(tokens, self.order):
@@ -82,6 +86,7 @@ class Counts:
                 self._count(some, path, +1)
 
     def _count(self, tokens: Ids, path: list[NGrams], sign: int) -> None:
+        """Add `sign` to each n-gram on the path, and keep the adjusted counts in step."""
         self.revision += 1
         sizes = [self.groups, *map(len, self.trie.levels)]
         for tables in (self.raw, self.adjusted):
@@ -90,7 +95,7 @@ class Counts:
         predicted = np.flatnonzero(tokens != START)
         for level, ngrams in enumerate(path):
             changed = self.raw[level].add(ngrams, predicted, sign)
-            if level:
+            if level:  # An n-gram that appears or vanishes changes its suffix's adjusted count.
                 self.adjusted[level - 1].add(path[level - 1], changed, sign)
 
 

@@ -3,17 +3,28 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from corpus_engine.arrays import ABSENT, Ids, Longs, kernel, prefetch, zeros
+from corpus_engine.arrays import (
+    ABSENT,
+    HASH_MULTIPLIER,
+    LOOKAHEAD,
+    Ids,
+    Longs,
+    kernel,
+    prefetch,
+    zeros,
+)
 
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
-# A slot holds a pair's number, under as many bits of its hash as there is room for. A search
-# starts at the edge of a bucket, whose slots the processor compares at once.
+# A slot holds a pair's number in its low bits, and a tag from the pair's hash in the rest.
+# Probing is linear from the start of a bucket, whose slots the processor compares at once.
 _Slots = NDArray[np.uint32]
 _FREE, _BUCKET, _BLOCK = np.uint32(0xFFFFFFFF), 8, 256
 
 
 class PairIndex:
-    """Numbers distinct pairs from 0. A negative left side is passed on as the number."""
+    """Numbers distinct pairs from 0, as they are first added. None is ever removed.
+
+    A negative left side stands for a context that does not exist, and is returned as the number.
+    """
 
     def __init__(self) -> None:
         self._size = 0
@@ -49,7 +60,7 @@ class PairIndex:
             self._grow()
 
     def _grow(self) -> None:
-        """Double. The old slots go first, so that the most memory in use is what is kept."""
+        """Double the capacity. The old slots are freed first, to keep peak memory down."""
         capacity, self._slots = max(2 * self._size, _BLOCK), self._slots[:0].copy()
         keys = zeros(capacity, np.int64, self._size)
         keys[: self._size] = self._keys
@@ -65,6 +76,10 @@ def _key(left: int, right: int) -> int:
 
 @kernel
 def _rights(keys: Longs, left: int) -> Ids:
+    """Return the low halves of the keys whose high half is `left`.
+
+    It counts them, then copies from only the blocks that have one. Both scans compile to SIMD.
+    """
     count = 0
     for at in range(len(keys)):
         count += keys[at] >> 32 == left
@@ -81,8 +96,8 @@ def _rights(keys: Longs, left: int) -> Ids:
 
 
 @kernel
-def _number_bits(capacity: int) -> np.uint32:
-    """Return a mask that is higher than any number."""
+def _number_mask(capacity: int) -> np.uint32:
+    """Return the mask of a slot's bits that hold its number. Every number is below it."""
     mask = 1
     while mask < capacity:
         mask = 2 * mask + 1
@@ -92,13 +107,14 @@ def _number_bits(capacity: int) -> np.uint32:
 @kernel
 def _hashed(key: int, slots: int, mask: np.uint32) -> tuple[np.uint32, np.uint32]:
     """Return a key's first slot, and its tag."""
-    digest = np.uint64(key ^ (key >> 29)) * _MIXER
+    digest = np.uint64(key ^ (key >> 29)) * HASH_MULTIPLIER
     bucket = ((digest >> np.uint64(32)) * np.uint64(slots // _BUCKET)) >> np.uint64(32)
     return np.uint32(bucket * np.uint64(_BUCKET)), np.uint32(np.uint32(digest) & ~mask)
 
 
 @kernel
 def _free_slot(slots: _Slots, first: int) -> int:
+    """Return the first free slot from this bucket on. A bucket fills from its start."""
     while slots[np.uint64(first + _BUCKET - 1)] != _FREE:
         first = first + _BUCKET if first + _BUCKET < len(slots) else 0
     taken = 0
@@ -109,9 +125,10 @@ def _free_slot(slots: _Slots, first: int) -> int:
 
 @kernel
 def _rehash(slots: _Slots, keys: Longs, size: int) -> None:
-    slots[:], mask = _FREE, _number_bits(len(keys))
+    """Clear the slots, and enter the first `size` keys."""
+    slots[:], mask = _FREE, _number_mask(len(keys))
     for number in range(size):
-        prefetch(slots, _hashed(keys[min(number + 32, size - 1)], len(slots), mask)[0])
+        prefetch(slots, _hashed(keys[min(number + LOOKAHEAD, size - 1)], len(slots), mask)[0])
         first, tag = _hashed(keys[number], len(slots), mask)
         slots[np.uint64(_free_slot(slots, int(np.int64(first))))] = tag | number
 
@@ -129,11 +146,14 @@ def _probe(
 ) -> tuple[int, int]:
     """Fill `numbers` from `done` on, until `keys` is full. Return the new `done` and `size`.
 
-    Each step is taken for a whole block, which spares wrong guesses and overlaps cache misses.
+    `keys[n]` is the pair with number n, and there are more slots than keys, so probing ends. Each
+    step is taken for a whole block, to spare mispredicted branches and overlap cache misses: hash,
+    find the tag in the first bucket, and check that one key. Only the pairs that this leaves
+    unresolved are probed slot by slot.
     """
-    mask, wanted = _number_bits(len(keys)), np.empty(_BLOCK, np.int64)
+    mask, wanted = _number_mask(len(keys)), np.empty(_BLOCK, np.int64)
     firsts, tags = np.empty(_BLOCK, np.uint32), np.empty(_BLOCK, np.uint32)
-    guesses, unsettled = np.empty(_BLOCK, np.uint32), np.empty(_BLOCK, np.uint32)
+    guesses, unresolved = np.empty(_BLOCK, np.uint32), np.empty(_BLOCK, np.uint32)
     for start in range(done, len(lefts), _BLOCK):
         count, pending = min(_BLOCK, len(lefts) - start), 0
         for at in range(count):
@@ -154,9 +174,9 @@ def _probe(
             found = has_tag & (keys[np.uint64(guess * has_tag)] == wanted[at])
             numbers[np.uint64(start + at)] = min(left, ABSENT) + found * (np.int64(guess) + 1)
             is_full = slots[np.uint64(firsts[at] + _BUCKET - 1)] != _FREE
-            unsettled[np.uint64(pending)] = at
+            unresolved[np.uint64(pending)] = at
             pending += (left >= 0) & (not found) & (add | has_tag | is_full)
-        for place in unsettled[:pending]:
+        for place in unresolved[:pending]:
             slot, tag = int(np.int64(firsts[place])), tags[place]
             while slots[np.uint64(slot)] != _FREE:
                 number = np.uint32(slots[np.uint64(slot)] ^ tag)

@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from corpus_engine.arrays import Ids, Longs, Records, grown, kernel, prefetch
+from corpus_engine.arrays import LOOKAHEAD, Ids, Longs, Records, grown, kernel, prefetch
 from corpus_engine.ngrams.counts.trie import NGrams
 
 #: A context's total count, and how many tokens followed it once, twice and more often.
 FOLLOWERS = np.dtype([(name, np.int32) for name in ("total", "once", "twice", "more")], align=True)
 _LARGEST_RARE_COUNT = 4
-_LOOKAHEAD = 24
 
 
 class CountTable:
@@ -55,9 +54,14 @@ def _add(
     positions: Longs,
     sign: int,
 ) -> Longs:
+    """Do `CountTable.add`, keeping `followers` and `spectrum` true to `counts`.
+
+    `spectrum[k]` is how many n-grams have count k. Its last entry takes in all higher counts, and
+    its first is never read.
+    """
     changed, size = np.empty_like(positions), 0
     for index, position in enumerate(positions):
-        ahead = np.uint64(positions[np.uint64(min(index + _LOOKAHEAD, len(positions) - 1))])
+        ahead = np.uint64(positions[np.uint64(min(index + LOOKAHEAD, len(positions) - 1))])
         prefetch(counts, nodes[ahead])
         prefetch(followers, contexts[ahead])
         node, before, after = nodes[np.uint64(position)], 0, 0

@@ -1,4 +1,7 @@
-"""Numbers every n-gram of a token stream, one order at a time."""
+"""Numbers every n-gram of a token stream, one order at a time.
+
+An n-gram's number is its node. A text's path is its nodes at each order, from 1 up.
+"""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -9,6 +12,7 @@ from corpus_engine.arrays import Ids, kernel, looked_up
 from corpus_engine.ngrams.counts.pairs import PairIndex
 from corpus_engine.text.stream import START
 
+#: In place of the number of an n-gram that would start before its sentence does.
 TOO_EARLY = -2
 _SLICE = 1 << 17
 
@@ -65,14 +69,15 @@ class Trie:
             yield contexts, tokens, suffixes
 
 
-def retraced(tokens: Ids, nodes: list[Ids]) -> list[NGrams]:
-    """Return the path of which these are the nodes."""
+def path_from_nodes(tokens: Ids, nodes: list[Ids]) -> list[NGrams]:
+    """Rebuild a path from each order's nodes, with no hashing."""
     contexts = [np.zeros_like(tokens), *(_as_contexts(some, tokens) for some in nodes[:-1])]
     return list(map(NGrams, contexts, nodes))
 
 
 @kernel
 def _as_contexts(nodes: Ids, tokens: Ids) -> Ids:
+    """Shift one order's nodes along by a token, to be the contexts of the next order."""
     contexts = np.full(len(nodes), TOO_EARLY, np.int32)
     for index in range(1, len(nodes)):
         contexts[index] = TOO_EARLY if tokens[index] == START else nodes[index - 1]

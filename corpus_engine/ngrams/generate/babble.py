@@ -65,21 +65,21 @@ class BabbleRequest:
         drafter = Drafter.of(state.corpus.vocabulary, self.tokenization, prompt, self.words)
         shared = (state, drafter, self.order, random, self.content_filter)
         if self.style == "natural":
-            ways, doubts = (
+            spellings, topic_remarks = (
                 topic(state, self.tokenization, self.about, self.content_filter)
                 if self.about
                 else ({}, [])
             )
             writer = Writer(*shared, DEFAULT_CHAOS if self.chaos is None else self.chaos, rows)
-            draft = writer.write(ways)
-            said += doubts + writer.remarks
+            draft = writer.write(spellings)
+            said += topic_remarks + writer.remarks
         elif self.style == "textbook":
             draft = Generator(*shared).textbook(self.estimator)
             if (lowest := min(filter(None, draft.orders), default=self.order)) < self.order:
                 said.append(remarks.backed_off(lowest, "for want of a longer match"))
         else:
             draft = Generator(*shared).invented()
-        # Parts were screened with only so much of what came before them.
+        # Each part was filtered with only the end of the text before it, so check the whole.
         if len(draft.pieces) > FILTER_CONTEXT and not self.content_filter.allows(draft.text):
             raise NothingToSayError
         invented = self.style == "invented"

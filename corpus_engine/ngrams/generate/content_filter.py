@@ -1,4 +1,4 @@
-"""What may not be said."""
+"""Keeping blocked words, pings and links out of generated text."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from corpus_engine.ngrams.generate import remarks
 from corpus_engine.text.unsafe import unsafe_spans, without_unsafe
 
 Forbidden = Callable[[str], bool]
-#: How many earlier tokens are screened with each new part, for a phrase that spans the two.
+#: How many earlier tokens are checked with each new part, for a phrase that spans the two.
 FILTER_CONTEXT = 250
 
 

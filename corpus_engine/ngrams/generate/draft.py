@@ -21,7 +21,10 @@ GIVEN = 0
 
 @dataclass
 class Draft:
-    """UNKNOWN parts the sentences in `tokens`, so no copied run spans two."""
+    """Generated text, with the token and the order behind each piece of it.
+
+    UNKNOWN separates the sentences in `tokens`, so that no copied run spans two.
+    """
 
     prompt: str = ""
     tokens: list[int] = field(default_factory=list)
@@ -57,7 +60,7 @@ class Draft:
         return "".join(self.pieces[-tokens:]).partition(" ")[2] + self._gap()
 
     def strip(self) -> None:
-        """Unwrite the spaces that character tokens can leave at either end."""
+        """Blank the spaces that character tokens can leave at either end."""
         places = range(len(self.pieces))
         for inwards in (places[::-1], () if self.prompt else places):
             for place in inwards:
@@ -78,6 +81,7 @@ class Draft:
                 gap, order = gap + piece, order or None
 
     def stretches(self) -> tuple[Stretch, ...]:
+        """Return the text in parts, each with the order that led to it."""
         groups = [(GIVEN, [self.prompt])]
         for piece, order in zip(self.pieces, self.orders, strict=True):
             if order is not None:
@@ -129,6 +133,7 @@ class Drafter:
         prompt: str = "",
         words: int | None = None,
     ) -> "Drafter":
+        """Return a drafter that continues a prompt, as it was typed."""
         start = NO_PROMPT
         if prompt := prompt.strip():
             stream = encode_as([prompt], tokenization)
@@ -142,6 +147,7 @@ class Drafter:
         return _CHARACTERS_IN_A_WORD if self.kind == "chars" else 1
 
     def write(self, steps: Steps) -> Draft:
+        """Take tokens from `steps` until the text is long enough."""
         draft, joiner = Draft(self.prompt.text), Joiner()
         for word in self.prompt.words:
             joiner.add(word, glued=True)

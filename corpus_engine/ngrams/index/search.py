@@ -1,7 +1,7 @@
 """Finding runs of tokens in an index of where each token occurs.
 
-A search reads the list of the run's rarest token. Beside each position are its flanks, the low
-bits of its two neighbours, so nearly all of a list is ruled out with no visit to the text.
+A search reads the list of the run's rarest token. Beside each position are the low bits of its
+two neighbours, so nearly all of a list is ruled out without reading the text.
 """
 
 import math
@@ -10,35 +10,42 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from corpus_engine.arrays import ABSENT, Ids, Longs, Records, brief_kernel, kernel
+from corpus_engine.arrays import ABSENT, HASH_MULTIPLIER, Ids, Longs, Records, brief_kernel, kernel
 from corpus_engine.text.stream import MARKERS
 
-Flanks = NDArray[np.uint32]
-FLANK_BITS = 15
-FLANK = (1 << FLANK_BITS) - 1
-#: Set in the flanks of a forgotten position, which then fails every test.
-HOLE = 1 << 2 * FLANK_BITS
+Neighbours = NDArray[np.uint32]
+NEIGHBOUR_BITS = 15
+NEIGHBOUR_MASK = (1 << NEIGHBOUR_BITS) - 1
+#: Set in the neighbours of a forgotten position, which then matches nothing.
+HOLE = 1 << 2 * NEIGHBOUR_BITS
 _BLOCK = 64
-# A guess costs about as much as scanning this many flanks.
-_GUESS = 64
-# A run that goes on the same way this many times, as spam does, is not worth a scan.
-_PATIENCE = 16
+# Trying one random entry costs about as much as scanning this many.
+_SAMPLE_COST = 64
+# If this many random occurrences of a run all go on with the unwanted token, as in spam, give up.
+_MOST_REFUSALS = 16
+# How many tokens `_similarity` compares on each side, and how far it looks for a sentence's edge.
 _WINDOW, _FAR = 3, 60
-_NEVER = 1 << 40
+_PAST_THE_END = 1 << 40
 
 
-class Index(NamedTuple):
+class Postings(NamedTuple):
+    """The arrays of an `Occurrences`, in a form that kernels can take."""
+
+    #: For each token, where its list is in the pool.
     lists: Records
+    #: Every list's positions, rising within a list.
     pool: Ids
-    flanks: Flanks
+    #: Beside each entry of the pool: the low bits of the token before, above those of the next.
+    neighbours: Neighbours
+    #: The text.
     tokens: Ids
-    #: Rising. Each is a token, above 32 bits for the hole's place in that token's list.
+    #: Rising. Each has a token in its high 32 bits, and the hole's offset in its list in the low.
     holes: Longs
 
 
 @brief_kernel
-def place_of(holes: Longs, token: int, rank: int) -> int:
-    """Return the place in a token's list that has this many live positions before it."""
+def offset_of(holes: Longs, token: int, rank: int) -> int:
+    """Return the offset in a token's list of the live entry with this rank, skipping holes."""
     base = np.int64(token) << 32
     low = first = np.searchsorted(holes, base)
     high = np.searchsorted(holes, base + (1 << 32))
@@ -50,26 +57,31 @@ def place_of(holes: Longs, token: int, rank: int) -> int:
 
 
 @kernel
-def places_of(holes: Longs, token: int, ranks: Longs) -> Longs:
-    places = np.empty_like(ranks)
+def offsets_of(holes: Longs, token: int, ranks: Longs) -> Longs:
+    offsets = np.empty_like(ranks)
     for at, rank in enumerate(ranks):
-        places[at] = place_of(holes, token, rank)
-    return places
+        offsets[at] = offset_of(holes, token, rank)
+    return offsets
 
 
 @kernel
-def first_positions(index: Index) -> Ids:
+def first_positions(index: Postings) -> Ids:
+    """Return where each token first occurs in the live text, or ABSENT."""
     firsts = np.full(len(index.lists), ABSENT, np.int32)
     for token, entry in enumerate(index.lists):
         if entry["size"]:
-            place = place_of(index.holes, token, 0) if entry["size"] < entry["length"] else 0
+            place = offset_of(index.holes, token, 0) if entry["size"] < entry["length"] else 0
             firsts[token] = index.pool[entry["start"] + place]
     return firsts
 
 
 @brief_kernel
-def _candidates(index: Index, run: Ids) -> tuple[int, int, int, int, int]:
-    """Return the ends of the rarest token's list, its place in the run, and a test of flanks."""
+def _candidates(index: Postings, run: Ids) -> tuple[int, int, int, int, int]:
+    """Return where in the pool to look for a run: the list of its rarest token.
+
+    That is the list's start and end, the token's place in the run, and a `mask` and a `wanted`
+    value. An entry can only match if `neighbours & mask == wanted`, which no hole does.
+    """
     lists, place, mask, wanted = index.lists, 0, HOLE, 0
     for other in range(len(run)):
         if run[other] >= len(lists):
@@ -77,25 +89,28 @@ def _candidates(index: Index, run: Ids) -> tuple[int, int, int, int, int]:
         if lists[run[other]]["size"] < lists[run[place]]["size"]:
             place = other
     if place > 0:
-        mask, wanted = mask | FLANK << FLANK_BITS, (run[place - 1] & FLANK) << FLANK_BITS
+        mask, wanted = (
+            mask | NEIGHBOUR_MASK << NEIGHBOUR_BITS,
+            (run[place - 1] & NEIGHBOUR_MASK) << NEIGHBOUR_BITS,
+        )
     if place + 1 < len(run):
-        mask, wanted = mask | FLANK, wanted | (run[place + 1] & FLANK)
+        mask, wanted = mask | NEIGHBOUR_MASK, wanted | (run[place + 1] & NEIGHBOUR_MASK)
     entry = lists[run[place]]
     return entry["start"], entry["start"] + entry["length"], place, mask, wanted
 
 
 @brief_kernel
-def _skip(flanks: Flanks, at: int, end: int, mask: int, wanted: int) -> int:
-    """Return the next entry that passes the test, or the end. Whole blocks compile to SIMD."""
+def _next_match(neighbours: Neighbours, at: int, end: int, mask: int, wanted: int) -> int:
+    """Return the next entry whose neighbours match, or `end`. Whole blocks compile to SIMD."""
     bits, value = np.uint32(mask), np.uint32(wanted)
     while at + _BLOCK <= end:
         found = False
         for offset in range(_BLOCK):
-            found |= np.uint32(flanks[np.uint64(at + offset)] & bits) == value
+            found |= np.uint32(neighbours[np.uint64(at + offset)] & bits) == value
         if found:
             break
         at += _BLOCK
-    while at < end and flanks[at] & mask != wanted:
+    while at < end and neighbours[at] & mask != wanted:
         at += 1
     return at
 
@@ -112,45 +127,48 @@ def _occurs_at(tokens: Ids, start: int, run: Ids) -> bool:
 
 @brief_kernel
 def _next_inside(edges: Longs, position: int) -> int:
-    """Return the first position from this one that is in a span. No spans at all means any."""
+    """Return the first position from this one on that is inside a span.
+
+    `edges` has each span's start and end in turn, rising. If it is empty, everything is inside.
+    """
     passed = np.searchsorted(edges, position, side="right")
     if not len(edges) or passed % 2:
         return position
-    return int(edges[passed]) if passed < len(edges) else _NEVER
+    return int(edges[passed]) if passed < len(edges) else _PAST_THE_END
 
 
 @brief_kernel
 def _random_below(limit: int, seed: int, step: int) -> int:
     """SplitMix64, as a function of the step."""
-    bits = np.uint64(seed) + np.uint64(step) * np.uint64(0x9E3779B97F4A7C15)
+    bits = np.uint64(seed) + np.uint64(step) * HASH_MULTIPLIER
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     return int(np.int64((bits ^ (bits >> np.uint64(31))) % np.uint64(limit)))
 
 
 @brief_kernel
-def draw(index: Index, run: Ids, step: int, unlike: int, within: Longs, seed: int) -> int:
+def draw(index: Postings, run: Ids, step: int, unlike: int, within: Longs, seed: int) -> int:
     """Return the position beside a uniformly chosen occurrence: after it, or for step -1, before.
 
     The token there is not `unlike`. If `within` holds the edges of spans, it is inside one.
-    A common run is found by guessing, and a rare one by a scan.
+    A common run is found by trying random entries, and a rare one by a scan.
     """
-    lists, pool, flanks, tokens, holes = index
+    lists, pool, neighbours, tokens, holes = index
     first, end, place, mask, wanted = _candidates(index, run)
     beside = len(run) if step > 0 else -1
     size = lists[run[place]]["size"] if end > first else 0
-    guesses, refused = size // _GUESS, 0
+    guesses, refused = size // _SAMPLE_COST, 0
     for guess in range(guesses):
         rank = _random_below(size, seed, guess)
-        at = first + (rank if size == end - first else place_of(holes, run[place], rank))
-        start = pool[at] - place if flanks[at] & mask == wanted else ABSENT
+        at = first + (rank if size == end - first else offset_of(holes, run[place], rank))
+        start = pool[at] - place if neighbours[at] & mask == wanted else ABSENT
         if _occurs_at(tokens, start, run) and _next_inside(within, start) == start:
             if tokens[start + beside] != unlike:
                 return int(start + beside)
             refused += 1
-            if refused == _PATIENCE:
+            if refused == _MOST_REFUSALS:
                 return ABSENT
-    chosen, seen, at = ABSENT, 0, _skip(flanks, first, end, mask, wanted)
+    chosen, seen, at = ABSENT, 0, _next_match(neighbours, first, end, mask, wanted)
     while at < end:
         start, onwards = pool[at] - place, 1
         if _next_inside(within, start) != start:
@@ -159,52 +177,55 @@ def draw(index: Index, run: Ids, step: int, unlike: int, within: Longs, seed: in
             seen += 1
             if _random_below(seen, seed, guesses + seen) == 0:
                 chosen = start + beside
-        at = _skip(flanks, at + onwards, end, mask, wanted)
+        at = _next_match(neighbours, at + onwards, end, mask, wanted)
     return chosen
 
 
 @brief_kernel
-def fork(
-    index: Index,
+def find_crossing(
+    index: Postings,
     start: int,
     step: int,
     size: int,
     near: int,
     far: int,
     within: Longs,
-    landings: int,
+    samples: int,
     seed: int,
 ) -> tuple[int, int, float]:
-    """Read `near` tokens from `start`, or else a number ever closer to `far`, until other places
-    share the last `size` and go on differently. Return the number, the most alike of a few
-    such places, and how alike that is.
+    """Find where a text read from `start` can jump to another place with the same context.
+
+    It reads `near` tokens in the direction of `step`, or else a number ever closer to `far`, until
+    the last `size` of them occur elsewhere and go on differently. It draws up to `samples` such
+    places, and returns the number read, the most similar place, and its similarity. The place is
+    ABSENT if there is none.
     """
     tokens, onwards = index.tokens, 1 if far >= near else -1
     for read in range(near, far + onwards, onwards):
         at, best, highest = start + step * read, ABSENT, -np.inf
         shared = tokens[at - size : at] if step > 0 else tokens[at + 1 : at + 1 + size]
-        for attempt in range(landings):
+        for attempt in range(samples):
             unlike = int(np.int64(tokens[at]))
-            other = draw(index, shared, step, unlike, within, seed + read * landings + attempt)
+            other = draw(index, shared, step, unlike, within, seed + read * samples + attempt)
             # Among a few places, the most alike would be the same one every time.
             if other in (ABSENT, best):
                 break
-            likeness = _likeness(index, at, other, step, size)
-            if likeness > highest:
-                best, highest = other, likeness
+            similarity = _similarity(index, at, other, step, size)
+            if similarity > highest:
+                best, highest = other, similarity
         if best != ABSENT:
             return read, best, highest
     return 0, ABSENT, 0.0
 
 
 @brief_kernel
-def _likeness(index: Index, one: int, other: int, step: int, size: int) -> float:
-    """Compare what lies on either side of the tokens that two places share.
+def _similarity(index: Postings, one: int, other: int, step: int, size: int) -> float:
+    """Score how alike two places are, by what lies on either side of the `size` tokens they share.
 
     Words that are about as common as each other tend to be the same part of speech.
     """
     lists, _, _, tokens, _ = index
-    likeness = 0.0
+    similarity = 0.0
     for way, first in ((-step, size + 1), (step, 0)):
         for distance in range(_WINDOW):
             mine, theirs = (
@@ -212,15 +233,15 @@ def _likeness(index: Index, one: int, other: int, step: int, size: int) -> float
                 tokens[other + way * (first + distance)],
             )
             gap = abs(math.log(lists[mine]["size"] / lists[theirs]["size"]))
-            likeness += ((mine == theirs) - gap / 10) / (1 + distance)
+            similarity += ((mine == theirs) - gap / 10) / (1 + distance)
             if mine < MARKERS or theirs < MARKERS:
                 break
     # A question should end as one, and the start of a sentence is unlike its middle.
     mine, theirs = words_left(tokens, one, step, _FAR), words_left(tokens, other, step, _FAR)
-    likeness += 0.5 * (tokens[one + step * (mine - 1)] == tokens[other + step * (theirs - 1)])
+    similarity += 0.5 * (tokens[one + step * (mine - 1)] == tokens[other + step * (theirs - 1)])
     mine = words_left(tokens, one - step, -step, _FAR)
     theirs = words_left(tokens, other - step, -step, _FAR)
-    return float(likeness - 0.25 * abs(math.log(mine / theirs)))
+    return float(similarity - 0.25 * abs(math.log(mine / theirs)))
 
 
 @brief_kernel
@@ -233,27 +254,28 @@ def words_left(tokens: Ids, start: int, step: int, most: int) -> int:
 
 
 @kernel
-def find(index: Index, run: Ids) -> Ids:
+def find(index: Postings, run: Ids) -> Ids:
     """Return where each occurrence of the run starts."""
     first, end, place, mask, wanted = _candidates(index, run)
     starts, size = np.empty(end - first, np.int32), 0
-    at = _skip(index.flanks, first, end, mask, wanted)
+    at = _next_match(index.neighbours, first, end, mask, wanted)
     while at < end:
         starts[size] = index.pool[at] - place
         size += _occurs_at(index.tokens, index.pool[at] - place, run)
-        at = _skip(index.flanks, at + 1, end, mask, wanted)
+        at = _next_match(index.neighbours, at + 1, end, mask, wanted)
     return starts[:size]
 
 
 @kernel
-def longest_run(index: Index, text: Ids) -> int:
+def longest_run(index: Postings, text: Ids) -> int:
+    """Return the length of the longest run of `text` that occurs. The window never shrinks."""
     start = longest = 0
     while start + longest < len(text):
         run = text[start : start + longest + 1]
         first, end, place, mask, wanted = _candidates(index, run)
-        at = _skip(index.flanks, first, end, mask, wanted)
+        at = _next_match(index.neighbours, first, end, mask, wanted)
         while at < end and not _occurs_at(index.tokens, index.pool[at] - place, run):
-            at = _skip(index.flanks, at + 1, end, mask, wanted)
+            at = _next_match(index.neighbours, at + 1, end, mask, wanted)
         if at < end:
             longest += 1
         else:

@@ -22,7 +22,7 @@ def estimate(
 ) -> Floats:
     """Return the probability of each token along a path, at the path's order.
 
-    Several estimates can share what was `observed` along it.
+    Pass `observed` to share one look-up of the counts among several estimators.
     """
     match estimator.smoothing:
         case "kneser-ney":
@@ -56,31 +56,31 @@ def predictor(
 ) -> Callable[[Sequence[int]], Floats]:
     """Return a function from a history to the probability of each candidate.
 
-    Words that never followed the last token differ only by their own counts, so one stands in
-    for all that have the same.
+    Words that never followed the last token differ only by their unigram counts, so one
+    representative is estimated for all that have the same counts.
     """
     unigrams = counts.trie.walk(candidates, 1)[0].nodes
     tables = (counts.raw[0], (counts.adjusted or counts.raw)[0])
     raw, adjusted = (looked_up(table.counts, unigrams) for table in tables)
-    kinds = PairIndex().numbers(raw, adjusted, add=True)
-    stand_ins = np.empty(kinds.max() + 1, np.int32)
-    stand_ins[kinds] = unigrams
-    places = np.full(candidates.max() + 2, ABSENT)
-    places[candidates] = np.arange(len(candidates))
+    count_classes = PairIndex().numbers(raw, adjusted, add=True)
+    representatives = np.empty(count_classes.max() + 1, np.int32)
+    representatives[count_classes] = unigrams
+    columns = np.full(candidates.max() + 2, ABSENT)
+    columns[candidates] = np.arange(len(candidates))
 
     def after(history: Sequence[int]) -> Floats:
         steps = counts.trie.walk(np.array([*history, UNKNOWN][-order:], np.int32), order)
         seen = counts.trie.levels[1].rights(steps[1].contexts[-1]) if order > 1 else candidates[:0]
-        seen = seen[places.take(seen, mode="clip") != ABSENT]
+        seen = seen[columns.take(seen, mode="clip") != ABSENT]
         path: list[NGrams] = []
         for level, step in zip(counts.trie.levels, steps, strict=False):
-            contexts = np.full(len(seen) + len(stand_ins), step.contexts[-1])
-            others = np.minimum(contexts[len(seen) :], ABSENT) if path else stand_ins
+            contexts = np.full(len(seen) + len(representatives), step.contexts[-1])
+            others = np.minimum(contexts[len(seen) :], ABSENT) if path else representatives
             nodes = level.numbers(contexts[: len(seen)], seen, add=False)
             path.append(NGrams(contexts, np.concatenate((nodes, others))))
         estimates = estimate(counts, path, estimator)
-        probabilities = looked_up(estimates[len(seen) :], kinds)
-        probabilities[places[seen]] = estimates[: len(seen)]
+        probabilities = looked_up(estimates[len(seen) :], count_classes)
+        probabilities[columns[seen]] = estimates[: len(seen)]
         return probabilities
 
     return after

@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from corpus_engine.arrays import Floats, Ids, Longs, Records, histogram, kernel, prefetch
+from corpus_engine.arrays import LOOKAHEAD, Floats, Ids, Longs, Records, histogram, kernel, prefetch
 from corpus_engine.ngrams.counts.counts import Counts
 from corpus_engine.ngrams.counts.trie import NGrams
 
@@ -13,7 +13,6 @@ _FIXED_DISCOUNT = 0.5
 # Good-Turing can raise a count, which would leave its context nothing for unseen words.
 _LEAST_DISCOUNT = 0.01
 _STANDARD_DEVIATIONS = 1.96
-_LOOKAHEAD = 24
 
 
 class _Level(NamedTuple):
@@ -59,6 +58,7 @@ def simple_good_turing(spectrum: Longs) -> Floats | None:
 
 
 def _kept_counts(spectrum: Longs) -> Floats:
+    """Return the discounted count at index r. It is always below r."""
     r = np.arange(len(spectrum))
     adjusted = simple_good_turing(spectrum)
     kept = r - _FIXED_DISCOUNT if adjusted is None else np.minimum(adjusted, r - _LEAST_DISCOUNT)
@@ -75,15 +75,17 @@ def _current_levels(counts: Counts, order: int) -> list[_Level]:
             kept = _kept_counts(histogram(table.counts[: len(contexts)], 2))
             sums = np.zeros((len(shorter), 2))
             kept_below = levels[-1].kept if levels else 0 * kept
-            _add_up(sums, contexts, suffixes, table.counts, kept, below.counts, kept_below)
-            levels.append(_Level(kept, _weights(sums, shorter, table.followers, below.followers)))
+            _sum_kept(sums, contexts, suffixes, table.counts, kept, below.counts, kept_below)
+            levels.append(
+                _Level(kept, _back_off_weights(sums, shorter, table.followers, below.followers))
+            )
             shorter = suffixes
         _cache[counts] = counts.revision, levels
     return levels
 
 
 @kernel
-def _add_up(
+def _sum_kept(
     sums: Floats,
     contexts: Ids,
     suffixes: Ids,
@@ -92,9 +94,9 @@ def _add_up(
     below: Ids,
     kept_below: Floats,
 ) -> None:
-    """Sum what each context's n-grams keep, and what their suffixes keep one order down."""
+    """Sum each context's discounted counts in column 0, and their suffixes' in column 1."""
     for node, context in enumerate(contexts):
-        ahead = min(node + _LOOKAHEAD, len(contexts) - 1)
+        ahead = min(node + LOOKAHEAD, len(contexts) - 1)
         prefetch(sums, 2 * contexts[ahead])
         prefetch(below, suffixes[ahead])
         sums[context, 0] += kept[counts[node]]
@@ -102,7 +104,11 @@ def _add_up(
 
 
 @kernel
-def _weights(sums: Floats, shorter: Ids, followers: Records, below: Records) -> Floats:
+def _back_off_weights(sums: Floats, shorter: Ids, followers: Records, below: Records) -> Floats:
+    """Return each context's α: the mass it gave up, over the lower order's mass for unseen words.
+
+    `sums` is from `_sum_kept`. `shorter` gives each context's suffix, which indexes `below`.
+    """
     weights = np.empty(len(sums))
     for context, suffix in enumerate(shorter):
         spare = 1 - sums[context, 0] / max(followers[context]["total"], 1)
@@ -120,8 +126,9 @@ def _back_off(
     contexts: Ids,
     nodes: Ids,
 ) -> None:
+    """Raise probabilities by one order, in place. After an unseen context they do not change."""
     for index, node in enumerate(nodes):
-        context, ahead = contexts[index], min(index + _LOOKAHEAD, len(nodes) - 1)
+        context, ahead = contexts[index], min(index + LOOKAHEAD, len(nodes) - 1)
         prefetch(counts, nodes[ahead])
         prefetch(followers, contexts[ahead])
         prefetch(weights, contexts[ahead])

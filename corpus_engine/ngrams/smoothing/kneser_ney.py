@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from corpus_engine.arrays import Floats, Ids, Records, kernel, prefetch
+from corpus_engine.arrays import LOOKAHEAD, Floats, Ids, Records, kernel, prefetch
 from corpus_engine.ngrams.counts.counts import Counts
 from corpus_engine.ngrams.counts.table import CountTable
 from corpus_engine.ngrams.counts.trie import NGrams
@@ -19,7 +19,6 @@ class Discounts(NamedTuple):
 
 
 FIXED_DISCOUNTS = Discounts(0.5, 1.0, 1.5)
-_LOOKAHEAD = 24
 
 
 def estimate_discounts(table: CountTable) -> Discounts:
@@ -54,13 +53,17 @@ def _interpolate(
     twice: float,
     more: float,
 ) -> None:
-    """Raise probabilities by one order. After an unseen context they stay as they are."""
+    """Raise probabilities by one order, in place. After an unseen context they do not change.
+
+    P(w | h) = (c(h, w) - D + spare × P(w | shorter h)) / c(h), where D is the discount for that
+    count, and `spare` is all that the discounts took from h.
+    """
     taken = np.array((0.0, once, twice, more))
     for index in range(len(nodes)):
-        ahead = min(index + _LOOKAHEAD, len(nodes) - 1)
+        ahead = min(index + LOOKAHEAD, len(nodes) - 1)
         prefetch(counts, nodes[ahead])
         prefetch(followers, contexts[ahead])
-        # Reading entry 0 and discarding it is quicker than a branch that cannot be guessed.
+        # Reading entry 0 and discarding it is quicker than an unpredictable branch.
         context = followers[np.uint64(max(contexts[index], 0))]
         total = context["total"] * (contexts[index] >= 0)
         count = counts[np.uint64(max(nodes[index], 0))] * (nodes[index] >= 0)

@@ -4,16 +4,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from corpus_engine.arrays import Flags, Floats, Ids, Records, kernel, prefetch
+from corpus_engine.arrays import LOOKAHEAD, Flags, Floats, Ids, Records, kernel, prefetch
 from corpus_engine.ngrams.counts.counts import Counts
 from corpus_engine.ngrams.counts.trie import TOO_EARLY, NGrams
-
-_LOOKAHEAD = 24
 
 
 @dataclass(frozen=True)
 class ObservedCounts:
-    """What training saw of a test text. Row k is about order k + 1, and a column is a token."""
+    """The training counts of a text's n-grams. Row k is order k + 1, and a column is a token."""
 
     counts: Floats
     totals: Floats
@@ -53,8 +51,9 @@ def _observe(
     contexts: Ids,
     nodes: Ids,
 ) -> None:
+    """Fill row `level` of `seen` and `totals`, with 0 for the unseen. Rows go in order."""
     for index in range(len(nodes)):
-        ahead = min(index + _LOOKAHEAD, len(nodes) - 1)
+        ahead = min(index + LOOKAHEAD, len(nodes) - 1)
         prefetch(counts, nodes[ahead])
         prefetch(followers, contexts[ahead])
         node, context = nodes[index], contexts[index]

@@ -3,98 +3,102 @@
 import math
 from dataclasses import dataclass
 from itertools import takewhile
+from typing import NamedTuple
 
 import regex
 
-from corpus_engine.arrays import ABSENT
+from corpus_engine.arrays import ABSENT, Flags, brief_kernel
 from corpus_engine.ngrams.generate.draft import Draft, Drafter
-from corpus_engine.ngrams.generate.natural.glances import (
-    CUSTOM_EMOJI,
-    filler,
-    splits_an_emoji,
-    starts_midway,
-)
-from corpus_engine.ngrams.generate.natural.paths import Path
-from corpus_engine.ngrams.generate.natural.repair import mend
-from corpus_engine.ngrams.generate.natural.subcorpus import Places
+from corpus_engine.ngrams.generate.natural.repair import repair
+from corpus_engine.ngrams.generate.natural.subcorpus import CUSTOM_EMOJI, Subcorpus, splits_an_emoji
+from corpus_engine.ngrams.generate.natural.walker import LONGEST_COPY, Path
+from corpus_engine.ngrams.index.search import Postings
+from corpus_engine.text.stream import MARKERS, TokenStream
 
-#: New text has no copied run longer than this share of it, or than this many words.
-MOST_COPIED, LONGEST_COPY = 0.7, 15
+#: How much of a candidate is copied. One that loops counts as wholly copied.
+NEW, MOSTLY_COPIED, WHOLLY_COPIED = range(3)
+
+# New text has no copied run longer than this share of it.
+_MOST_COPIED = 0.7
 _FEWEST_WORDS = 6
-# Characters, with the space, in a plain word.
-_SHORT = 3
+# In characters, with the space.
+_PLAIN_WORD_LENGTH = 3
 _SYMBOL = regex.compile(r"[!-@\[-`{-~]")
 _SYMBOLS_IN_PROSE = 0.1
+# A pair of words that chance alone makes this likely counts as half of one filler.
+_HALF_FILLER = 2e-5
+_LARGE_TOKENS = 100_000
 
-# Costs, on the scale of missing the wanted length by a factor of e. These are divided by length:
-_CROSSING, _LIKENESS, _COPYING, _BORROWING, _SYMBOLS = 7.0, 4.5, 3.0, 1.5, 2.0
-_FILLER, _OBSCURITY = 3.0, 13.0
-# A dash or a name leans on what came before it, which is now some other sentence.
-_JOLTS = ((regex.compile(r"--|—"), 16.0), (regex.compile(r" \p{Lu}\p{Ll}"), 5.0))
-# And these are not:
-_UNFINISHED, _MENDED, _REPEATING, _CURT, _BROKEN_EMOJI = 1.0, 0.5, 0.6, 0.6, 10.0
-_TOLERATED, _LUCK = 0.6, 2.0
-# A size of corpus, in tokens.
-_PLENTY = 100_000
-#: Far more than the others, so that whatever is new comes first. A whole copy costs it twice.
-STALE = 1000.0
+# Penalties, where 1 is the cost of missing the wanted length by a factor of e.
+# These are divided by the candidate's length:
+_CROSSING, _SIMILARITY, _COPYING, _BORROWING, _SYMBOLS = 7.0, 4.5, 3.0, 1.5, 2.0
+_FILLER, _LONG_WORDS = 3.0, 13.0
+# A dash or a name refers to what came before it, which is now some other sentence.
+_DANGLING = ((regex.compile(r"--|—"), 16.0), (regex.compile(r" \p{Lu}\p{Ll}"), 5.0))
+# These are charged whole:
+_UNFINISHED, _REPAIRED, _REPEATING, _TOO_SHORT, _BROKEN_EMOJI = 1.0, 0.5, 0.6, 0.6, 10.0
+# The most that is added at random.
+_NOISE = 2.0
+_FLAWED_FROM = 0.6
+
+
+class Cost(NamedTuple):
+    """Lower is better. It compares as a tuple, so anything new beats anything copied."""
+
+    copying: int
+    penalty: float
 
 
 @dataclass(frozen=True)
-class Sentence:
+class Candidate:
     draft: Draft
     path: Path
-    cost: float
-    #: Whether it is worth drawing more.
+    cost: Cost
+    #: Whether it is bad enough that more should be drawn.
     flawed: bool
 
     @property
-    def stale(self) -> bool:
-        return self.staleness > 0
-
-    @property
-    def staleness(self) -> int:
-        """0 if it is new, 1 if it is mostly copied, and 2 if all of it is, or it loops."""
-        return int(self.cost // STALE)
+    def is_new(self) -> bool:
+        return self.cost.copying == NEW
 
 
 @dataclass(frozen=True)
 class Judge:
-    corpus: Places
+    corpus: Subcorpus
     drafter: Drafter
     #: The prompt's last tokens, which a copied run can start in.
     lead: list[int]
     #: The length to aim at, in tokens.
     length: float
 
-    def estimate(self, path: Path) -> float:
+    def estimate(self, path: Path) -> Cost:
         """Cost a path without writing it out, which can only add to this."""
         index, glued = self.corpus.occurrences.index, self.corpus.stream.glued
         size = run = longest = 0
         cost, plain, previous = 0.0, 0.0, ABSENT
-        for start, end, _, shared, borrowed, likeness in path.spans:
+        for start, end, _, shared, borrowed, similarity in path.spans:
             run = end - start + (run if start == previous else shared)
-            cost += _CROSSING * (size > 0 and start != previous) - _LIKENESS * likeness
+            cost += _CROSSING * (size > 0 and start != previous) - _SIMILARITY * similarity
             cost += _BORROWING * borrowed * (end - start)
             if self.drafter.kind != "chars":
-                plain += filler(index, glued, start, end, self.corpus.size)
+                plain += _filler(index, glued, start, end, self.corpus.size)
             size, previous, longest = size + end - start, end, max(longest, run)
         cost = max(0, cost + _COPYING * longest) / size + abs(math.log(size / self.length))
         # Plain phrases read well. Avoiding them adds variety only if there is much else to say.
-        plenty = self.corpus.size / _PLENTY
-        cost += _FILLER * min(1, plenty) * plain / size
-        # Luck keeps a small corpus from always giving its few best sentences.
-        cost += _LUCK * self.corpus.random.random() / max(1, plenty)
-        return cost + STALE * self._is_stale(longest, size)
+        largeness = self.corpus.size / _LARGE_TOKENS
+        cost += _FILLER * min(1, largeness) * plain / size
+        # Noise keeps a small corpus from always giving its few best sentences.
+        cost += _NOISE * self.corpus.random.random() / max(1, largeness)
+        return Cost(MOSTLY_COPIED if self._is_copied(longest, size) else NEW, cost)
 
-    def write(self, path: Path, estimate: float, *, afresh: bool) -> Sentence | None:
-        """Write a path out, mended, unless that leaves nothing. `afresh` starts a new sentence."""
-        draft = self.drafter.write(path.steps(self.corpus.stream, afresh=afresh))
+    def write(self, path: Path, estimate: Cost, *, new_sentence: bool) -> Candidate | None:
+        """Write a path out, repair it and cost it in full. Return None if it is unusable."""
+        draft = self.drafter.write(path.steps(self.corpus.stream, new_sentence=new_sentence))
         opens = draft.pieces and not draft.prompt
-        if opens and starts_midway(self.corpus.stream, path.spans[0].start):
+        if opens and _starts_midway(self.corpus.stream, path.spans[0].start):
             draft.pieces[0] = self.corpus.capitalised(draft.pieces[0])
         drawn, longest_run = draft.tokens, self.corpus.occurrences.longest_run
-        run, lost = longest_run(self.lead + drawn), mend(draft)
+        run, lost = longest_run(self.lead + drawn), repair(draft)
         if lost:
             draft.drop_unwritten(spaces_are_tokens=self.drafter.kind == "chars")
             if draft.tokens != drawn:
@@ -103,27 +107,34 @@ class Judge:
         if not text.strip() or draft.words > most or not (draft.words > 0 or draft.prompt):
             return None
         repeats = _repeats(drawn, 2 * self.drafter.word_size)
-        unrepeated = len(draft.tokens) - repeats
-        adds_nothing = repeats > 0 or run >= len(self.lead) + len(draft.tokens)
+        copying = self._copying(draft, run, repeats)
         flaws = (
             _UNFINISHED * (len(drawn) < path.size or not path.complete)
-            + _MENDED * min(lost, 3)
+            + _REPAIRED * min(lost, 3)
             + _REPEATING * min(repeats, 4)
             + _SYMBOLS * max(0, _share_of_symbols(text) - _SYMBOLS_IN_PROSE)
-            + _CURT * max(0, self._fewest_words - draft.words)
+            + _TOO_SHORT * max(0, self._fewest_words - draft.words)
             + _BROKEN_EMOJI * self._breaks_an_emoji(path)
-            # Neither going round in a circle nor ending on another mark makes a copy new.
-            + STALE * self._is_stale(run, unrepeated, _closing_marks(draft))
-            + STALE * (adds_nothing and self._is_stale(run, unrepeated))
         )
-        jolts = sum(cost * len(jolt.findall(text, concurrent=False)) for jolt, cost in _JOLTS)
-        # In a scant corpus, a word's length says more of how plain it is than its count does.
-        wordiness = len(text) / path.size / _SHORT
-        obscurity = self.corpus.scantness * _OBSCURITY * max(0, math.log(wordiness))
-        # That can vary by more than any flaw costs, so it must not buy one.
-        is_flawed = flaws >= _TOLERATED
-        cost = estimate % STALE + flaws + jolts / path.size + obscurity * (1 + is_flawed)
-        return Sentence(draft, path, cost, is_flawed)
+        dangling = sum(
+            cost * len(pattern.findall(text, concurrent=False)) for pattern, cost in _DANGLING
+        )
+        # In a tiny corpus, a word's length shows how plain it is better than its count does.
+        wordiness = len(text) / path.size / _PLAIN_WORD_LENGTH
+        long_words = self.corpus.smallness * _LONG_WORDS * max(0, math.log(wordiness))
+        is_flawed = copying != NEW or flaws >= _FLAWED_FROM
+        # Doubled for a flawed candidate, or short words alone could make up for the flaw.
+        long_words *= 1 + is_flawed
+        penalty = estimate.penalty + flaws + dangling / path.size + long_words
+        return Candidate(draft, path, Cost(copying, penalty), is_flawed)
+
+    def _copying(self, draft: Draft, run: int, repeats: int) -> int:
+        """Grade a draft by its longest copied run. Loops and closing marks do not make it new."""
+        size = len(draft.tokens) - repeats
+        adds_nothing = repeats > 0 or run >= len(self.lead) + len(draft.tokens)
+        if adds_nothing and self._is_copied(run, size):
+            return WHOLLY_COPIED
+        return MOSTLY_COPIED if self._is_copied(run, size, _closing_marks(draft)) else NEW
 
     def _breaks_an_emoji(self, path: Path) -> bool:
         if self.drafter.kind != "chars":
@@ -135,10 +146,11 @@ class Judge:
     def _fewest_words(self) -> int:
         return min(_FEWEST_WORDS, self.drafter.words or _FEWEST_WORDS)
 
-    def _is_stale(self, run: int, size: int, marks: int = 0) -> bool:
+    def _is_copied(self, run: int, size: int, marks: int = 0) -> bool:
+        """Whether a copied run is too much of `size` tokens, which end in `marks` punctuation."""
         if self._fewest_words < _FEWEST_WORDS:
-            return False  # so few words can hardly help having been said
-        most = min(MOST_COPIED * (len(self.lead) + size), LONGEST_COPY * self.drafter.word_size)
+            return False  # almost any text this short has been said before
+        most = min(_MOST_COPIED * (len(self.lead) + size), LONGEST_COPY * self.drafter.word_size)
         return run > most or run >= len(self.lead) + size - marks > 0
 
 
@@ -149,11 +161,40 @@ def _repeats(tokens: list[int], size: int) -> int:
 
 
 def _closing_marks(draft: Draft) -> int:
+    """Count the tokens after the last letter or digit."""
     marks = takewhile(lambda piece: not any(map(str.isalnum, piece)), reversed(draft.pieces))
     return len(list(marks))
 
 
 def _share_of_symbols(text: str) -> float:
-    """Code and pasted logs are mostly punctuation and digits."""
+    """Return the share of punctuation and digits, which is high in code and pasted logs."""
     prose = CUSTOM_EMOJI.sub("", text, concurrent=False) if "<" in text else text
     return len(_SYMBOL.findall(prose, concurrent=False)) / len(text)
+
+
+@brief_kernel
+def _filler(index: Postings, glued: Flags, start: int, end: int, size: int) -> float:
+    """Count the words that would often follow the one before by chance, as in "of the".
+
+    Whatever is glued to a word, such as a comma, is passed over.
+    """
+    lists, _, _, tokens, _ = index
+    before, count = start - 1, 0.0
+    while glued[before] and tokens[before] >= MARKERS:
+        before -= 1
+    for at in range(start, end):
+        if not glued[at]:
+            if tokens[before] >= MARKERS:
+                chance = lists[tokens[before]]["size"] / size * lists[tokens[at]]["size"] / size
+                count += chance / (chance + _HALF_FILLER)
+            before = at
+    return count
+
+
+def _starts_midway(stream: TokenStream, position: int) -> bool:
+    """Whether a word is in lower case, though its document starts with a capital."""
+    if not stream.label(position)[0].islower():
+        return False
+    first = stream.bounds[stream.bounds.searchsorted(position) - 1] + 1
+    heads = (stream.label(at)[0] for at in range(first, position + 1))
+    return next(filter(str.isalpha, heads), "").isupper()

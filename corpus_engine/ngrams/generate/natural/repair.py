@@ -1,4 +1,4 @@
-"""Taking out of a draft what would spoil it: pings, links, unpaired marks and loose ends."""
+"""Repairing a draft: deleting pings, links, unpaired marks and stray punctuation."""
 
 import regex
 
@@ -8,14 +8,14 @@ from corpus_engine.text.patterns import UNSPACED
 from corpus_engine.text.unsafe import unsafe_spans
 
 # Punctuation, a quote's > or a heading's # at the start.
-_LOOSE_START = regex.compile(r"(?:\s|[,.;:!?>#=–—-]++(?=\s)|[,，、。]|-{2,}|>(?![:._]))++")
+_STRAY_START = regex.compile(r"(?:\s|[,.;:!?>#=–—-]++(?=\s)|[,，、。]|-{2,}|>(?![:._]))++")
 _DOUBLED = regex.compile(r"(?<=\s)\s+|(?<=[,;:]),+")
 # Matched backwards. A colon may be part of an emoji or a face.
-_LOOSE_END = regex.compile(r"(?r)(?:[\s,;，、；：—\\]|(?<![\d(D]|:[\w+-]{2,32}):|\s[-–]|-{2,})++")
+_STRAY_END = regex.compile(r"(?r)(?:[\s,;，、；：—\\]|(?<![\d(D]|:[\w+-]{2,32}):|\s[-–]|-{2,})++")
 
 
-def mend(draft: Draft) -> int:
-    """Mend a sentence, but not its prompt, and return how many characters had to go."""
+def repair(draft: Draft) -> int:
+    """Repair a sentence, but not its prompt, and return how many characters had to go."""
     fixed, before, closers = len(draft.prompt), draft.text, ""
     text = before
     # One deletion can bring two halves of a link together, or leave a pair of brackets empty.
@@ -23,7 +23,7 @@ def mend(draft: Draft) -> int:
         spans = _after(fixed, unsafe_spans(text))
         if not spans:
             spans, closers = unpaired(text, fixed)
-        spans = spans or _after(fixed, _loose(text, fixed))
+        spans = spans or _after(fixed, _stray(text, fixed))
         if not spans:
             break
         _delete(draft, text, spans)
@@ -41,14 +41,16 @@ def _spaced_words(text: str, fixed: int) -> int:
     return len(text.split()) - len(text[:fixed].split())
 
 
-def _loose(text: str, fixed: int) -> list[tuple[int, int]]:
-    edges = (_LOOSE_END,) if fixed else (_LOOSE_START, _LOOSE_END)
+def _stray(text: str, fixed: int) -> list[tuple[int, int]]:
+    """Return the spans of stray punctuation and spaces. The prompt has `fixed` characters."""
+    edges = (_STRAY_END,) if fixed else (_STRAY_START, _STRAY_END)
     matches = [edge.match(text, concurrent=False) for edge in edges]
     matches += _DOUBLED.finditer(text, concurrent=False)
     return [match.span() for match in matches if match]
 
 
 def _after(fixed: int, spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """Return the parts of these spans that lie after the prompt."""
     return [(max(start, fixed), end) for start, end in spans if end > fixed]
 
 
@@ -63,6 +65,7 @@ def _merged(spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
 
 
 def _delete(draft: Draft, text: str, spans: list[tuple[int, int]]) -> None:
+    """Cut these spans out of the draft's pieces, and keep the words around them spaced."""
     characters = list(text)
     for start, end in _merged(spans):
         characters[start:end] = [""] * (end - start)

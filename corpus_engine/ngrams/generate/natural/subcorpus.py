@@ -1,26 +1,33 @@
-"""Where in the corpus a sentence may start or carry on: anywhere, or in one author's text."""
+"""Random positions to start or carry on from, in the whole corpus or in one author's text."""
 
 from itertools import compress
 from random import Random
 
 import numpy as np
+import regex
 
 from corpus_engine.arrays import ABSENT, Longs
 from corpus_engine.ngrams.index import search
 from corpus_engine.ngrams.index.occurrences import EVERYWHERE
 from corpus_engine.ngrams.state import ModelState
-from corpus_engine.text.stream import END, MARKERS, START
+from corpus_engine.text.stream import END, MARKERS, START, TokenStream
 
+CUSTOM_EMOJI = regex.compile(r"<a?:\w+:\d+>")
+
+_LONGEST_EMOJI = 57
 _TRIES = 8
-_SCANT_TOKENS = 3000
+_TINY_TOKENS = 3000
 # Starting after these too reaches the middles of long sentences.
 _CLAUSE_MARKS = (";", ":")
 # How many places a crossing compares. In a small corpus, the same few would always win.
-_LANDINGS, _TOKENS_A_LANDING = 6, 50_000
+_CROSSING_SAMPLES, _TOKENS_A_SAMPLE = 6, 50_000
 
 
-class Places:
-    """Draws go by rank among live positions, so that nothing forgotten can sway a seed."""
+class Subcorpus:
+    """The documents in `rows`, or all of them.
+
+    Draws go by rank among live positions, so forgotten text never affects what a seed gives.
+    """
 
     def __init__(self, state: ModelState, random: Random, rows: Longs | None = None) -> None:
         self.stream, self.occurrences = state.corpus.stream, state.occurrences()
@@ -37,12 +44,12 @@ class Places:
                 np.stack((firsts, ends), 1).ravel(),
                 int((ends - firsts).sum()),
             )
-        #: For one author, an estimate.
+        #: How many sentences it has. For one author, that is an estimate.
         self.sentences = self._sentences * self.size / state.corpus.live_size
         #: 1 for a tiny text, falling towards 0 as it grows.
-        self.scantness = min(1, _SCANT_TOKENS / self.size)
+        self.smallness = min(1, _TINY_TOKENS / self.size)
 
-    def opening(self) -> int:
+    def random_start(self) -> int:
         """Return the first word of a sentence, or of a clause that could be one."""
         rank = self.random.randrange(self._sentences + sum(self._clauses.values()))
         for mark, total in self._clauses.items():
@@ -62,14 +69,19 @@ class Places:
         return next(compress(forms, counts), word)
 
     def after(self, context: list[int], unlike: int = END) -> int:
+        """Return a random position after the context whose token is not `unlike`, or ABSENT."""
         return self.occurrences.after(context, self.random, unlike, self._within)
 
-    def fork(self, start: int, step: int, size: int, near: int, far: int) -> tuple[int, int, float]:
-        landings = min(_LANDINGS, 1 + self.size // _TOKENS_A_LANDING)
+    def find_crossing(
+        self, start: int, step: int, size: int, near: int, far: int
+    ) -> tuple[int, int, float]:
+        samples = min(_CROSSING_SAMPLES, 1 + self.size // _TOKENS_A_SAMPLE)
         index, seed = self.occurrences.index, self.random.getrandbits(62)
-        return search.fork(index, start, step, size, near, far, self._within, landings, seed)
+        return search.find_crossing(
+            index, start, step, size, near, far, self._within, samples, seed
+        )
 
-    def inner(self) -> int:
+    def random_inner_token(self) -> int:
         """Return a word or a space that follows another, so that its capitals are its own."""
         for _ in range(_TRIES):
             sentence = self._sentence()
@@ -83,7 +95,7 @@ class Places:
     def after_a_rare_word(self) -> int:
         """What follows a rare word is the best guide to what could follow an unknown one."""
         tokens, count = self.stream.tokens, self.occurrences.count
-        drawn = [self.inner() for _ in range(_TRIES)]
+        drawn = [self.random_inner_token() for _ in range(_TRIES)]
         return min(drawn, key=lambda position: count([tokens[position - 1]]))
 
     def _opens_a_clause(self, position: int) -> bool:
@@ -92,8 +104,19 @@ class Places:
         return self.stream.label(position)[0].isalpha()
 
     def _sentence(self) -> int:
+        """Return the index of a random live sentence among the start markers."""
         if not len(self._within):
             return self.occurrences.sentence(self.random.randrange(self._sentences))
         edge = 2 * self.random.randrange(len(self._within) // 2)
         edges = self._within[edge : edge + 2].astype(np.int32)
         return self.random.randrange(*self._starts.searchsorted(edges).tolist())
+
+
+def splits_an_emoji(characters: TokenStream, position: int) -> bool:
+    """Whether a cut just before this character token falls inside a custom emoji."""
+    tokens = characters.tokens
+    first = position - search.words_left(tokens, position - 1, -1, _LONGEST_EMOJI)
+    last = position + search.words_left(tokens, position, 1, _LONGEST_EMOJI)
+    text = "".join(characters.words[token - MARKERS][0] for token in tokens[first:last].tolist())
+    found = CUSTOM_EMOJI.finditer(text, concurrent=False)
+    return any(emoji.start() < position - first < emoji.end() for emoji in found)

@@ -1,86 +1,164 @@
-"""Reading along one learned sentence, then crossing to another that shares its last tokens."""
+"""Random walks through the corpus, each of which is a candidate sentence.
+
+A walk reads a stretch of one learned sentence, then crosses to another place that has the same
+last tokens, and reads on from there.
+"""
 
 from dataclasses import dataclass, replace
+from itertools import repeat
 from random import Random
 from typing import NamedTuple
 
 from corpus_engine.arrays import ABSENT
 from corpus_engine.ngrams.generate.draft import GIVEN
-from corpus_engine.ngrams.generate.natural.glances import splits_an_emoji
-from corpus_engine.ngrams.generate.natural.paths import Path, Span
-from corpus_engine.ngrams.generate.natural.subcorpus import Places
+from corpus_engine.ngrams.generate.natural.subcorpus import Subcorpus, splits_an_emoji
+from corpus_engine.ngrams.generate.samplers import Steps
 from corpus_engine.ngrams.index.search import words_left
+from corpus_engine.text.stream import END, TokenStream
 
 FORWARDS, BACKWARDS = 1, -1
+MAX_WORDS_EACH_WAY = 40
+#: The most words in a row that a sentence may copy and still count as new.
+LONGEST_COPY = 15
+
 # How far past the wanted length of a stretch to look for a crossing.
 _OVERSHOOT = 8
 # How much the wanted length varies, so that one opening leads to many sentences.
 _JITTER = 0.33
+# The length of a stretch for each token of context, with no chaos and a small corpus.
+_TOKENS_PER_CONTEXT = 4.0
+# Past this many sentences there are more and better crossings, so stretches get shorter.
+_LARGE_FROM, _SHRINK_EXPONENT = 4500, 0.24
+# A tiny corpus has hardly any good crossings, so its stretches are longer by this share.
+_TINY_BONUS = 0.5
+# An author with fewer words than this borrows from others from the start.
+_FEW_WORDS = 400
+
+
+class Span(NamedTuple):
+    """Tokens read from one place, and how the walk came to it."""
+
+    start: int
+    end: int
+    order: int
+    #: How many of the tokens already written are at this place too.
+    shared: int
+    #: Whether it is not the imitated author's.
+    borrowed: bool
+    #: How alike this place is to the one that was left.
+    similarity: float = 0
+
+
+class Path(NamedTuple):
+    """A candidate sentence, as the spans of the corpus that it is read from."""
+
+    spans: list[Span]
+    #: Whether it reached the edges of a sentence within its limit of tokens.
+    complete: bool
+    order: int
+
+    @property
+    def size(self) -> int:
+        return sum(span.end - span.start for span in self.spans)
+
+    @property
+    def borrowed(self) -> bool:
+        return any(span.borrowed for span in self.spans)
+
+    def steps(self, stream: TokenStream, *, new_sentence: bool) -> Steps:
+        """Yield the tokens as a sampler would. `new_sentence` first ends that of the prompt."""
+        tokens, glued, previous = stream.tokens, stream.glued, None
+        if new_sentence:
+            yield END, None, None
+        for start, end, order, shared, *_ in self.spans:
+            # Either place can say how two tokens are spaced, if it has them both.
+            joined = None
+            if previous is None:
+                joined = bool(glued[start]) if shared else None
+            elif tokens[previous - 1] == tokens[start - 1]:
+                joined = bool(glued[start])
+            elif tokens[previous] == tokens[start]:
+                joined = bool(glued[previous])
+            yield int(tokens[start]), joined, order
+            rest = slice(start + 1, end)
+            yield from zip(tokens[rest].tolist(), glued[rest].tolist(), repeat(None))
+            previous = end
 
 
 class _Crossing(NamedTuple):
+    """Read this many tokens, then go on from position `to`."""
+
     read: int
     to: int
-    likeness: float
+    similarity: float
     borrowed: bool
 
 
 @dataclass(frozen=True)
 class Walker:
-    #: The first is preferred, and any other is borrowed from.
-    sources: list[Places]
+    #: Where it may read, best first. Whatever is not from the first counts as borrowed.
+    sources: list[Subcorpus]
     random: Random
     order: int
     #: About how many tokens to read from each place.
-    reach: float
+    stretch: float
     #: The chance of losing each token of context at a crossing.
-    slip: float
+    dropout: float
     #: The most tokens in one direction.
-    room: int
+    max_tokens: int
     #: Whether the tokens are characters, of which a custom emoji is many.
     characters: bool
 
-    def onwards(self, start: int, order: int, shared: int, borrowed: bool = False) -> Path:
-        return self._walk(Span(start, start, order, shared, borrowed), FORWARDS, self.reach, True)
+    def forwards(self, start: int, order: int, shared: int, borrowed: bool = False) -> Path:
+        """Walk from a position to the end of a sentence. The other arguments are its `Span`'s."""
+        return self._walk(Span(start, start, order, shared, borrowed), FORWARDS, self.stretch, True)
 
-    def outwards(self, start: int, end: int, borrowed: bool, room_before: int) -> Path:
+    def both_ways(self, start: int, end: int, borrowed: bool, max_before: int) -> Path:
         """Grow a sentence both ways from these tokens. Backwards, that is the reverse model."""
-        size, half = end - start, (self.reach - 1) / 2
+        size, half = end - start, (self.stretch - 1) / 2
         right = self._walk(Span(end, end, self.order, size, borrowed), FORWARDS, half, False)
         first = Span(start - 1, start - 1, self.order, size, borrowed)
-        left = replace(self, room=min(self.room, room_before))._walk(
+        left = replace(self, max_tokens=min(self.max_tokens, max_before))._walk(
             first, BACKWARDS, half, len(right.spans) < 2
         )
         spans = [*reversed(left.spans), Span(start, end, GIVEN, 0, borrowed), *right.spans]
         return Path(spans, left.complete and right.complete, self.order)
 
-    def _walk(self, first: Span, step: int, reach: float, must_cross: bool) -> Path:
-        tokens, room, spans = self.sources[0].stream.tokens, self.room, []
-        at, _, order, shared, borrowed, likeness = first
+    def _walk(self, first: Span, step: int, stretch: float, must_cross: bool) -> Path:
+        """Read and cross in the direction of `step`, until a sentence's edge or `max_tokens`."""
+        tokens, max_tokens, spans = self.sources[0].stream.tokens, self.max_tokens, []
+        at, _, order, shared, borrowed, similarity = first
         while True:
-            left, size = words_left(tokens, at, step, room + 1), self._context()
-            crossing = self._leave(at, step, size, shared, min(left, room), reach, must_cross)
-            if read := crossing.read if crossing else min(left, room):
+            left, size = words_left(tokens, at, step, max_tokens + 1), self._context_size()
+            crossing = self._choose_crossing(
+                at, step, size, shared, min(left, max_tokens), stretch, must_cross
+            )
+            if read := crossing.read if crossing else min(left, max_tokens):
                 start = at if step == FORWARDS else at - read + 1
-                spans.append(Span(start, start + read, order, shared, borrowed, likeness))
+                spans.append(Span(start, start + read, order, shared, borrowed, similarity))
             if not crossing:
-                return Path(spans, left <= room, self.order)
+                return Path(spans, left <= max_tokens, self.order)
             mine, known = at + step * (read - 1), read + shared
-            _, at, likeness, borrowed = crossing
+            _, at, similarity, borrowed = crossing
             shared = size
             while (
                 shared < known and tokens[mine - step * shared] == tokens[at - step * (shared + 1)]
             ):
                 shared += 1
-            order, room, reach, must_cross = size + 1, room - read, self.reach, False
+            order, max_tokens, stretch, must_cross = (
+                size + 1,
+                max_tokens - read,
+                self.stretch,
+                False,
+            )
 
-    def _leave(
-        self, at: int, step: int, size: int, shared: int, left: int, reach: float, must: bool
+    def _choose_crossing(
+        self, at: int, step: int, size: int, shared: int, left: int, stretch: float, must: bool
     ) -> _Crossing | None:
         """Choose where to leave a sentence that has `left` tokens to go, unless at its end."""
-        reach *= 1 + _JITTER * (2 * self.random.random() - 1)
+        stretch *= 1 + _JITTER * (2 * self.random.random() - 1)
         # What is shared counts towards a copied run, so every run gets about the same length.
-        wanted = max(1, int(reach + size - shared + self.random.random()))
+        wanted = max(1, int(stretch + size - shared + self.random.random()))
         if must:
             # Crossing in the middle third leaves the rest of a short message unsaid.
             wanted = min(wanted, round(left * (1 + self.random.random()) / 3))
@@ -100,9 +178,11 @@ class Walker:
         cuts = (place + (step == BACKWARDS) for place in places)
         return any(splits_an_emoji(stream, cut) for cut in cuts)
 
-    def _context(self) -> int:
+    def _context_size(self) -> int:
         size = self.order - 1
-        return sum(self.random.random() >= self.slip for _ in range(size)) if self.slip else size
+        return (
+            sum(self.random.random() >= self.dropout for _ in range(size)) if self.dropout else size
+        )
 
     def _cross(
         self, at: int, step: int, size: int, least: int, near: int, most: int
@@ -115,10 +195,37 @@ class Walker:
         if near > most:
             return None
         if not size:
-            return _Crossing(near, self.sources[0].inner(), 0, False)
+            return _Crossing(near, self.sources[0].random_inner_token(), 0, False)
         for first, last in ((near, most), (max(near - 1, least), least)):
             for number, source in enumerate(self.sources):
-                read, other, likeness = source.fork(at, step, size, first, last)
+                read, other, similarity = source.find_crossing(at, step, size, first, last)
                 if other != ABSENT:
-                    return _Crossing(read, other, likeness, number > 0)
+                    return _Crossing(read, other, similarity, number > 0)
         return None
+
+
+def plan_walkers(
+    own: Subcorpus, everyone: Subcorpus, order: int, chaos: float, word_size: int
+) -> list[Walker]:
+    """Return the walkers to try in turn: ever lower orders, then borrowing from `everyone`.
+
+    `own` is the imitated author's text, and `word_size` how many tokens make a word. Up to a half,
+    chaos shortens stretches to one token. Past it, crossings lose their context.
+    """
+    scale = min(1, _LARGE_FROM / own.sentences) ** _SHRINK_EXPONENT + _TINY_BONUS * own.smallness
+    stretch = (order - 1) * _TOKENS_PER_CONTEXT * max(0, 1 - 2 * chaos) * scale
+    stretch, dropout = min(stretch, LONGEST_COPY * word_size * 2 / 3), max(0, 2 * chaos - 1)
+    first = Walker(
+        [own],
+        own.random,
+        order,
+        stretch,
+        dropout,
+        MAX_WORDS_EACH_WAY * word_size,
+        characters=word_size > 1,
+    )
+    alone = [first, *(replace(first, order=lower) for lower in range(order - 1, 1, -1))]
+    if own.size == everyone.size:
+        return alone
+    borrowing = [replace(walker, sources=[own, everyone]) for walker in alone]
+    return [*borrowing, first] if own.size < _FEW_WORDS * word_size else alone + borrowing

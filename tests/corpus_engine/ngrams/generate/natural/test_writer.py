@@ -131,13 +131,13 @@ def test_like_keeps_to_an_author_who_has_said_enough(chat):
     for sample in samples(chat, like="pip"):
         assert set(tokenize(sample.text)) <= own
         assert sample.like == "Pip"
-        assert remarks.LEANED not in sample.remarks
+        assert remarks.BORROWED not in sample.remarks
 
 
 def test_like_leans_on_the_channel_for_one_who_has_not():
     model = trained([*CHAT, Document("Zounds, I think it is in the cellar again", "<@1>")])
     drawn = samples(model, like="<@1>")
-    assert all(s.text.startswith("Zounds") and remarks.LEANED in s.remarks for s in drawn)
+    assert all(s.text.startswith("Zounds") and remarks.BORROWED in s.remarks for s in drawn)
     assert len({sample.text for sample in drawn}) > 10
 
 
