@@ -13,9 +13,9 @@ import numpy as np
 
 from benchmarks.rooms import evened, fitting_rooms, split
 from corpus_engine import Document, read_paths
-from corpus_engine.authors.census import Census
-from corpus_engine.authors.holdings import Holdings
-from corpus_engine.authors.scoring import examine, thinned
+from corpus_engine.authors.scoring import gather_evidence, thinned
+from corpus_engine.authors.stats import AuthorStats
+from corpus_engine.authors.store import PassageStore
 
 _ALPHABETS = (*[ascii_lowercase] * 3, "αβγδεζηθικλμνξπρστυφω", "אבגדהוזחטיכלמנסעפצקרשת")
 
@@ -31,17 +31,17 @@ class Episode(NamedTuple):
 
 
 def episode(train, test, others, size):
-    holdings = Holdings()
-    holdings.add(train)
-    census = Census(holdings)
-    columns = {name: column for column, name in enumerate(census.names)}
+    store = PassageStore()
+    store.add(train)
+    stats = AuthorStats(store)
+    columns = {name: column for column, name in enumerate(stats.names)}
     test = thinned([document for document in test if document.author in columns], size)
     others = thinned([document for document in others if document.author not in columns], size // 2)
     random = Random(len(train))
     noise = [garbled(item, random) for item in thinned(test, len(others) // 3)]
     noise = [item for item in noise if sum(map(str.isalpha, item.text)) >= 4]
     members, *rest = (
-        [examine(item.text, census)[0] for item in part] for part in (test, others, noise)
+        [gather_evidence(item.text, stats)[0] for item in part] for part in (test, others, noise)
     )
     return Episode(members, np.array([columns[item.author] for item in test]), *rest)
 

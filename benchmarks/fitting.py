@@ -12,7 +12,7 @@ from sklearn.linear_model import LogisticRegression
 from benchmarks.episodes import episodes_of, logographic_episodes
 from benchmarks.rooms import fitting_rooms, read_rooms
 from corpus_engine.authors.evaluation import calibration_error
-from corpus_engine.authors.scoring import TEXT_INPUTS, WEIGHTS_FILE, Case, Weights, softmax
+from corpus_engine.authors.scoring import TEXT_INPUTS, WEIGHTS_FILE, Evidence, Weights, softmax
 
 UNITS, STEPS, RATE = 16, 8000, 0.004
 EPISODES_A_STEP, TEXTS_AN_EPISODE = 10, 24
@@ -127,13 +127,13 @@ def fit_alarm(sides, signs_of, false_alarms):
 
 def with_alarms(weights, episodes):
     def signs(case):
-        return case.signs(softmax(case.scores(weights)))
+        return case.stranger_features(softmax(case.scores(weights)))
 
     strangers = [(e.members, e.strangers + e.gibberish) for e in episodes]
     gibberish = [(e.members, e.gibberish) for e in episodes]
     return weights._replace(
         strangers=fit_alarm(strangers, signs, FALSE_STRANGERS),
-        gibberish=fit_alarm(gibberish, Case.oddities, FALSE_GIBBERISH),
+        gibberish=fit_alarm(gibberish, Evidence.gibberish_features, FALSE_GIBBERISH),
     )
 
 

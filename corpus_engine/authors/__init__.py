@@ -1,1 +1,6 @@
-"""Telling who wrote a text."""
+"""Telling who wrote a text.
+
+The `store` cuts documents into passages, and the `index` lists those that hold each of their
+`features`. For a question, `stats` and the `counter` give each author's counts, `measures` compares
+them with what is expected, and `scoring` weighs that into the `ranking` and its `explanation`.
+"""

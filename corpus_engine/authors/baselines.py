@@ -7,9 +7,9 @@ import numpy as np
 import regex
 
 from corpus_engine.arrays import Floats, Ids, looked_up
-from corpus_engine.authors.holdings import passages_of
 from corpus_engine.authors.results import Method
 from corpus_engine.authors.scoring import softmax
+from corpus_engine.authors.store import passages_of
 from corpus_engine.document import Document, batches
 from corpus_engine.ngrams.counts.counts import Counts
 from corpus_engine.ngrams.smoothing.kneser_ney import kneser_ney
@@ -80,8 +80,8 @@ class WordCounts:
             perplexities: Floats = np.exp(-np.log(chances[:, 1:]).mean(axis=1))
             return perplexities
         singles, pairs = (
-            looked_up(tally.counts, grams.nodes).reshape(len(authors), -1)
-            for tally, grams in zip(counts.raw, path, strict=True)
+            looked_up(table.counts, ngrams.nodes).reshape(len(authors), -1)
+            for table, ngrams in zip(counts.raw, path, strict=True)
         )
         words, bigrams = (np.maximum(total[authors, None], 1) for total in totals)
         mine, theirs = _frequencies(spellings[1:-1], singles[:, 1:-1] / words)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corpus_engine.arrays import Longs, grown, kernel, offsets, zeros
-from corpus_engine.authors.grams import FAMILIES, Keys, grams_of
+from corpus_engine.authors.features import FAMILIES, Keys, hash_ngrams
 from corpus_engine.pipeline import map_ahead
 
 Rows = NDArray[np.uint16]
@@ -28,7 +28,7 @@ class Postings(NamedTuple):
     row_bounds: Longs
 
 
-class Index:
+class PassageIndex:
     """Only the newest shards are ever rebuilt, to merge them when they are of a like size."""
 
     def __init__(self) -> None:
@@ -60,9 +60,9 @@ class Index:
             first = end
         # One buffer for all the shards, since fresh pages cost as much as sorting does.
         entries = zeros(len(FAMILIES) * min(int(bounds[-1]), _SHARD_CHARACTERS) + 1, np.uint64)
-        for some, grams in zip(shards, map_ahead(grams_of, shards), strict=True):
+        for some, hashed in zip(shards, map_ahead(hash_ngrams, shards), strict=True):
             self._write_shard(
-                entries[: _list_entries(entries, grams.keys, grams.bounds)], len(some)
+                entries[: _list_entries(entries, hashed.keys, hashed.bounds)], len(some)
             )
             self._sizes.append(sum(map(len, some)) + _PADDING * len(some))
 
@@ -73,7 +73,9 @@ class Index:
         used = int(key_bounds[shard])
         keys, starts = (grown(array, used + 1 + len(entries), used + 1) for array in (keys, starts))
         rows = grown(rows, int(starts[used]) + 1 + len(entries), int(starts[used]) + 1)
-        key_bounds = np.append(key_bounds[: shard + 1], _post(keys, starts, rows, used, entries))
+        key_bounds = np.append(
+            key_bounds[: shard + 1], _write_postings(keys, starts, rows, used, entries)
+        )
         row_bounds = np.append(row_bounds[: shard + 1], row_bounds[shard] + passages)
         self.postings = Postings(keys, starts, rows, key_bounds, row_bounds)
 
@@ -91,7 +93,7 @@ def _list_entries(entries: Entries, keys: Keys, bounds: Longs) -> int:
 
 
 @kernel
-def _post(keys: Keys, starts: Keys, rows: Rows, used: int, entries: Entries) -> int:
+def _write_postings(keys: Keys, starts: Keys, rows: Rows, used: int, entries: Entries) -> int:
     """Write sorted entries, less the repeats, after `used` keys. Return the new number of keys."""
     size, previous, half = np.int64(starts[used]), np.uint64(0), np.uint64(32)
     for entry in entries:

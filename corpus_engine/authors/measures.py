@@ -1,20 +1,44 @@
-"""How far each author's use of a text's n-grams is from their fair share."""
+"""How far each author's use of a text's n-grams is from what their share of the text predicts.
+
+docs/maths.md has the formulas.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from corpus_engine.arrays import Ids, Longs, kernel
-from corpus_engine.authors.census import Census
+from corpus_engine.arrays import Floats, Ids, Longs, kernel
+from corpus_engine.authors.counter import BRIEF, PLAIN, RECENT, SESSIONS, UNIT, WEIGHTINGS
 from corpus_engine.authors.features import GROUPS, Features, features_of
-from corpus_engine.authors.tallies import BRIEF, PLAIN, RECENT, SESSIONS, TALLIES, UNIT
+from corpus_engine.authors.stats import AuthorStats
 
 Singles = NDArray[np.float32]
 
-MEASURES = 11
-# After its totals over all authors, an n-gram's profile has these. See docs/maths.md.
-_SEPARATION, _SESSION_SEPARATION, _PURITY, _NOVELTY = range(TALLIES, TALLIES + 4)
+# The columns of an n-gram's profile start with its total in each weighting. Then come:
+(
+    _SEPARATION,  # how far authors' counts are from what is expected, all told
+    _SESSION_SEPARATION,  # the same, counting sessions
+    _PURITY,  # how nearly it belongs to one author
+    _NOVELTY,  # how much it says that its parts do not
+) = range(WEIGHTINGS, _PROFILE_COLUMNS := WEIGHTINGS + 4)
+
+# The measures of one author's use of one n-gram, in the order of the fitted weights.
+(
+    _EXCESS,
+    _EXCESS_BY_SEPARATION,
+    _EXCESS_BY_NOVELTY,  # and by separation
+    _EXCESS_BY_PURITY,
+    _SHARP_EXCESS,  # damped less, so that one use counts; by separation
+    _SHARE_OF_SURPLUS,  # the uses beyond those expected, as a share of everyone's
+    _RECENT_EXCESS,  # this and the next two are in the other weightings, by separation
+    _BRIEF_EXCESS,
+    _SESSION_EXCESS,
+    _EXCESS_GIVEN_START,  # expecting from the author's use of its first part
+    _EXCESS_GIVEN_END,  # and of its last
+) = range(MEASURES := 11)
+
+_WEIGHTED_MEASURES = (RECENT, _RECENT_EXCESS), (BRIEF, _BRIEF_EXCESS), (SESSIONS, _SESSION_EXCESS)
 _ONE, _TENTH = np.float32(UNIT), np.float32(UNIT / 10)
 
 
@@ -22,113 +46,132 @@ class Usage(NamedTuple):
     """Everyone's use of one passage's n-grams."""
 
     features: Features
-    tallies: Ids
+    #: By n-gram, weighting and author.
+    counts: Ids
+    #: By n-gram and profile column.
     profiles: Singles
+    #: By weighting and author.
     shares: Singles
 
     @classmethod
-    def of(cls, passage: str, census: Census) -> "Usage":
+    def of(cls, passage: str, stats: AuthorStats) -> "Usage":
         features = features_of(passage)
-        tallies = census.tally(features.keys)
-        profiles = _profile(tallies, census.shares, features.parts, 3 / census.documents)
-        return cls(features, tallies, profiles, census.shares)
+        counts = stats.count(features.keys)
+        profiles = _profile(counts, stats.shares, features.parts, 3 / stats.documents)
+        return cls(features, counts, profiles, stats.shares)
 
     def by_group(self) -> Singles:
         """Return sums by group, measure and author."""
-        return _measure(
-            self.tallies,
-            self.profiles,
-            self.shares,
-            self.features.parts,
-            self.features.groups,
-            GROUPS,
-        )
+        _, groups, _, _, parts = self.features
+        return _measure(self.counts, self.profiles, self.shares, parts, groups, GROUPS)
 
     def by_feature(self, authors: list[int]) -> Singles:
         """Return the terms of those sums for some authors, by n-gram, measure and author."""
-        tallies, shares = self.tallies.take(authors, axis=2), self.shares.take(authors, axis=1)
-        each = np.arange(len(tallies), dtype=np.int32)
-        return _measure(tallies, self.profiles, shares, self.features.parts, each, len(each))
+        counts, shares = self.counts.take(authors, axis=2), self.shares.take(authors, axis=1)
+        each = np.arange(len(counts), dtype=np.int32)
+        return _measure(counts, self.profiles, shares, self.features.parts, each, len(each))
 
-    def unseen(self) -> Longs:
-        """Return how many of each group's n-grams nobody has used."""
-        return np.bincount(self.features.groups[self.profiles[:, PLAIN] == 0], minlength=GROUPS)
+    def unfamiliarity(self, passages: int) -> tuple[Longs, Floats, Floats]:
+        """Return each group's n-grams that nobody has used, in a channel of this many passages.
+
+        They are given as a count, as a share, and as that share times how common the characters
+        are. New runs of common letters are gibberish, but those of rare ones are ordinary Chinese.
+        """
+        groups, totals = self.features.groups, self.profiles[:, PLAIN]
+        unseen = np.bincount(groups[totals == 0], minlength=GROUPS)
+        sizes = np.bincount(groups, minlength=GROUPS)
+        shares = unseen / np.maximum(sizes, 1)
+        # Single characters come first, between the start and end marks.
+        uses = totals[1 : sizes[0] - 1]
+        return unseen, shares, shares * (float(uses.sum()) / (UNIT * passages * max(len(uses), 1)))
 
 
 @kernel
-def _excess(count: np.float32, expected: np.float32, doubt: np.float32) -> np.float32:
+def _excess(count: np.float32, expected: np.float32, damping: np.float32) -> np.float32:
     """From -1 to 1: like a log ratio near 0, but no single n-gram can settle the question."""
-    return (count - expected) / (count + expected + doubt)
+    return (count - expected) / (count + expected + damping)
 
 
 @kernel
-def _profile(tallies: Ids, shares: Singles, parts: Ids, floor: float) -> Singles:
-    """Say how common each n-gram is, and how well it tells authors apart."""
-    profiles = np.zeros((len(tallies), _NOVELTY + 1), np.float32)
+def _profile(counts: Ids, shares: Singles, parts: Ids, floor: float) -> Singles:
+    """Return a row for each n-gram: how common it is, and how well it tells authors apart.
+
+    One that nobody has used gets zeros. `floor` is added to each author's share, so that a single
+    use by a very quiet author is not an enormous rate.
+    """
+    profiles = np.zeros((len(counts), _PROFILE_COLUMNS), np.float32)
     scales = (1 / (shares[PLAIN] + floor)).astype(np.float32)
-    terms = np.empty((4, shares.shape[1]), np.float32)
-    for gram in range(len(tallies)):
-        for tally in range(TALLIES):
-            profiles[gram, tally] = tallies[gram, tally].sum()
-        total, sessions = profiles[gram, PLAIN], profiles[gram, SESSIONS]
+    # Terms are stored and summed afterwards, because a running sum keeps a loop from being SIMD.
+    terms = np.empty((3, shares.shape[1]), np.float32)
+    gaps, session_gaps, rates = terms[0], terms[1], terms[2]
+    for ngram in range(len(counts)):
+        for weighting in range(WEIGHTINGS):
+            profiles[ngram, weighting] = counts[ngram, weighting].sum()
+        total, sessions = profiles[ngram, PLAIN], profiles[ngram, SESSIONS]
         if not total:
             continue
         for author in range(len(scales)):
-            count, fair = np.float32(tallies[gram, PLAIN, author]), total * shares[PLAIN, author]
-            terms[0, author] = (count - fair) * _excess(count, fair, _ONE)
-            terms[2, author] = count * scales[author]
+            count = np.float32(counts[ngram, PLAIN, author])
+            expected = total * shares[PLAIN, author]
+            gaps[author] = (count - expected) * _excess(count, expected, _ONE)
+            rates[author] = count * scales[author]
         for author in range(len(scales)):
-            count = np.float32(tallies[gram, SESSIONS, author])
-            fair = sessions * shares[SESSIONS, author]
-            terms[1, author] = (count - fair) * _excess(count, fair, _ONE)
-        spread = session_spread = rates = squares = 0.0
+            count = np.float32(counts[ngram, SESSIONS, author])
+            expected = sessions * shares[SESSIONS, author]
+            session_gaps[author] = (count - expected) * _excess(count, expected, _ONE)
+        spread = session_spread = rate_sum = squares = 0.0
         for author in range(len(scales)):
-            spread, session_spread = spread + terms[0, author], session_spread + terms[1, author]
-            rates, squares = rates + terms[2, author], squares + terms[2, author] ** 2
-        profiles[gram, _SEPARATION] = np.sqrt(spread / (total + 2 * _ONE))
-        profiles[gram, _SESSION_SEPARATION] = np.sqrt(session_spread / (sessions + 2 * _ONE))
-        profiles[gram, _PURITY] = squares / rates**2 * total / (total + _ONE)
+            spread, session_spread = spread + gaps[author], session_spread + session_gaps[author]
+            rate_sum, squares = rate_sum + rates[author], squares + rates[author] ** 2
+        profiles[ngram, _SEPARATION] = np.sqrt(spread / (total + 2 * _ONE))
+        profiles[ngram, _SESSION_SEPARATION] = np.sqrt(session_spread / (sessions + 2 * _ONE))
+        profiles[ngram, _PURITY] = squares / rate_sum**2 * total / (total + _ONE)
         # An n-gram adds nothing if it turns up wherever one of its parts does.
-        left, right = parts[gram]
+        left, right = parts[ngram]
         implied = min(profiles[left, PLAIN], profiles[right, PLAIN]) if left >= 0 else np.inf
-        profiles[gram, _NOVELTY] = max(0, 1 - total / (implied + _ONE / 2))
+        profiles[ngram, _NOVELTY] = max(0, 1 - total / (implied + _ONE / 2))
     return profiles
 
 
 @kernel
 def _measure(
-    tallies: Ids, profiles: Singles, shares: Singles, parts: Ids, groups: Ids, size: int
+    counts: Ids, profiles: Singles, shares: Singles, parts: Ids, groups: Ids, size: int
 ) -> Singles:
+    """Return the measures summed by group, measure and author. N-gram i is in `groups[i]`.
+
+    `counts` and `shares` may cover only some authors, but `profiles` is always of everyone.
+    """
     sums = np.zeros((size, MEASURES, shares.shape[1]), np.float32)
-    for gram, group in enumerate(groups):
-        profile, counts, into = profiles[gram], tallies[gram], sums[group]
+    for ngram, group in enumerate(groups):
+        profile, uses, into = profiles[ngram], counts[ngram], sums[group]
         total, separation = profile[PLAIN], profile[_SEPARATION]
         if not total:
             continue
         purity, novelty = profile[_PURITY], profile[_NOVELTY]
         for author in range(shares.shape[1]):
-            count, fair = np.float32(counts[PLAIN, author]), total * shares[PLAIN, author]
-            excess = _excess(count, fair, _ONE)
-            into[0, author] += excess
-            into[1, author] += excess * separation
-            into[2, author] += excess * separation * novelty
-            into[3, author] += excess * purity
-            into[4, author] += _excess(count, fair, _TENTH) * separation
-            into[5, author] += (count - fair) / (total + _ONE)
-        for tally in (RECENT, BRIEF, SESSIONS):
-            weight = profile[_SESSION_SEPARATION] if tally == SESSIONS else separation
-            total = profile[tally]
+            count, expected = np.float32(uses[PLAIN, author]), total * shares[PLAIN, author]
+            excess = _excess(count, expected, _ONE)
+            into[_EXCESS, author] += excess
+            into[_EXCESS_BY_SEPARATION, author] += excess * separation
+            into[_EXCESS_BY_NOVELTY, author] += excess * separation * novelty
+            into[_EXCESS_BY_PURITY, author] += excess * purity
+            into[_SHARP_EXCESS, author] += _excess(count, expected, _TENTH) * separation
+            into[_SHARE_OF_SURPLUS, author] += (count - expected) / (total + _ONE)
+        for weighting, measure in _WEIGHTED_MEASURES:
+            weight = profile[_SESSION_SEPARATION] if weighting == SESSIONS else separation
+            total = profile[weighting]
             for author in range(shares.shape[1]):
-                count, fair = np.float32(counts[tally, author]), total * shares[tally, author]
-                into[5 + tally, author] += _excess(count, fair, _ONE) * weight
+                count = np.float32(uses[weighting, author])
+                expected = total * shares[weighting, author]
+                into[measure, author] += _excess(count, expected, _ONE) * weight
         # Given how often the author uses its start, or its end, as a language model would ask.
-        for side in range(2):
-            part = parts[gram, side]
+        for side, measure in enumerate((_EXCESS_GIVEN_START, _EXCESS_GIVEN_END)):
+            part = parts[ngram, side]
             if part < 0:
                 continue
             # Two n-grams can share a hash, so a part may seem rarer than the whole.
             rate = profile[PLAIN] / max(profiles[part, PLAIN], profile[PLAIN])
             for author in range(shares.shape[1]):
-                fair = rate * np.float32(tallies[part, PLAIN, author])
-                into[9 + side, author] += _excess(np.float32(counts[PLAIN, author]), fair, _ONE)
+                expected = rate * np.float32(counts[part, PLAIN, author])
+                into[measure, author] += _excess(np.float32(uses[PLAIN, author]), expected, _ONE)
     return sums

@@ -7,11 +7,11 @@ from contextlib import suppress
 
 from corpus_engine.authors import holdout
 from corpus_engine.authors.baselines import WordCounts
-from corpus_engine.authors.census import Census
 from corpus_engine.authors.evaluation import Guess, evaluate
-from corpus_engine.authors.holdings import Holdings
-from corpus_engine.authors.judging import Judgement, by_style, by_words
+from corpus_engine.authors.ranking import Ranking, rank_by_style, rank_by_words
 from corpus_engine.authors.results import Attribution, Evaluation, Method, Record, check_method
+from corpus_engine.authors.stats import AuthorStats
+from corpus_engine.authors.store import PassageStore
 from corpus_engine.document import Document
 from corpus_engine.errors import EngineError, TooLittleTextError
 from corpus_engine.names import is_visible
@@ -28,37 +28,37 @@ class AuthorModel:
 
     def __init__(self, documents: Iterable[Document] = ()) -> None:
         self._lock = threading.Lock()
-        self._holdings = Holdings()
-        # Both are made when first needed. A change drops the census, and updates the counts.
-        self._census: Census | None = None
+        self._store = PassageStore()
+        # Both are made when first needed. A change drops the statistics, and updates the counts.
+        self._stats: AuthorStats | None = None
         self._words: WordCounts | None = None
         self.learn(documents)
 
     @property
     def nbytes(self) -> int:
         """Roughly how much memory the model holds, with its documents."""
-        return sum(part.nbytes for part in (self._holdings, self._census, self._words) if part)
+        return sum(part.nbytes for part in (self._store, self._stats, self._words) if part)
 
     def documents(self) -> list[Document]:
         with self._lock:
-            return self._holdings.held()
+            return self._store.held()
 
     def learn(self, documents: Iterable[Document]) -> None:
         """Learn the documents that have an author."""
         if signed := [document for document in documents if document.author]:
             with self._lock:
-                self._holdings.add(signed)
+                self._store.add(signed)
                 self._changed(signed, +1)
 
     def forget(self, documents: Iterable[Document]) -> None:
         """Unlearn documents, as if they had never been learned."""
         if signed := [document for document in documents if document.author]:
             with self._lock:
-                self._holdings.remove(signed)
+                self._store.remove(signed)
                 self._changed(signed, -1)
-                if self._holdings.is_mostly_gaps:
-                    held, self._holdings, self._words = self._holdings.held(), Holdings(), None
-                    self._holdings.add(held)
+                if self._store.is_mostly_gaps:
+                    held, self._store, self._words = self._store.held(), PassageStore(), None
+                    self._store.add(held)
 
     def rank(
         self,
@@ -77,14 +77,14 @@ class AuthorModel:
         if not is_visible(text):
             raise EngineError("There is nothing to attribute. Give a text with at least one word.")
         with self._lock:
-            own = self._holdings.find(text, id)
-            found, left_out = self._judge(text, method, own if leave_out else [], candidates)
+            own = self._store.find(text, id)
+            found, left_out = self._rank(text, method, own if leave_out else [], candidates)
             # Recognising the very text is no reason to be sure.
             recognised = own and leave_out and not left_out
             verdict = "can't tell" if recognised and found.verdict else found.verdict
-            counted = found.census.documents
+            counted = found.stats.documents
             return Attribution(
-                found.ranking(), counted, method, verdict, *found.clues(), bool(own), left_out
+                found.candidates(), counted, method, verdict, *found.explain(), bool(own), left_out
             )
 
     def evaluate(
@@ -103,9 +103,9 @@ class AuthorModel:
         meter.start(len(tests))
         with self._lock:
             for test in meter.track(tests):
-                own = self._holdings.numbers([test]) if leave_out else []
-                found, left_out = self._judge(test.text, method, own)
-                best = found.ranking(3)
+                own = self._store.numbers([test]) if leave_out else []
+                found, left_out = self._rank(test.text, method, own)
+                best = found.candidates(3)
                 names = [candidate.author for candidate in best]
                 guesses.append(Guess(names, best[0].probability, found.verdict, left_out))
             return evaluate(guesses, truths, method)
@@ -125,41 +125,41 @@ class AuthorModel:
         return Record(result.accuracy, result.most_active, len(test), len(authors))
 
     def _changed(self, documents: list[Document], sign: int) -> None:
-        self._census = None
+        self._stats = None
         if self._words:
             self._words.update(documents, sign)
 
-    def _everyone(self) -> Census:
-        self._census = self._census or Census(self._holdings)
-        return self._census
+    def _current_stats(self) -> AuthorStats:
+        self._stats = self._stats or AuthorStats(self._store)
+        return self._stats
 
-    def _judge(
+    def _rank(
         self, text: str, method: Method, own: Sequence[int], wanted: Collection[str] | None = None
-    ) -> tuple[Judgement, bool]:
-        """Score a text without its own documents if that can be done, and say whether it was."""
+    ) -> tuple[Ranking, bool]:
+        """Rank a text without its own documents if that can be done, and say whether it was."""
         check_method(method)
         if own:
             with suppress(TooLittleTextError):
-                census = Census(self._holdings, own, wanted or ())
-                return self._score(text, method, census, own, wanted), True
-        census = self._everyone()
-        if wanted and not set(wanted) <= set(census.names):
-            census = Census(self._holdings, (), wanted)
-        return self._score(text, method, census, (), wanted), False
+                stats = AuthorStats(self._store, own, wanted or ())
+                return self._score(text, method, stats, own, wanted), True
+        stats = self._current_stats()
+        if wanted and not set(wanted) <= set(stats.names):
+            stats = AuthorStats(self._store, (), wanted)
+        return self._score(text, method, stats, (), wanted), False
 
     def _score(
         self,
         text: str,
         method: Method,
-        census: Census,
+        stats: AuthorStats,
         without: Sequence[int],
         wanted: Collection[str] | None,
-    ) -> Judgement:
-        columns = census.columns(wanted)
+    ) -> Ranking:
+        columns = stats.columns(wanted)
         if method == "style":
-            return by_style(text, census, columns)
+            return rank_by_style(text, stats, columns)
         if not self._words:
             self._words = WordCounts()
-            self._words.update(self._holdings.held(), +1)
-        with self._words.without([self._holdings.documents[number] for number in without]):
-            return by_words(text, census, columns, self._words, method)
+            self._words.update(self._store.held(), +1)
+        with self._words.without([self._store.documents[number] for number in without]):
+            return rank_by_words(text, stats, columns, self._words, method)

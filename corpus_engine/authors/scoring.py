@@ -11,22 +11,25 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from corpus_engine.arrays import Floats
-from corpus_engine.authors.census import Census
 from corpus_engine.authors.features import GROUPS
-from corpus_engine.authors.holdings import passages_of
 from corpus_engine.authors.measures import MEASURES, Usage
-from corpus_engine.authors.novelty import NEW_CHARACTERS, novelty_of
+from corpus_engine.authors.stats import AuthorStats
+from corpus_engine.authors.store import passages_of
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
-#: The first rows of a case's inputs are the measures. The priors and the fit of its length follow.
+#: The rows of `Evidence.inputs` start with each group's measures, and go on with the priors.
 TEXT_INPUTS = GROUPS * MEASURES
-#: The last prior, which is the share of passages with the longest memory.
+#: The last prior, which is the share of recent passages at the slowest decay.
 ACTIVITY = -2
+#: The last row: how far the text's length is from the author's usual.
+LENGTH_MISFIT = -1
 
 _MAX_PASSAGES = 32
-# A text of a character or two has too few n-grams for the regression to tell.
+# Where in `unfamiliarity` the share of unseen single characters is.
+_NEW_CHARACTERS = GROUPS
+# This share of unseen characters is gibberish outright: a tiny text is too little to regress on.
 _FOREIGN_FROM = 0.25
-# Signs of a stranger vary only with the first gates: the text's length and the channel's size.
+# The tests for a stranger and for gibberish vary only with this many of the first gates.
 _TEXT_GATES = 5
 # Where each gate is half open.
 _LENGTHS, _CHANNEL_PASSAGES, _AUTHOR_SHARE = (50, 1500), (50, 4000), 0.1
@@ -41,29 +44,30 @@ class Weights(NamedTuple):
     hidden: Floats
     hidden_gates: Floats
     output: Floats
-    #: By the text's own gates and the signs of a stranger. Above zero is "nobody here".
+    #: By the text's own gates and `stranger_features`. Above zero is "nobody here".
     strangers: Floats
-    #: By the text's own gates, and a constant and its novelty. Above zero is never "sure".
+    #: By the text's own gates and `gibberish_features`. Above zero is never "sure".
     gibberish: Floats
 
 
 @cache
-def fitted() -> Weights:
+def load_weights() -> Weights:
     tables = json.loads(WEIGHTS_FILE.read_bytes())
     return Weights(**{name: np.array(rows) for name, rows in tables.items()})
 
 
-class Case(NamedTuple):
-    """One text set against one census, with a column for each author."""
+class Evidence(NamedTuple):
+    """What the scores of one text are worked out from, with a column for each author."""
 
     passages: list[str]
     #: N-grams overlap, so their sums are divided by the square root of the text's length.
     scale: float
     inputs: Floats
-    #: Each weight varies with these. All are bounded, so that no size is strange to them.
+    #: Each weight varies with these: a constant, the text's length twice, the channel's size twice,
+    #: its dated share and the author's share. All are from 0 to 1, so they never extrapolate.
     gates: Floats
-    #: How much of the text nobody has used. See `novelty_of`.
-    novelty: Floats
+    #: How much of the text nobody has used. The rows of `Usage.unfamiliarity`, end to end.
+    unfamiliarity: Floats
 
     def scores(self, weights: Weights) -> Floats:
         linear = ((weights.linear @ self.inputs) * self.gates).sum(axis=0)
@@ -83,54 +87,54 @@ class Case(NamedTuple):
         slopes += weights.hidden.T @ (secants * weights.output[:, None])
         return slopes
 
-    def signs(self, probabilities: Floats) -> Floats:
+    def stranger_features(self, probabilities: Floats) -> Floats:
         """Return what could show that even the likeliest author did not write this, by gate."""
         best = int(probabilities.argmax())
         rest = (1, math.log(probabilities[best]), probabilities[best], 1 / len(probabilities))
-        signs = (self.inputs[:, best], self.novelty, self.gates[_TEXT_GATES:, best], rest)
-        return np.outer(self.gates[:_TEXT_GATES, 0], np.concatenate(signs))
+        parts = (self.inputs[:, best], self.unfamiliarity, self.gates[_TEXT_GATES:, best], rest)
+        return np.outer(self.gates[:_TEXT_GATES, 0], np.concatenate(parts))
 
-    def strangeness(self, probabilities: Floats, weights: Weights) -> float:
-        return float(np.vdot(weights.strangers, self.signs(probabilities)))
+    def stranger_score(self, probabilities: Floats, weights: Weights) -> float:
+        return float(np.vdot(weights.strangers, self.stranger_features(probabilities)))
 
-    def oddities(self) -> Floats:
+    def gibberish_features(self) -> Floats:
         """Return what could show that this is not the channel's language, by gate.
 
         No author's inputs are among them, so a familiar "!!" cannot vouch for what it follows.
         """
-        return self.gates[:_TEXT_GATES, :1] * np.concatenate(((1,), self.novelty))
+        return self.gates[:_TEXT_GATES, :1] * np.concatenate(((1,), self.unfamiliarity))
 
     def is_gibberish(self, weights: Weights) -> bool:
-        is_foreign = self.novelty[NEW_CHARACTERS] >= _FOREIGN_FROM
-        return bool(is_foreign or np.vdot(weights.gibberish, self.oddities()) > 0)
+        is_foreign = self.unfamiliarity[_NEW_CHARACTERS] >= _FOREIGN_FROM
+        return bool(is_foreign or np.vdot(weights.gibberish, self.gibberish_features()) > 0)
 
 
-def examine(text: str, census: Census) -> tuple[Case, Iterator[Usage]]:
-    """Return a text's case, and each passage's usage. A long text is judged by a spread of it."""
+def gather_evidence(text: str, stats: AuthorStats) -> tuple[Evidence, Iterator[Usage]]:
+    """Return a text's evidence, and each passage's usage. A long text is sampled evenly."""
     passages = thinned(passages_of(text), _MAX_PASSAGES)
     length = sum(map(len, passages)) + 2
-    own, everyone, scale = census.passages, int(census.passages.sum()), length**-0.5
-    inputs = np.zeros((TEXT_INPUTS + len(census.priors) + 2, len(own)))
-    novelty = np.zeros((3, GROUPS))
+    own, everyone, scale = stats.passages, int(stats.passages.sum()), length**-0.5
+    inputs = np.zeros((TEXT_INPUTS + len(stats.priors) + 2, len(own)))
+    unfamiliarity = np.zeros((3, GROUPS))
     for passage in passages:
-        usage = Usage.of(passage, census)
+        usage = Usage.of(passage, stats)
         inputs[:TEXT_INPUTS] += usage.by_group().reshape(TEXT_INPUTS, -1)
-        novelty += novelty_of(usage, everyone)
+        unfamiliarity += usage.unfamiliarity(everyone)
     inputs[:TEXT_INPUTS] *= scale
-    novelty[0] *= scale
-    novelty[1:] /= len(passages)
+    unfamiliarity[0] *= scale
+    unfamiliarity[1:] /= len(passages)
     # Chance alone leaves a quiet author short on most n-grams, the more so the more there are.
-    inputs[TEXT_INPUTS] = census.priors[0] / scale
-    inputs[TEXT_INPUTS + 1 : -1] = census.priors
-    inputs[-1] = np.log1p((math.log(length / len(passages)) - census.log_lengths) ** 2)
+    inputs[TEXT_INPUTS] = stats.priors[0] / scale
+    inputs[TEXT_INPUTS + 1 : LENGTH_MISFIT] = stats.priors
+    inputs[LENGTH_MISFIT] = np.log1p((math.log(length / len(passages)) - stats.log_lengths) ** 2)
     sizes = [length / (length + half) for half in _LENGTHS]
     sizes += [everyone / (everyone + half) for half in _CHANNEL_PASSAGES]
     gates = np.empty((_TEXT_GATES + 2, len(own)))
-    gates[:-1].T[:] = 1, *sizes, census.dated
+    gates[:-1].T[:] = 1, *sizes, stats.dated
     gates[-1] = own / (own + _AUTHOR_SHARE * everyone)
     # Only the last usage is kept, because each can take megabytes.
-    usages = chain((Usage.of(passage, census) for passage in passages[:-1]), [usage])
-    return Case(passages, scale, inputs, gates, novelty.ravel()), usages
+    usages = chain((Usage.of(passage, stats) for passage in passages[:-1]), [usage])
+    return Evidence(passages, scale, inputs, gates, unfamiliarity.ravel()), usages
 
 
 def softmax(scores: Floats) -> Floats:
@@ -140,5 +144,6 @@ def softmax(scores: Floats) -> Floats:
 
 
 def thinned(items: Sequence[_Item], most: int) -> list[_Item]:
+    """Return at most this many items, evenly spaced."""
     kept = min(len(items), most)
     return [items[index * len(items) // kept] for index in range(kept)]

@@ -54,7 +54,7 @@ def _add(
     positions: Longs,
     sign: int,
 ) -> Longs:
-    """Do `CountTable.add`, keeping `followers` and `spectrum` true to `counts`.
+    """Add `sign` at these positions, keeping `followers` and `spectrum` true to `counts`.
 
     `spectrum[k]` is how many n-grams have count k. Its last entry takes in all higher counts, and
     its first is never read.

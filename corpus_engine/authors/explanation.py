@@ -8,17 +8,17 @@ import numpy as np
 import regex
 
 from corpus_engine.arrays import Floats, Ids, Longs, brief_kernel
-from corpus_engine.authors.features import CLOSINGS, GROUP_VIEWS, GROUPS, OPENINGS
-from corpus_engine.authors.grams import LENGTH, WORDS
+from corpus_engine.authors.features import CLOSINGS, GROUP_VIEWS, GROUPS, LENGTH, OPENINGS, WORDS
 from corpus_engine.authors.measures import MEASURES, Singles, Usage
 from corpus_engine.authors.results import Clue
-from corpus_engine.authors.scoring import ACTIVITY, TEXT_INPUTS, Case, Weights
+from corpus_engine.authors.scoring import ACTIVITY, LENGTH_MISFIT, TEXT_INPUTS, Evidence, Weights
 from corpus_engine.text.patterns import PATTERNS
 
 _WORDS_SHOWN, _HABITS_SHOWN, _LEAST_BITS = 5, 3, 0.05
 _IN_BITS = np.array([1, -1]) / math.log(2)
 _SPACE = regex.compile(r"\s")
 
+# The kinds of clue, and which of them each group of n-grams counts towards.
 _WORDING, _PUNCTUATION, _OPENING, _CLOSING, _LENGTH = range(5)
 _NUMBERS = np.arange(GROUPS)
 _GROUP_KINDS = np.select(
@@ -28,39 +28,41 @@ _GROUP_KINDS = np.select(
 )
 
 
-class Clues(NamedTuple):
+class Explanation(NamedTuple):
     words: list[Clue]
     habits: list[Clue]
 
 
-def clues(
-    case: Case, usages: Iterable[Usage], weights: Weights, pair: list[int], margin: float
-) -> Clues:
+def explain(
+    evidence: Evidence, usages: Iterable[Usage], weights: Weights, pair: list[int], margin: float
+) -> Explanation:
     """Split the margin between the scores of a winner and a runner-up among its causes."""
-    slopes = case.slopes(weights, pair) * _IN_BITS
-    by_group = (slopes * case.inputs[:TEXT_INPUTS, pair]).reshape(GROUPS, -1).sum(axis=1)
+    slopes = evidence.slopes(weights, pair) * _IN_BITS
+    by_group = (slopes * evidence.inputs[:TEXT_INPUTS, pair]).reshape(GROUPS, -1).sum(axis=1)
     _, punctuation, opening, closing, length = np.bincount(_GROUP_KINDS, by_group).tolist()
-    usual_length = (weights.linear[:, -1] @ case.gates * case.inputs[-1])[pair] @ _IN_BITS
+    usual_length = (
+        weights.linear[:, LENGTH_MISFIT] @ evidence.gates * evidence.inputs[LENGTH_MISFIT]
+    )[pair] @ _IN_BITS
     activity = margin / math.log(2) - by_group.sum() - usual_length
-    signed = slopes.reshape(GROUPS, MEASURES, 2) * case.scale
+    signed = slopes.reshape(GROUPS, MEASURES, 2) * evidence.scale
     bits: dict[str, float] = {}
-    for passage, usage in zip(case.passages, usages, strict=True):
+    for passage, usage in zip(evidence.passages, usages, strict=True):
         tokens = [m for m in PATTERNS["chat"].finditer(_SPACE.sub("\n", passage)) if m[0] != "\n"]
         places = np.array([token.span() for token in tokens], np.int64).reshape(-1, 2)
         _, groups, firsts, lasts, _ = usage.features
         terms = usage.by_feature(pair)
-        shares = _by_token(terms, signed, groups, _GROUP_KINDS, firsts, lasts, places)
+        shares = _bits_by_token(terms, signed, groups, _GROUP_KINDS, firsts, lasts, places)
         for token, share in zip(tokens, shares.tolist(), strict=True):
             bits[token[0]] = bits.get(token[0], 0) + share
     habits = {"the punctuation, capitals and spacing": punctuation}
     # A long text's passages have edges and lengths that its author never chose.
-    if len(case.passages) == 1:
-        habits[f"starts {_edge(case.passages[0][:1], opening=True)}"] = opening
-        habits[f"ends {_edge(case.passages[0][-1:], opening=False)}"] = closing
+    if len(evidence.passages) == 1:
+        habits[f"starts {_edge(evidence.passages[0][:1], opening=True)}"] = opening
+        habits[f"ends {_edge(evidence.passages[0][-1:], opening=False)}"] = closing
         habits["a text of this length"] = length + float(usual_length)
-    if case.inputs[ACTIVITY, pair[0]] > case.inputs[ACTIVITY, pair[1]]:
+    if evidence.inputs[ACTIVITY, pair[0]] > evidence.inputs[ACTIVITY, pair[1]]:
         habits["being the more active"] = float(activity)
-    return Clues(_strongest(bits, _WORDS_SHOWN), _strongest(habits, _HABITS_SHOWN))
+    return Explanation(_strongest(bits, _WORDS_SHOWN), _strongest(habits, _HABITS_SHOWN))
 
 
 def _edge(character: str, *, opening: bool) -> str:
@@ -81,7 +83,7 @@ def _strongest(bits: dict[str, float], most: int) -> list[Clue]:
 
 
 @brief_kernel
-def _by_token(
+def _bits_by_token(
     terms: Singles,
     weights: Floats,
     groups: Ids,
@@ -90,17 +92,22 @@ def _by_token(
     lasts: Ids,
     spans: Longs,
 ) -> Floats:
-    """Share what each n-gram of characters or words adds equally among the tokens it touches."""
+    """Return what each token, given by its span, adds to the winner's margin.
+
+    What an n-gram of characters or words adds is shared equally among the tokens that it touches.
+    The last axis of `terms` and `weights` is the winner and the runner-up, whose weights are
+    negated.
+    """
     shares = np.zeros(len(spans))
-    for gram, group in enumerate(groups):
+    for ngram, group in enumerate(groups):
         # Positions count the start marker, and spans do not.
-        low = np.searchsorted(spans[:, 1], firsts[gram] - 1, "right")
-        high = np.searchsorted(spans[:, 0], lasts[gram] - 1, "right")
+        low = np.searchsorted(spans[:, 1], firsts[ngram] - 1, "right")
+        high = np.searchsorted(spans[:, 0], lasts[ngram] - 1, "right")
         if kinds[group] == _WORDING:
             margin = 0.0
             for measure in range(terms.shape[1]):
                 for side in range(2):
-                    margin += terms[gram, measure, side] * weights[group, measure, side]
+                    margin += terms[ngram, measure, side] * weights[group, measure, side]
             for token in range(low, high):
                 shares[token] += margin / (high - low)
     return shares

@@ -4,10 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corpus_engine import Document
-from corpus_engine.authors.census import Census
+from corpus_engine.authors.counter import PLAIN, SESSIONS, UNIT
 from corpus_engine.authors.features import features_of
-from corpus_engine.authors.holdings import Holdings
-from corpus_engine.authors.tallies import PLAIN, SESSIONS, UNIT
+from corpus_engine.authors.stats import AuthorStats
+from corpus_engine.authors.store import PassageStore
 
 TEXTS = st.text("abAB1 ,!", min_size=1, max_size=15).map(str.strip).filter(bool)
 
@@ -33,14 +33,14 @@ def grams(text):
 @given(st.lists(st.tuples(TEXTS, st.sampled_from("pq"), st.sampled_from([0, 9, 1e6]))), TEXTS)
 def test_tallies_count_the_messages_and_sessions_with_each_n_gram(messages, query):
     messages += [("a", "p", 0), ("b", "q", 0)]
-    holdings = Holdings()
-    holdings.add([Document(*message) for message in messages])
-    census, held = Census(holdings), [(grams(text), *rest) for text, *rest in messages]
+    store = PassageStore()
+    store.add([Document(*message) for message in messages])
+    stats, held = AuthorStats(store), [(grams(text), *rest) for text, *rest in messages]
 
     def expected(gram):
-        times = [[t for own, by, t in held if by == name and gram in own] for name in census.names]
+        times = [[t for own, by, t in held if by == name and gram in own] for name in stats.names]
         return [[len(own) for own in times], [len({t > 9 for t in own}) for own in times]]
 
     for _ in ("counted", "remembered"):
-        found = census.tally(features_of(query).keys)[:, [PLAIN, SESSIONS]] / UNIT
+        found = stats.count(features_of(query).keys)[:, [PLAIN, SESSIONS]] / UNIT
         assert sorted(found.tolist()) == sorted(map(expected, grams(query)))

@@ -1,4 +1,4 @@
-"""The documents that a model holds, cut into passages and indexed."""
+"""The documents that an author model holds, cut into passages and indexed."""
 
 import sys
 from collections import Counter
@@ -8,7 +8,7 @@ from operator import attrgetter
 import numpy as np
 
 from corpus_engine.arrays import Ids, Longs, Records, grown, spans
-from corpus_engine.authors.index import Index
+from corpus_engine.authors.index import PassageIndex
 from corpus_engine.document import Document, batches
 from corpus_engine.errors import EngineError
 from corpus_engine.text.tokenizer import normalized
@@ -28,17 +28,17 @@ _RECORD = np.dtype(
     ],
     align=True,
 )
-_GONE = Document("")
+_FORGOTTEN = Document("")
 _STEP = 200_000
 # A Document with its time, ID and author, and its place in two lists.
 _BYTES_PER_DOCUMENT = 250
 
 
-class Holdings:
+class PassageStore:
     """Documents are numbered as they arrive. A forgotten one leaves a gap."""
 
     def __init__(self) -> None:
-        self.index = Index()
+        self.index = PassageIndex()
         self.authors = Vocabulary()
         self.documents: list[Document] = []
         self._records: Records = np.zeros(1, _RECORD)
@@ -66,7 +66,7 @@ class Holdings:
         return bool(2 * passages.sum(where=held) < len(self.lengths))
 
     def held(self) -> list[Document]:
-        return [document for document in self.documents if document is not _GONE]
+        return [document for document in self.documents if document is not _FORGOTTEN]
 
     def add(self, documents: list[Document]) -> None:
         added: list[str] = []
@@ -96,7 +96,7 @@ class Holdings:
         self._text_bytes -= _bytes_of(documents, (passages_of(item.text) for item in documents))
         self.records["held"][numbers] = False
         for number in numbers:
-            self.documents[number] = _GONE
+            self.documents[number] = _FORGOTTEN
         for row in self._passages(numbers).tolist():
             self.index.passages[row] = ""
 
