@@ -1,6 +1,7 @@
 """Getting a reply to Discord in time, whatever state the interaction is in."""
 
 import asyncio
+import os
 from collections import Counter
 from collections.abc import Callable, Collection, Coroutine, Iterator
 from contextlib import contextmanager, suppress
@@ -21,6 +22,8 @@ _Result = TypeVar("_Result")
 NETWORK_ERRORS = (discord.HTTPException, aiohttp.ClientError, OSError)
 # Discord allows 3 seconds. Work that beats this is answered in one request instead of two.
 _PATIENCE = 1.0
+# The deadline covers the upload too. This much takes under a second at 1 Mbit/s.
+_MOST_BYTES_AT_ONCE = 100_000
 _PUBLIC_PLACEHOLDER = "public placeholder"
 _answering: set[asyncio.Task[Any]] = set()
 # Fewer than READINGS_AT_ONCE, so that one member cannot take every turn.
@@ -67,6 +70,12 @@ async def send(interaction: discord.Interaction, reply: Reply, *, private: bool 
     """Answer, or replace the earlier answer. A private reply never replaces a public one."""
     fields = {name: value for name, value in vars(reply).items() if value}
     private |= fields.pop("private", False)
+    if (
+        reply.file
+        and _size(reply.file) > _MOST_BYTES_AT_ONCE
+        and not interaction.response.is_done()
+    ):
+        await _defer(interaction, private=private)
     if private and interaction.extras.pop(_PUBLIC_PLACEHOLDER, False):
         # A follow-up would take over a placeholder that is still "thinking", and so be public.
         await interaction.edit_original_response(content="…")
@@ -126,14 +135,24 @@ async def _in_time(
         if not (interaction.response.is_done() or await _finishes_soon(task)):
             # If this fails the work goes on: the next command may need what it loads.
             with suppress(*NETWORK_ERRORS):
-                await interaction.response.defer(ephemeral=private, thinking=True)
-                interaction.extras[_PUBLIC_PLACEHOLDER] = not private
+                await _defer(interaction, private=private)
                 while meter and not task.done():
                     await send(interaction, guidance.working(meter), private=private)
                     await _finishes_soon(task)
         return await task
     finally:
         task.cancel()
+
+
+async def _defer(interaction: discord.Interaction, *, private: bool) -> None:
+    await interaction.response.defer(ephemeral=private, thinking=True)
+    interaction.extras[_PUBLIC_PLACEHOLDER] = not private
+
+
+def _size(file: discord.File) -> int:
+    size = file.fp.seek(0, os.SEEK_END)
+    file.reset()
+    return size
 
 
 async def _finishes_soon(task: asyncio.Task[Any]) -> bool:
