@@ -7,6 +7,7 @@ from contextlib import contextmanager
 import aiohttp
 import discord
 
+from bot.cogs.installation import invite_link
 from bot.errors import SetupError, UnreachableError
 
 PORTAL = "the Bot page at https://discord.com/developers/applications"
@@ -50,13 +51,5 @@ def may_read_content(application: discord.AppInfo) -> bool:
 
 
 def invitation(application_id: int, *, channel_learning: bool) -> str:
-    """Slash commands need no permissions. These are for mentions, history and notices."""
-    permissions = discord.Permissions(
-        view_channel=True,
-        send_messages=True,
-        send_messages_in_threads=True,
-        read_message_history=channel_learning,
-        embed_links=channel_learning,
-    )
-    link = discord.utils.oauth_url(application_id, permissions=permissions)
+    link = invite_link(application_id, channel_learning=channel_learning)
     return f"Add the bot to a server: {link}"

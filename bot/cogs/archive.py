@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 
 import discord
 
-from bot.cogs.access import READING, Place
+from bot.cogs.access import Place, named, to_read
 from bot.cogs.responding import NETWORK_ERRORS
 from bot.errors import UserError
 from bot.services.posts import Post
@@ -43,10 +43,7 @@ def post_of(message: discord.Message, scope: Scope, *, has_content: bool) -> Pos
 
 
 def require(held: discord.Permissions, needed: discord.Permissions, channel_id: int) -> None:
-    names = {"read_messages": "view_channel"}
-    missing = [names.get(name, name) for name, is_lacking in needed & ~held if is_lacking]
-    if missing:
-        listed = " and ".join(name.replace("_", " ").title() for name in missing)
+    if listed := named(needed & ~held):
         raise UserError(f"I need {listed} in <#{channel_id}>. Give my role that, and try again.")
 
 
@@ -100,7 +97,7 @@ class DiscordArchive:
         channel = client.get_channel(channel_id) or await client.fetch_channel(channel_id)
         if not isinstance(channel, Place):
             raise UserError("I read history only in a server.")
-        require(channel.permissions_for(channel.guild.me), READING, channel_id)
+        require(channel.permissions_for(channel.guild.me), to_read(channel), channel_id)
         return channel
 
 

@@ -1,10 +1,14 @@
 """Work that nobody asks for: erasing, saving idle models, and following servers."""
 
+from contextlib import suppress
 from functools import partial
 
 import discord
 from discord.ext import commands, tasks
 
+from bot.cogs.access import is_hidden
+from bot.cogs.installation import lacks_bot_user
+from bot.cogs.responding import NETWORK_ERRORS
 from bot.logs import attempted
 from bot.services.hub import Services
 
@@ -53,6 +57,22 @@ class Housekeeping(commands.Cog):
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         await self._membership.removed(guild.id, self._bot_id)
+
+    @commands.Cog.listener()
+    async def on_guild_channel_update(
+        self, before: discord.abc.GuildChannel, after: discord.abc.GuildChannel
+    ) -> None:
+        """No edit or delete was heard from a channel while it was hidden."""
+        if is_hidden(before) and not is_hidden(after):
+            await self._membership.going_offline(after.guild.id)
+            await self._arrived(after.guild)
+
+    @commands.Cog.listener()
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        if (guild_id := interaction.guild_id) and not self._client.get_guild(guild_id):
+            with suppress(*NETWORK_ERRORS):  # the next interaction asks again
+                is_absent = partial(lacks_bot_user, interaction)
+                await self._membership.used_from_outside(guild_id, self._bot_id, is_absent)
 
     @tasks.loop(seconds=30)
     async def _erase(self) -> None:

@@ -6,7 +6,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cogs.access import scope_of
+from bot.cogs.access import scope_of, scope_to_store, to_read
 from bot.cogs.archive import require
 from bot.cogs.context import MANAGERS, shared_with
 from bot.cogs.responding import NETWORK_ERRORS, respond
@@ -42,9 +42,10 @@ class Learning(commands.GroupCog, name="learning", description="Learn from new m
         async def work() -> Reply:
             if not self._services.settings.channel_learning:
                 raise LearningOffError
-            scope = scope_of(interaction)
+            scope = await scope_to_store(interaction)
             require_an_audience(interaction)
-            require(interaction.app_permissions, _HEARING, scope.channel_id)
+            needed = to_read(interaction.channel, _HEARING)
+            require(interaction.app_permissions, needed, scope.channel_id)
             return views.notice(await self._configuring.set_learning(scope, since=interaction.id))
 
         try:

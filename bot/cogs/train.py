@@ -9,7 +9,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cogs.access import scope_of
+from bot.cogs.access import scope_of, scope_to_store
 from bot.cogs.buttons import on_button
 from bot.cogs.confirmation import Confirmation
 from bot.cogs.context import MODERATORS, is_moderator
@@ -106,7 +106,7 @@ class Train(commands.GroupCog, name="train", description="Teach this channel's m
         async def work() -> None:
             if not self._services.settings.channel_learning:
                 raise LearningOffError
-            scope, history = scope_of(interaction), self._services.history
+            scope, history = await scope_to_store(interaction), self._services.history
             await history.check(scope)
             chosen = await self._services.configuring.chosen(scope)
             if chosen.everyone and not chosen.learning:  # so nobody here has seen a notice
@@ -154,7 +154,8 @@ async def _teach(
     progress = PrivateProgress(interaction)
 
     async def work() -> Any:
-        return await learn(scope_of(interaction), lambda step: progress.show(views.progress(step)))
+        scope = await scope_to_store(interaction)
+        return await learn(scope, lambda step: progress.show(views.progress(step)))
 
     if not interaction.response.is_done():
         await interaction.response.defer(ephemeral=True, thinking=True)

@@ -1,6 +1,6 @@
 """Following the servers and channels that come and go."""
 
-from collections.abc import Callable, Container
+from collections.abc import Awaitable, Callable, Container
 
 from bot.services.cache import ModelCache
 from bot.services.history import History
@@ -50,6 +50,14 @@ class Membership:
 
     async def removed(self, guild_id: int, bot_id: int) -> None:
         await self._store.presence.mark_removed(guild_id, bot_id, self._clock())
+
+    async def used_from_outside(
+        self, guild_id: int, bot_id: int, is_absent: Callable[[], Awaitable[bool]]
+    ) -> None:
+        """A server that has only the commands never sends a removal, so this counts as one."""
+        presence = self._store.presence
+        if not await presence.is_removed(guild_id, bot_id) and await is_absent():
+            await presence.mark_absent(guild_id, bot_id, self._clock())
 
     async def review(self, bot_id: int, is_absent: Callable[[int], bool]) -> None:
         """Erase the servers that this same bot user has been out of for the grace period."""

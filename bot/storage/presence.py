@@ -24,6 +24,19 @@ class Presence:
             *(now, guild_id, bot_id),
         )
 
+    async def mark_absent(self, guild_id: int, bot_id: int, now: float) -> None:
+        """Like a removal, from a server that this bot user may never have been in."""
+        await self._database.write(
+            """INSERT INTO guilds (id, seen_by, removed_at) VALUES (?1, ?2, ?3)
+               ON CONFLICT DO UPDATE SET seen_by = ?2, removed_at = ?3
+               WHERE seen_by IS NOT ?2 OR removed_at IS NULL""",
+            *(guild_id, bot_id, now),
+        )
+
+    async def is_removed(self, guild_id: int, bot_id: int) -> bool:
+        removed = "SELECT 1 FROM guilds WHERE id = ? AND seen_by = ? AND removed_at IS NOT NULL"
+        return bool(await self._database.read(removed, guild_id, bot_id))
+
     async def seen_by(self, bot_id: int) -> dict[int, float | None]:
         """Return the servers that this bot user was the last to be in, and when it was removed."""
         return dict(
