@@ -28,6 +28,7 @@ from bot.cogs.scoring import Scoring
 from bot.cogs.settings import Preferences
 from bot.cogs.soda import Soda
 from bot.cogs.train import Train
+from bot.gateway import GatewayBot
 from bot.logs import log_failure
 from bot.services.hub import Services
 from bot.settings import Settings, load_settings
@@ -35,7 +36,7 @@ from bot.settings import Settings, load_settings
 _SECONDS_TO_DRAIN = 3
 
 
-class Smarg(commands.AutoShardedBot):
+class Smarg(GatewayBot):
     def __init__(self, settings: Settings) -> None:
         # Smarg never joins a voice channel, so it does not miss the libraries for that.
         discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False

@@ -19,6 +19,7 @@ ALREADY_ACKNOWLEDGED = 400, {"code": 40060, "message": "Already acknowledged"}
 UNKNOWN_INTERACTION = 404, {"code": 10062, "message": "Unknown interaction"}
 UNKNOWN_WEBHOOK = 404, {"code": 10015, "message": "Unknown webhook"}
 UNKNOWN_CHANNEL = 404, {"code": 10003, "message": "Unknown channel"}
+UNKNOWN_GUILD = 404, {"code": 10004, "message": "Unknown guild"}
 UNKNOWN_MESSAGE = 404, {"code": 10008, "message": "Unknown message"}
 #: The connection is cut partway through the answer.
 CUT_OFF = "cut off"

@@ -10,7 +10,7 @@ from aiohttp import WSMsgType, web
 
 from tests.fake_discord import payloads
 
-DISPATCH, HEARTBEAT, IDENTIFY, RESUME, HELLO, HEARTBEAT_ACK = 0, 1, 2, 6, 10, 11
+DISPATCH, HEARTBEAT, IDENTIFY, RESUME, INVALID_SESSION, HELLO, HEARTBEAT_ACK = 0, 1, 2, 6, 9, 10, 11
 UNKNOWN_ERROR, SHARDING_REQUIRED, DISALLOWED_INTENTS = 4000, 4011, 4014
 
 
@@ -38,7 +38,7 @@ class Session:
 
 class Gateway:
     def __init__(self, world, shards, allows_content):
-        self.url = None
+        self.url = self.resume_url = None
         self.shards = shards
         self.allows_content = allows_content
         self.intents = None
@@ -104,7 +104,9 @@ class Gateway:
         if op == IDENTIFY:
             return await self._identify(socket, d["intents"], d.get("shard") or [0, 1])
         if op == RESUME:
-            session = self.sessions[int(d["session_id"])]
+            if not (session := self.sessions.get(int(d["session_id"]))):
+                await socket.send_json({"op": INVALID_SESSION, "d": False})
+                return None
             await session.resume(socket, d["seq"] - self._repeats)
             self.resumes += 1
             return session
@@ -122,8 +124,9 @@ class Gateway:
             await socket.close(code=SHARDING_REQUIRED)
             return None
         session = self.sessions[number] = Session(socket)
-        own = [guild_id for guild_id in self._world.guilds if self.shard_of(guild_id) == number]
-        await session.dispatch("READY", payloads.ready(str(number), shard, own, self.url))
+        joined = (item for item in self._world.guilds if item not in self._world.without_bot)
+        own = [guild_id for guild_id in joined if self.shard_of(guild_id) == number]
+        await session.dispatch("READY", payloads.ready(str(number), shard, own, self.resume_url))
         for guild_id in own:
             guild = payloads.guild(guild_id, self._world.guilds[guild_id])
             await session.dispatch("GUILD_CREATE", guild)

@@ -17,4 +17,5 @@ if __name__ == "__main__":
     discord.http.Route.BASE = f"http://{address}/api"
     discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://{address}/gateway")
     discord.Client.before_identify_hook = at_once
+    discord.backoff.ExponentialBackoff.delay = lambda _: 0.05
     sys.exit(main(sys.argv[2:]))

@@ -49,6 +49,7 @@ class Rest:
             web.post("/api/channels/{channel}/messages", self._post),
             web.get("/api/channels/{channel}/messages/{message}", self._message),
             web.get("/api/channels/{channel}/threads/archived/public", self._no_threads),
+            web.get("/api/guilds/{guild}", self._guild),
             web.get("/api/guilds/{_}/members/{user}", self._member),
             web.get("/attachments/{id}", self._download),
         ]
@@ -80,6 +81,7 @@ class Rest:
     async def _acknowledge(self, request):
         exchange, body = self._fake.exchanges[request.match_info["token"]], await body_of(request)
         elapsed = time.perf_counter() - exchange.sent_at
+        elapsed += request.content.total_bytes / self._fake.uplink
         if exchange.acknowledged_after is not None:
             return refuse(failures.ALREADY_ACKNOWLEDGED)
         if exchange.has_expired or elapsed > self._fake.deadline:
@@ -129,6 +131,12 @@ class Rest:
 
     async def _no_threads(self, _):
         return respond({"threads": [], "members": [], "has_more": False})
+
+    async def _guild(self, request):
+        world, [guild_id] = self._fake.world, numbers(request, "guild")
+        if guild_id in world.without_bot:
+            return refuse(failures.UNKNOWN_GUILD)
+        return respond(payloads.guild(guild_id, []))
 
     async def _member(self, request):
         return respond(payloads.member(*numbers(request, "user")))

@@ -24,6 +24,8 @@ class FakeDiscord:
         self.gateway = Gateway(self.world, shards, allows_content)
         self.failures = Failures()
         self.deadline = deadline
+        #: In bytes a second. The time that it takes counts against the deadline, but never passes.
+        self.uplink = float("inf")
         self.commands = []
         self.logins = self.syncs = 0
         self.exchanges, self.files = {}, {}
@@ -32,12 +34,13 @@ class FakeDiscord:
 
     async def __aenter__(self):
         app = web.Application(client_max_size=10 << 20, middlewares=[self.failures.middleware])
-        app.add_routes([*Rest(self).routes(), web.get("/gateway", self.gateway.serve)])
+        app.add_routes([*Rest(self).routes(), web.get("/{_:gateway|resume}", self.gateway.serve)])
         self._runner = web.AppRunner(app, shutdown_timeout=1)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0).start()
         self.port = self._runner.addresses[0][1]
         self.gateway.url = f"ws://127.0.0.1:{self.port}/gateway"
+        self.gateway.resume_url = f"ws://127.0.0.1:{self.port}/resume"
         return self
 
     async def __aexit__(self, *_):
@@ -53,6 +56,12 @@ class FakeDiscord:
         channel_ids = self.world.guilds[guild_id]
         await self.gateway.dispatch(guild_id, "GUILD_CREATE", payloads.guild(guild_id, channel_ids))
         return guild_id, channel_ids
+
+    def add_commands_only(self):
+        """Return the channel of a new server that has the commands but not the bot user."""
+        guild_id = self.world.add_guild(1)
+        self.world.without_bot.add(guild_id)
+        return self.world.guilds[guild_id][0]
 
     async def slash(self, name, /, channel=1, user=None, **options):
         """Send a command as a member with every permission. A file is (name, bytes)."""

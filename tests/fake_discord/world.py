@@ -14,6 +14,8 @@ class World:
     def __init__(self):
         self.guilds = {GUILD_ID: [1, 2]}
         self.guild_of = {1: GUILD_ID, 2: GUILD_ID}
+        #: The servers that added only the commands.
+        self.without_bot = set()
         #: By channel and then by ID, oldest first.
         self.messages = defaultdict(dict)
         self._last_id = 0

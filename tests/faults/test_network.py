@@ -35,6 +35,26 @@ async def test_a_resume_applies_what_was_missed_and_nothing_twice(discord, here)
     assert discord.gateway.identifies == logins
 
 
+async def test_a_large_export_meets_the_deadline_on_a_slow_uplink(discord, here, monkeypatch):
+    await helpers.listen(discord, here)
+    for text in (texts := [f"{n} {'word ' * 380}" for n in range(100)]):
+        await discord.say(text, here, MEMBER)
+    await helpers.until_it_holds(discord, here, texts)
+    monkeypatch.setattr(discord, "uplink", 100_000 / helpers.PATIENCE)
+    export = await discord.slash("privacy export", channel=here, user=MEMBER)
+    assert "100" in await export.reply()
+    assert export.private
+
+
+async def test_a_server_with_only_the_commands_stores_nothing(discord, database):
+    there = discord.add_commands_only()
+    assert "oauth2/authorize" in await discord.ask("train text", channel=there, text="words")
+    assert "lighthouse" in await discord.ask("babble", channel=there, corpus="lighthouse")
+    removed = f"SELECT removed_at FROM guilds WHERE id = {discord.world.guild_of[there]}"
+    await until(lambda: any(database.execute(removed).fetchall()))
+    assert await totals(discord, there) == (0, 0, 0)
+
+
 async def test_a_command_that_is_running_when_the_gateway_drops_is_answered(discord, here):
     download = discord.failures.add(DOWNLOAD, go_on := asyncio.Event())
     training = await discord.slash("train file", channel=here, file=as_file("a", lines("a", 9)))
