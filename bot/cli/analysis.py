@@ -7,7 +7,7 @@ from pathlib import Path
 import corpus_engine
 from bot.cli import reports
 from bot.cli.options import Estimating, Paths, Stemming
-from bot.cli.output import ChartOutput, Output, printable, progress, writing
+from bot.cli.output import ChartOutput, Output, progress, writing
 from bot.errors import UserError
 
 
@@ -108,5 +108,4 @@ def export(
         with writing(output):
             output.write_bytes(arpa.getvalue().encode())
     else:
-        text = arpa.getvalue()
-        sys.stdout.buffer.write((printable(text) if sys.stdout.isatty() else text).encode())
+        sys.stdout.buffer.write(arpa.getvalue().encode())

@@ -4,7 +4,6 @@ import csv
 import io
 import json
 import math
-import re
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -17,10 +16,9 @@ from cyclopts import Parameter
 from bot.errors import UserError
 from corpus_engine.chart import Chart
 from corpus_engine.progress import Meter
+from corpus_engine.text.controls import CONTROL
 from corpus_engine.wording import percent
 
-# Escape sequences and direction overrides in a corpus must not drive the terminal.
-_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
@@ -73,7 +71,7 @@ class ChartOutput(Output):
 
 
 def printable(text: str) -> str:
-    return _CONTROLS.sub("\ufffd", text)
+    return CONTROL.sub("\ufffd", text)
 
 
 def labelled(rows: Mapping[str, object]) -> list[str]:

@@ -13,9 +13,12 @@ from corpus_engine.ngrams.counts.trie import TOO_EARLY, NGrams
 from corpus_engine.ngrams.model import Model
 from corpus_engine.ngrams.smoothing.estimators import estimate
 from corpus_engine.options import KNESER_NEY, Estimator
+from corpus_engine.text.controls import CONTROL
 from corpus_engine.text.stream import START
 
 _RESERVED = re.compile(r"\\*<(?:/?s|unk|space)>")
+# The < of a word that only looks escaped is escaped too, so that no two words become one.
+_ESCAPED = re.compile(rf"{CONTROL.pattern}|<(?=U\+[0-9A-F]{{4}}>)")
 _NEVER = -99.0
 
 
@@ -24,7 +27,8 @@ def write_arpa(
 ) -> list[int]:
     """Write the model, and return how many n-grams of each order it has.
 
-    A word spelled like a marker gains a backslash, and the space character is `<space>`.
+    A word spelled like a marker gains a backslash, and the space character is `<space>`. A control
+    character is spelled like `<U+001B>`, since any file or pipe may end up on a terminal.
     """
     order = model.resolve(order)
     if estimator.smoothing == "none":
@@ -44,6 +48,7 @@ def write_arpa(
 
 
 def _spelling(word: str) -> str:
+    word = _ESCAPED.sub(lambda match: f"<U+{ord(match[0]):04X}>", word)
     return "<space>" if word == " " else "\\" * bool(_RESERVED.fullmatch(word)) + word
 
 

@@ -67,6 +67,16 @@ def test_words_that_look_like_markers_stay_apart_from_them():
     assert "\ta <space>" in exported(trained("a b", 2, "chars"))
 
 
+def test_a_control_character_is_spelled_out_and_its_word_keeps_its_own_score():
+    model = trained("a\x1b a\x1b a\x1b a\x07 a\x07 a<U+001B>", 2, "whitespace")
+    score = arpa_scorer(exported(model), 2)
+    spellings = {"a\x1b": "a<U+001B>", "a\x07": "a<U+0007>", "a<U+001B>": "a<U+003C>U+001B>"}
+    for word, spelling in spellings.items():
+        result = model.perplexity(word, estimator=SMOOTHED[-1])
+        own = -result.cross_entropy * result.tokens * math.log10(2)
+        assert score(spelling) == pytest.approx(own, abs=1e-4)
+
+
 def test_an_unsmoothed_model_is_refused():
     with pytest.raises(EngineError, match="smoothed"):
         exported(trained("a"), Estimator("none"))
