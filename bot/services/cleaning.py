@@ -2,10 +2,9 @@
 
 import re
 
+from bot.services.bot_commands import is_bot_command
 from corpus_engine.names import is_visible
 
-# Such as !play, ?ban, .help, $price, /roll, t!rank and m?skip, but not ...well or -sigh-.
-_COMMAND = re.compile(r"(?:[!?.$%;+=&,/^-]|[!?;$]{2}|[a-zA-Z]{1,3}[!?])[a-zA-Z]\w*(?:\s|$)")
 _NOT_CONVERSATION = re.compile(
     r"""```.*?```
       | \|\|.+?\|\|
@@ -16,7 +15,8 @@ _NOT_CONVERSATION = re.compile(
 )
 _SPOILER = re.compile(r"\|\|.+?\|\|", re.DOTALL)
 _GAP = "\0"
-_GAPS = re.compile(rf"[ \t]*{_GAP}[ \t{_GAP}]*")
+# A run of blanks is tried from its start alone, which keeps the search linear.
+_GAPS = re.compile(rf"(?<![ \t])[ \t]*+{_GAP}[ \t{_GAP}]*")
 
 
 def without_spoilers(text: str) -> str:
@@ -25,7 +25,7 @@ def without_spoilers(text: str) -> str:
 
 def conversation_in(content: str) -> str:
     """Leave out other bots' commands, code blocks, spoilers, quoted lines and attachments."""
-    if _COMMAND.match(content):
+    if is_bot_command(content):
         return ""
     text, cuts = _NOT_CONVERSATION.subn(_GAP, content)
     if cuts:
