@@ -12,7 +12,7 @@ def warm_up() -> None:
     documents = [Document("One fish. Two fish.", "a"), Document("Red fish, blue fish!", "b")]
     model = Model()
     model.learn(redacted(documents))
-    redacted(documents * 1000)
+    redacted([*documents * 1000, Document("612 34 56 78")])  # also loads the numbering plans
     model.babble("One", words=9)
     model.held_out_perplexity()
     lab.compare(model)

@@ -7,8 +7,7 @@ import discord
 from bot.cogs.responding import send
 from bot.services.cleaning import conversation_in
 from bot.views.guidance import NO_WORDS
-from corpus_engine.document import Document
-from corpus_engine.text.redaction import redacted
+from corpus_engine.text.redaction import redacted_text
 
 
 async def on_message(
@@ -18,8 +17,7 @@ async def on_message(
 ) -> None:
     """Answer about a message as it would have been learned, so it is found and no spoiler shows."""
     words = message.content.partition("\n-# ")[0] if message.author.bot else message.content
-    kept = redacted([Document(conversation_in(words))])
-    if kept and kept[0].text:
-        await answer(kept[0].text)
+    if text := redacted_text(conversation_in(words)):
+        await answer(text)
     else:
         await send(interaction, NO_WORDS, private=True)

@@ -1,16 +1,33 @@
-"""What e-mail addresses, phone numbers, card numbers and keys look like.
+"""Finding what is private in a text: e-mail addresses, keys and links here, numbers in numbers.py.
 
 Every rule is bounded, or starts only where a run of its characters does, so matching is linear.
 """
 
 from collections.abc import Iterator
+from heapq import merge
 
 import regex
 
-_EMAIL = r"""(?<![\w.%+-])(?:mailto:)?(?!git@)\w[\w.%+-]{0,63}+@(?!\dx\.)
-    (?:[\w-]{1,63}+\.){1,8}\p{L}{2,24}+(?![\w-]|:[~/])"""
-_KEY = r"""(?<![A-Za-z0-9_-])(?:
-    (?:AKIA|ASIA)[A-Z0-9]{16}\b
+from corpus_engine.text.folding import folded
+from corpus_engine.text.numbers import number_spans
+from corpus_engine.text.patterns import UNSPACED_LETTER
+
+_UNSPACED = UNSPACED_LETTER.pattern
+_LETTER = rf"[\w--_--{_UNSPACED}]"
+# What follows the @ in a login to a private network, a systemd unit or a picture's name.
+_NO_MAIL = "local|localdomain|localhost|lan|home|internal|arpa|service|png|jpe?g|gif|svg|webp"
+_EMAIL = rf"""(?:mailto:)?(?=[\w.%+'-]{{1,64}}+@)
+    (?:(?<!{_LETTER})(?!git@)(?:[a-zA-Z]')?{_LETTER}[{_LETTER}_.%+-]*+ | {_UNSPACED}{{1,4}})
+    @(?!\dx\.)(?:[\w-]{{1,63}}+\.){{1,8}}(?!(?:{_NO_MAIL})\b)
+    (?:[a-zA-Z]{{2,24}}+|[\p{{L}}--\p{{Latin}}--{_UNSPACED}]{{2,24}}+|中[国國])
+    (?![\p{{Latin}}\d]|:[~/]|\.(?:{_NO_MAIL})\b)"""
+_PHONE_LINK = r"""(?i:
+    (?:https?://)?(?:www\.)?(?:wa\.me/(?:c/)?|zalo\.me/|viber\.click/|t\.me/(?=\+)|signal\.me/\#p/)
+  | (?:tel|sms|callto|facetime|sip|whatsapp):(?://)?
+  | (?:https?://)?(?:api|web)\.whatsapp\.com/send/?\?phone=
+)(?:\+|%2B)?\d(?:[.-]?\d){6,14}+(?![a-zA-Z\d]|\ \d)(?:[?&;][!#-;=?-~]*(?<![.,;:!?')\]]))?"""
+_KEY = r"""(?=[A-Za-z0-9])(?<![A-Za-z0-9][_-]*)(?a:
+    (?:AKIA|ASIA)[A-Z0-9]{16}(?![A-Za-z0-9])
   | (?:gh[pousr]_|github_pat_|glpat-|xox[a-z]-|xapp-|AIza|ya29\.|[srp]k_(?:live|test)_|whsec_)
     [\w-]{16,}+
   | (?:sk-|hf_|npm_)(?=[\w-]{0,60}?[A-Z0-9][\w]{8})[\w-]{24,}+
@@ -21,26 +38,13 @@ _KEY = r"""(?<![A-Za-z0-9_-])(?:
 _PEM = r"""-----BEGIN[A-Z\ ]{1,20}PRIVATE\ KEY[A-Z\ ]{0,6}-----
     (?:(?:\s|\\n)*+(?:[\w+/=]{16,}+|[A-Z][\w-]{1,20}:\ .*+))*+
     (?:[\w+/=\s\\]{0,40}-----END[A-Z\ ]{1,40}-----)?"""
-_GAP = r"[\ \u00a0\u202f\u2010-\u2013.-]"
-_PHONE = rf"""
-    (?:\(?\+|00)(?!10+\b|\d+\.\d+\b(?!\.\d))[1-9](?:\)?{_GAP}?\(?\d){{7,14}}
-  | (?:[178]{_GAP}?)?(?:\([2-9]\d\d\){_GAP}?|[2-9]\d\d{_GAP})\d{{3}}{_GAP}(?:\d{{4}}|\d\d-\d\d)
-  | (?!\d\d[./-]\d\d[./-](?:\d{{4}}|\d\d\ )|[01\ ]{{10}})       # not a date, nor binary
-    (?:0[1-9]|\(0[1-9]\d{{0,3}}\)|0[1-9]\d{{1,3}}/)(?:{_GAP}?\d){{6,10}}
-  | \(\d\d\)\ ?\d{{4,5}}-\d{{4}} | 1[3-9]\d[ -]\d{{4}}[ -]\d{{4}} | [6-9]\d{{4}}[ -]\d{{5}}
-  | @\d{{10,15}}                                                 # a mention in WhatsApp
-  | (?<=\b(?i:phone|tel|mobile|cell|whatsapp|(?:call|text)\ (?:me|us)|my\ number)\b
-        (?:[.:\ ]|is|at|on|no|number){{1,6}})\d(?:[ -]?\d){{6,11}}
-"""
 _FLAGS = regex.VERBOSE | regex.VERSION1
 _CANDIDATE = regex.compile(
-    rf"""(?:(?<![A-Za-z0-9])(?=[\w(+@/-])|(?=-----))(?:    # most places fail here
-      (?P<url>(?<!\w)[a-zA-Z][a-zA-Z+]{{1,15}}://[^\s<>"]*[^\s<>".,;:!?')\]])
+    rf"""(?:(?<![A-Za-z0-9])(?=[\w+/-])|(?=-----))       # most places fail here,
+    (?![\p{{Latin}}\p{{Cyrillic}}\d]{{1,19}}+[\s,()])(?:    # and plain words here
+      {_PHONE_LINK}
+    | (?P<url>[a-zA-Z][a-zA-Z+]{{1,15}}://[^\s<>"]*[^\s<>".,;:!?')\]])
     | {_PEM} | {_EMAIL} | {_KEY}
-    | (?=[\d(+@])(?<![\w$€£¥\#@=/+-]|\d[.,:]|<(?=@)|<[@\w:]{{1,36}})
-      (?:(?P<card>[2-6]\d{{3}}(?:[ -]?\d{{4}}){{3}}|3\d{{3}}[ -]?\d{{6}}[ -]?\d{{4,5}})
-        | (?P<phone>{_PHONE})
-      )(?![\w%€]|[.,:/-]\d)
     | (?P<run>(?<![\w+/-])[A-Za-z0-9_+/-]{{32,}}+={{0,2}}))""",
     _FLAGS,
 )
@@ -50,41 +54,36 @@ _SECRET_URL = regex.compile(
       | {_KEY} | bot\d{{8,10}}:AA | (?<==){_EMAIL}
       | (?<=[?&\#;](?i:[\w-]{{0,20}}(?:token|secret|password|signature|api[_-]?key)
         |key|sig|pwd|auth)=)[^&]{{6}}
+      | (?<=[?&](?i:phone|tel|mobile|number)=)(?:\+|%2B|(?<!number=))\d{{7}}
     )""",
     _FLAGS,
 )
 _STRETCH = regex.compile(r"[A-Z]+|[a-z]+|[0-9]+")
 _WORD = regex.compile(r"[a-z]{4,}")
 _ONE_CASE = regex.compile(r"(?:\w{1,12}[_-])?(?:[a-z0-9]{32,}+|[A-Z0-9]{32,}+)=*")
-_MIN_PHONE_DIGITS = 7
-_MIN_DIGITS_AFTER_ZERO = 10
 _LONG_TEXT = 5000
 
 
 def private_spans(text: str) -> Iterator[tuple[int, int]]:
+    """Yield where each private thing is, in order and without overlaps."""
+    text, reached = folded(text), 0
     # Letting go of the GIL costs more than reading a short text does.
-    for match in _CANDIDATE.finditer(text, concurrent=len(text) > _LONG_TEXT):
-        if _is_private(match.lastgroup, match[0]):
-            yield match.span()
+    concurrent = len(text) > _LONG_TEXT
+    matches = _CANDIDATE.finditer(text, concurrent=concurrent)
+    spans = (match.span() for match in matches if _is_private(match.lastgroup, match[0]))
+    for start, end in merge(spans, number_spans(text, concurrent=concurrent)):
+        if end > reached:
+            yield max(start, reached), end
+            reached = end
 
 
 def _is_private(kind: str | None, found: str) -> bool:
     match kind:
         case "url":
             return bool(_SECRET_URL.search(found, concurrent=len(found) > _LONG_TEXT))
-        case "card":
-            return _passes_luhn([int(mark) for mark in found if mark.isdecimal()])
-        case "phone":
-            least = _MIN_DIGITS_AFTER_ZERO if found[0] == "0" else _MIN_PHONE_DIGITS
-            return sum(map(str.isdecimal, found)) >= least
         case "run":
             return _is_random(found[:200])
     return True
-
-
-def _passes_luhn(digits: list[int]) -> bool:
-    doubled = (sum(divmod(2 * digit, 10)) for digit in digits[-2::-2])
-    return (sum(digits[::-2]) + sum(doubled)) % 10 == 0
 
 
 def _is_random(run: str) -> bool:

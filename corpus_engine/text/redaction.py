@@ -6,15 +6,16 @@ from hashlib import blake2s
 import numpy as np
 from msgspec.structs import replace
 
-from corpus_engine.arrays import Bytes, Flags, brief_kernel, kernel
+from corpus_engine.arrays import Bytes, Flags, Ids, brief_kernel, kernel
 from corpus_engine.document import Document, batches
 from corpus_engine.pipeline import map_ahead
+from corpus_engine.text.folding import ASCII_OF
 from corpus_engine.text.private import private_spans
 
 _BATCH_CHARACTERS, _BULK_CHARACTERS = 500_000, 20_000
-_MAX_PASSES = 4
+_MAX_PASSES, _MAX_PAIRS = 4, 4
 _CONTACT = re.compile(r"[^\s@]+@[^\s@.]+\.[^@]+|\W*\d(?:\W*\d){6,14}\W*")
-_PAIRS = frozenset(["()", "<>", "[]", '""', "''", "``"])
+_PAIRS = frozenset(["()", "<>", "[]", '""', "''", "``", "__", "**", "~~", "||", "（）", "「」"])
 _SEPARATOR = 0
 # The last letters of token, secret, password, signature, key, sig and auth.
 _ENDS_SECRET = np.isin(np.arange(128), list(b"ntdeygh"))
@@ -36,7 +37,7 @@ def redacted(documents: list[Document]) -> list[Document]:
                 if document.author in renamed:
                     batch[at] = replace(document, author=names[document.author])
         for at in reversed(suspects):
-            text = _redacted_text(batch[at].text)
+            text = _without_private(batch[at].text)
             if not text:
                 del batch[at]
             elif text != batch[at].text:
@@ -45,12 +46,17 @@ def redacted(documents: list[Document]) -> list[Document]:
     return kept
 
 
+def redacted_text(text: str) -> str:
+    """Return a text as `redacted` would leave it, which may be empty."""
+    return "".join(document.text for document in redacted([Document(text)]))
+
+
 def _suspects_in(documents: list[Document]) -> list[int]:
     separator = chr(_SEPARATOR)
     joined = separator.join([document.text.replace(separator, "?") for document in documents])
-    data = np.frombuffer(joined.encode("ascii", "replace"), np.uint8)
-    scan = _suspects_in_bulk if len(data) > _BULK_CHARACTERS else _suspects
-    return np.flatnonzero(scan(data, len(documents))).tolist()
+    codes = np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), np.int32)
+    scan = _suspects_in_bulk if len(codes) > _BULK_CHARACTERS else _suspects
+    return np.flatnonzero(scan(codes, ASCII_OF, len(documents))).tolist()
 
 
 def _public_name(name: str) -> str:
@@ -61,7 +67,7 @@ def _public_name(name: str) -> str:
     return f"Contact {blake2s(spelling.encode(), digest_size=2).hexdigest()}"
 
 
-def _redacted_text(text: str) -> str:
+def _without_private(text: str) -> str:
     """Closing a gap can make a new number. A text built to do so again and again is dropped."""
     for _ in range(_MAX_PASSES):
         if not (spans := list(private_spans(text))):
@@ -72,11 +78,13 @@ def _redacted_text(text: str) -> str:
 
 
 def _joined(pieces: list[str]) -> str:
-    """Close the gaps between pieces, with the brackets or quotes that stood around each."""
+    """Close the gaps between pieces, with any brackets, quotes or Markdown around each."""
     done = pieces[:1]
     for after in pieces[1:]:
         before = done.pop() if done else ""
-        if before[-1:] + after[:1] in _PAIRS:
+        for _ in range(_MAX_PAIRS):
+            if before[-1:] + after[:1] not in _PAIRS:
+                break
             before, after = before[:-1], after[1:]
         if after[:1] in tuple(" \n.,;:!?)"):
             before = before.rstrip(" ")
@@ -84,21 +92,22 @@ def _joined(pieces: list[str]) -> str:
             after = after.lstrip(" ").removeprefix("\n")
         done += filter(None, (before, after))
     text = "".join(done).strip()
-    return text if text.strip(" \n.,;:!?") else ""
+    return text if text.strip(" \n.,;:!?/") else ""
 
 
 @kernel
-def _suspects_in_bulk(data: Bytes, count: int) -> Flags:
-    return _suspects(data, count)
+def _suspects_in_bulk(codes: Ids, ascii_of: Bytes, count: int) -> Flags:
+    return _suspects(codes, ascii_of, count)
 
 
 @brief_kernel
-def _suspects(data: Bytes, count: int) -> Flags:
+def _suspects(codes: Ids, ascii_of: Bytes, count: int) -> Flags:
     """Flag the few texts worth matching: every rule needs one of these signs."""
     flags = np.zeros(count, np.bool_)
     text = digits = gap = run = capitals = dashes = 0
     previous = 32
-    for byte in data:
+    for code in codes:
+        byte = ascii_of[code]
         if 97 <= byte <= 122:
             run += 1
             digits = 0

@@ -1,10 +1,11 @@
+import phonenumbers
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from corpus_engine import Document
 from corpus_engine.text.private import private_spans
-from corpus_engine.text.redaction import redacted
+from corpus_engine.text.redaction import redacted, redacted_text
 
 NOISE = "q7Zk2LmX9aRt4VbN8cWp1YhD5sGf3JuE6oKi"
 PRIVATE = [
@@ -22,6 +23,16 @@ PRIVATE = [
     "(02) 5550 1234",
     "8 (912) 345-67-89",
     "(11) 98765-4321",
+    *("612 34 56 78", "612 345 678", "9123 4567", "20 12 34 56", "98765 43210", "70123-84567"),
+    *("+44 (0) 20 7946 0958", "0044 7700 900123", "030 / 1234567", "415 - 555 - 0132"),
+    *("4155550132", "13812345678", "447911123456", "123-456-7890", "03-2019-1234"),
+    *("415-555-0132x204", "415-555-0132 ext. 204", "+14155550132x9", "415-555-0132/33"),
+    *("０９０－１２３４－５６７８", "090ー1234ー5678", "٠٥٠١٢٣٤٥٦٧", "+९१ ९८७६५ ४३२१०"),
+    *("415\u2011555\u20110132", "4111\xa01111\xa01111\xa01111", "ann＠example.org"),
+    *("wa.me/14155550132", "https://wa.me/14155550132?text=hi", "t.me/+14155550132"),
+    *("tel://4155550132", "tel:+14155550132", "sms:5550132", "viber://chat?number=%2B14155550132"),
+    "https://api.whatsapp.com/send?phone=14155550132",
+    *("o'neil@example.org", "иван@пример.рф", "张三@example.org"),
     "4111 1111 " + "1111 1111",
     "3782822463" + "10005",
     "AK" + "IA" + NOISE[:16].upper(),
@@ -51,6 +62,13 @@ ORDINARY = [
     "+51.5073509",
     "3.14159265358979",
     "1700000000",
+    *("pays 75000-90000 a year", "75000 – 90000", "8500-9250", "2003-2004", "ports 6881-6889"),
+    *("numbers 03 11 19 27 35 42", "01-07-19-27-35-42-44", "10 20 30 40", "1280 1024"),
+    *("worked there 01.2019-06.2020", "01/2019 - 06/2020", "01.02.2024-05.02.2024"),
+    *("08.30-12.45", "09.00-12.00 13.00-17.00", "driver 173.14.12", "212.58.244.70"),
+    *("gained +15000000 xp", "+12345678", "+2 500 000 000", "650 000 000", "$612 345 678"),
+    *("4155550132 bytes", "e5b8da3e-0618-4751-9000-178730516918", "12036885_4155550132_n.jpg"),
+    *("ssh pi@raspberrypi.local", "root@nas.example.lan", "getty@tty1.service", "icon@dark.png"),
     "0110100101",
     "4111 1111 1111 1112",
     "978-0-306-40615-7",
@@ -82,7 +100,55 @@ def test_an_ordinary_message_is_the_same_object(text):
     assert redacted([document])[0] is document
 
 
-def test_bare_digits_are_a_phone_number_only_when_called_one():
+@pytest.mark.parametrize(
+    "private",
+    ["mira@example.org", "415-555-0132", "07700 900123", "+14155550132", "4111 1111 1111 1111"],
+)
+@pytest.mark.parametrize(
+    ("text", "kept"),
+    [
+        *(("_{}_", ""), ("a **{}** b", "a b"), ("a __{}__ b", "a b"), ("...{}", "")),
+        *(("{0},{0}", ""), ("{0}/{0}", ""), ("{0} {0}", ""), ("{0};{0}", ""), ("1: {}", "1:")),
+        *(("電話は{}です", "電話はです"), ("โทร{}ค่ะ", "โทรค่ะ"), ("번호 {}로", "번호 로")),
+        *(("Mum:{}", "Mum:"), ("Mum -{}", "Mum -"), ("{}-thanks", "-thanks")),
+    ],
+)
+def test_what_stands_next_to_it_neither_hides_it_nor_goes_with_it(private, text, kept):
+    assert redacted_text(text.format(private)) == kept
+
+
+@pytest.mark.parametrize(
+    ("text", "kept"),
+    [
+        ("mine (612 34 56 78) is new", "mine is new"),
+        ("Mum-07700 900123", "Mum-"),
+        ("Mum415-555-0132pls", "Mumpls"),
+        ("ring +44 20 7946 0958 24 hours a day", "ring 24 hours a day"),
+        ("+1 415 555 0132 415 555 0133", ""),
+        ("06 12 34 56 78 06 12 34 56 79", ""),
+        ("since 2024 4111 1111 1111 1111", "since 2024"),
+        ("01.02.2024 07700 900123", "01.02.2024"),
+        ("call me on 75000-90000", "call me on"),
+        ("电话5550132", "电话"),
+        ("_AK" + "IA" + NOISE[:16].upper() + "_", ""),
+        ("gh" + "p_" + NOISE + "です", "です"),
+    ],
+)
+def test_context_says_where_it_starts_and_ends(text, kept):
+    assert redacted_text(text) == kept
+
+
+@pytest.mark.parametrize(
+    "region", ["US", "GB", "DE", "FR", "ES", "IT", "TR", "RU", "IN", "CN", "JP", "KR", "BR", "MX"]
+)
+@pytest.mark.parametrize("style", ["NATIONAL", "INTERNATIONAL", "E164", "RFC3966"])
+def test_a_mobile_goes_as_its_own_country_writes_it(region, style):
+    number = phonenumbers.example_number_for_type(region, phonenumbers.PhoneNumberType.MOBILE)
+    written = phonenumbers.format_number(number, getattr(phonenumbers.PhoneNumberFormat, style))
+    assert redacted_text(f"try {written} today") == "try today"
+
+
+def test_bare_digits_go_by_what_they_are_called():
     assert cleaned("call me on 2025550143, ok?") == ["call me on, ok?"]
     assert cleaned("@447700900123 hello") == ["hello"]
     assert cleaned("I scored 2025550143") == ["I scored 2025550143"]
@@ -110,6 +176,14 @@ def test_nothing_private_is_left_to_find(parts):
     once = redacted([Document("".join(parts))])
     assert redacted(once) == once
     assert not any(list(private_spans(document.text)) for document in once)
+
+
+@given(st.text("0123456789０٣", min_size=7, max_size=13), st.data())
+def test_the_prefilter_hides_no_number_from_the_rules(digits, data):
+    gaps = st.sampled_from(["", "", "", "", " ", "-", " - ", ".", "\xa0", "ー", ") ", " (", " / "])
+    number = "".join(digit + data.draw(gaps) for digit in digits)
+    for text in (number, f"+{number}", f"0{number}", f"tel {number}", f"wa.me/{number}"):
+        assert (redacted_text(text) != text) == any(private_spans(text))
 
 
 @pytest.mark.parametrize(
