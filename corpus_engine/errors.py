@@ -30,9 +30,16 @@ class TooFewAuthorsError(TooLittleTextError):
         )
 
 
-class FileTooLargeError(UnreadableFileError):
+class OverLimitError(UnreadableFileError):
+    """`excess` finishes a sentence about the file, as in "has more than 10 lines"."""
+
+    def __init__(self, name: str, excess: str) -> None:
+        super().__init__(name, f"{excess}. Split it into parts.")
+
+
+class FileTooLargeError(OverLimitError):
     def __init__(self, name: str, max_bytes: int) -> None:
-        super().__init__(name, f"holds more than {max_bytes / 1e6:g} MB. Split it into parts.")
+        super().__init__(name, f"holds more than {max_bytes / 1e6:g} MB")
 
 
 class UnsupportedFileError(UnreadableFileError):

@@ -10,6 +10,7 @@ from bot.cogs.archive import is_from_a_member, post_of
 from bot.cogs.responding import NETWORK_ERRORS
 from bot.errors import UntrainedError, UserError
 from bot.services.cleaning import conversation_in
+from bot.services.fairness import Caller, caller
 from bot.services.hub import Services
 from bot.views import babble as views
 from corpus_engine.errors import EngineError
@@ -45,6 +46,7 @@ class Chatting(commands.Cog):
             else own.send_messages
         ):
             return
+        caller.set(Caller(channel.guild.id, author.id))
         with suppress(UserError, EngineError, *NETWORK_ERRORS):
             scope = grant(channel, channel.permissions_for(author)).scope
             try:

@@ -12,6 +12,7 @@ import discord
 
 from bot.cogs.context import is_moderator
 from bot.errors import UntrainedError, UserError
+from bot.services.fairness import Caller, caller
 from bot.views import guidance
 from bot.views.reply import Reply
 from corpus_engine.errors import EngineError
@@ -26,7 +27,6 @@ _PATIENCE = 1.0
 _MOST_BYTES_AT_ONCE = 100_000
 _PUBLIC_PLACEHOLDER = "public placeholder"
 _answering: set[asyncio.Task[Any]] = set()
-# Fewer than READINGS_AT_ONCE, so that one member cannot take every turn.
 _MOST_FOR_ONE_USER = 3
 _running: Counter[int] = Counter()
 
@@ -47,6 +47,7 @@ async def respond(
     assert command is not None
     _answering.add(command)
     command.add_done_callback(_answering.discard)
+    caller.set(Caller(interaction.guild_id or interaction.channel_id, interaction.user.id))
     has_worked = False
     try:
         with _counted(interaction.user.id, work):

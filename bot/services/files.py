@@ -1,20 +1,28 @@
 """Reading uploads and library corpora, off the event loop."""
 
-import asyncio
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
+from bot.errors import UserError
+from bot.services.fairness import FairSemaphore
 from bot.services.workers import Workers
-from corpus_engine.errors import FileTooLargeError
+from corpus_engine.errors import FileTooLargeError, OverLimitError
 from corpus_engine.library.shelves import Library
 from corpus_engine.readers.decoding import is_packed
-from corpus_engine.readers.file import ReadOptions
+from corpus_engine.readers.file import MB, ReadOptions
 from corpus_engine.readers.files import read
 from corpus_engine.readers.reading import Reading
 
-#: How many files may be in memory for questions, and how many for training. The rest wait unread.
-READINGS_AT_ONCE = 4
+#: Any member can ask about a file, so it is held to far less than a moderator may train on.
+QUESTION_LIMITS = ReadOptions(
+    max_bytes=30 * MB, max_documents=250_000, max_fields=1_000_000, max_files=500
+)
+
+
+def reading_slots() -> FairSemaphore:
+    """Limit how many files are in memory at once. The rest wait unread."""
+    return FairSemaphore(4, per_server=2, per_member=1)
 
 
 @dataclass(frozen=True)
@@ -39,16 +47,22 @@ class Files:
         self._max_bytes = max_bytes
 
     async def upload(self, upload: Upload, author: str | None = None) -> Reading:
-        data = await upload.fetch(self._max_bytes)
-        options = ReadOptions(
-            text_column=upload.text_column,
-            author_column=upload.author_column,
-            max_bytes=self._max_bytes,
-            author=author,
-        )
-        size = self._max_bytes if is_packed(data) else len(data)
-        return await self._workers.run(partial(read, data, upload.name, options), size)
+        return await self._read(upload, ReadOptions(max_bytes=self._max_bytes, author=author))
+
+    async def for_question(self, upload: Upload) -> Reading:
+        max_bytes = min(self._max_bytes, QUESTION_LIMITS.max_bytes)
+        try:
+            return await self._read(upload, replace(QUESTION_LIMITS, max_bytes=max_bytes))
+        except OverLimitError as error:
+            raise UserError(f"That is too much to ask a question about: {error}") from None
 
     async def library(self, name: str) -> Reading:
-        # Not on a worker, which a slow download would keep from every other channel.
-        return await asyncio.to_thread(self._library.read, name)
+        return await self._workers.download(partial(self._library.read, name))
+
+    async def _read(self, upload: Upload, limits: ReadOptions) -> Reading:
+        data = await upload.fetch(limits.max_bytes)
+        options = replace(
+            limits, text_column=upload.text_column, author_column=upload.author_column
+        )
+        size = limits.max_bytes if is_packed(data) else len(data)
+        return await self._workers.run(partial(read, data, upload.name, options), size)

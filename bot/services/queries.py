@@ -1,6 +1,5 @@
 """The questions that any member can ask: of a channel, of a library corpus or of an upload."""
 
-import asyncio
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass, replace
@@ -10,7 +9,7 @@ from typing import Generic, TypeVar
 from bot.errors import UntrainedError, UserError
 from bot.services.cache import ModelCache
 from bot.services.derived import Derived, character_limit
-from bot.services.files import READINGS_AT_ONCE, Files, Upload
+from bot.services.files import Files, Upload, reading_slots
 from bot.services.inbox import Inbox
 from bot.services.language import Language
 from bot.services.masking import Censor
@@ -100,11 +99,11 @@ class Queries:
         self._workers = workers
         self._files = files
         self._inbox = inbox
-        self._readings = asyncio.Semaphore(READINGS_AT_ONCE)
+        self._readings = reading_slots()
 
     def room_for(self, subject: Subject) -> AbstractAsyncContextManager[None]:
         """Hold this from `check` to the answer: the cache does not count a corpus or a file."""
-        return self._readings if subject.corpus or subject.file else nullcontext()
+        return self._readings.slot() if subject.corpus or subject.file else nullcontext()
 
     async def ask(
         self, subject: Subject, needs: Needs, question: Callable[[Model], _Value]
@@ -117,7 +116,7 @@ class Queries:
         if subject.corpus:
             reading = await self._files.library(subject.corpus)
         elif subject.file:
-            reading = await self._files.upload(subject.file)
+            reading = await self._files.for_question(subject.file)
         else:
             await self._inbox.before_answering(subject.scope.channel_id)
             if not await self._store.sources.ready(subject.scope.channel_id, limit=1):

@@ -8,7 +8,7 @@ from weakref import WeakValueDictionary
 
 from bot.errors import UntrainedError, UserError
 from bot.services.cache import ModelCache
-from bot.services.files import READINGS_AT_ONCE, Files, Upload
+from bot.services.files import Files, Upload, reading_slots
 from bot.services.heap import trim_heap
 from bot.services.importing import Importer, Observer, Progress
 from bot.services.inbox import Inbox
@@ -83,7 +83,7 @@ class Training:
         self._inbox = inbox
         self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._jobs: dict[int, Progress] = {}
-        self._readings = asyncio.Semaphore(READINGS_AT_ONCE)
+        self._readings = reading_slots()
 
     async def file(
         self,
@@ -96,7 +96,7 @@ class Training:
     ) -> Lesson | Unconfirmed:
         await self._importer.check_room(scope)
         await observer(Progress(upload.name, "reading"))
-        async with self._readings:
+        async with self._readings.slot():
             reading = await self._files.upload(upload, author)
             planning = partial(self._plan, scope, reading, author, quotable=quotable)
             if not reading.is_chat:
@@ -110,7 +110,7 @@ class Training:
             is_current = await self._importer.planner.is_current(scope, chat.plan)
             return chat.plan if is_current else await chat.plan_again()
 
-        async with self._readings:
+        async with self._readings.slot():
             lesson = await self._learn(scope, observer, planning)
         self._workers.start(chat.discard)
         return lesson
@@ -125,7 +125,7 @@ class Training:
     async def library(self, scope: Scope, observer: Observer, name: str) -> Lesson:
         await self._importer.check_room(scope)
         await observer(Progress(name, "reading"))
-        async with self._readings:
+        async with self._readings.slot():
             reading = await self._files.library(name)
             return await self._learn(scope, observer, partial(self._plan, scope, reading))
 

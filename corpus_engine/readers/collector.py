@@ -13,6 +13,7 @@ from typing import TypeVar
 from corpus_engine.document import Document
 from corpus_engine.errors import UnreadableFileError
 from corpus_engine.names import folded, is_visible, tidy_name
+from corpus_engine.readers.file import TextFile, check_limit
 from corpus_engine.readers.reading import NO_TEXT, Reading
 from corpus_engine.readers.times import seconds
 
@@ -34,10 +35,10 @@ def groups(items: Iterable[_Item]) -> Iterator[list[_Item]]:
 class Collector:
     """Gathers one file's documents. A name keeps the case and form that it first had."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, file: TextFile) -> None:
         self.documents: list[Document] = []
         self.skipped: Counter[str] = Counter()
-        self._name = name
+        self._name, self._max_documents = file.name, file.options.max_documents
         spellings: dict[str, str] = {}
 
         @cache
@@ -84,6 +85,7 @@ class Collector:
         if max(map(len, texts), default=0) > MAX_DOCUMENT_LENGTH:
             problem = f"has a document of over {MAX_DOCUMENT_LENGTH:,} characters. Break it up."
             raise UnreadableFileError(self._name, problem)
+        check_limit(self._name, len(self.documents) + len(texts), self._max_documents, "documents")
         times = {when: seconds(when) for when in set(whens) if when}
         stamps = {when: when for when, time in times.items() if time is None}
         self.documents += map(

@@ -8,9 +8,14 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import PurePath, PurePosixPath
 
-from corpus_engine.errors import FileTooLargeError, UnreadableFileError, UnsupportedFileError
+from corpus_engine.errors import (
+    FileTooLargeError,
+    OverLimitError,
+    UnreadableFileError,
+    UnsupportedFileError,
+)
 from corpus_engine.readers import discord, telegram
-from corpus_engine.readers.file import ReadOptions
+from corpus_engine.readers.file import ReadOptions, check_limit
 from corpus_engine.readers.overlap import Overlap, is_dated
 from corpus_engine.readers.reading import Reading
 
@@ -94,15 +99,18 @@ def stem(name: str) -> str:
     return PurePath(name.removesuffix(".gz")).stem
 
 
-def gathered(members: Iterator[Member], options: ReadOptions) -> Iterator[Reading]:
+def gathered(members: Iterator[Member], name: str, options: ReadOptions) -> Iterator[Reading]:
     """Read files that belong together. What is not text, or is there twice, is skipped."""
-    overlap, digests = Overlap(), set()
-    for author, load in members:
+    overlap, digests, documents = Overlap(), set(), 0
+    for files, (author, load) in enumerate(members, 1):
+        check_limit(name, files, options.max_files, "files")
         try:
             reading = load()
         except UnsupportedFileError as error:
             yield Reading(error.name, "", [], Counter({error.reason: 1}))
             continue
+        documents += len(reading.documents)
+        check_limit(name, documents, options.max_documents, "documents")
         # A chat's file is not named after whoever wrote it.
         credited = reading.by(options.author or (None if reading.is_chat else author))
         # But two people's files can hold the same dated words.
@@ -142,7 +150,7 @@ def _skipped(readings: Sequence[Reading]) -> Counter[str]:
 
 
 def too_many_files(name: str) -> UnreadableFileError:
-    return UnreadableFileError(name, f"holds more than {MAX_ENTRIES:,} files. Split it into parts.")
+    return OverLimitError(name, f"holds more than {MAX_ENTRIES:,} files")
 
 
 def nested_archive(name: str, inner: str) -> UnreadableFileError:

@@ -9,7 +9,7 @@ from pathlib import Path
 import chardet
 
 from corpus_engine.errors import FileTooLargeError, UnreadableFileError, UnsupportedFileError
-from corpus_engine.readers.file import max_lines
+from corpus_engine.readers.file import ReadOptions, check_limit, max_lines
 
 # By their first bytes, because the detector takes these for text or has no name for them.
 _SIGNATURES = {
@@ -24,6 +24,8 @@ _MIME_TYPES = {
     "video/": "a video",
     "-tar": "a tar archive, and only zip and gzip are unpacked",
 }
+# One of these comes with each cell, JSON value, tag and entity.
+_FIELD_MARKS = b",;|\t[{<&"
 _BLOCK = 1 << 20
 _GZIP_MAGIC = b"\x1f\x8b"
 
@@ -55,15 +57,14 @@ def gunzipped(data: bytes, name: str, max_bytes: int) -> bytes:
     return data
 
 
-def open_text(data: bytes, name: str, max_bytes: int) -> io.TextIOWrapper:
+def open_text(data: bytes, name: str, options: ReadOptions) -> io.TextIOWrapper:
     """Decode a file, refusing one that is too large or is not text."""
-    if len(data) > max_bytes:
-        raise FileTooLargeError(name, max_bytes)
-    most = max_lines(max_bytes)
+    if len(data) > options.max_bytes:
+        raise FileTooLargeError(name, options.max_bytes)
     blocks = range(0, len(data), _BLOCK)
     ends = b"\r\n" if b"\r" in data else b"\n"
-    if sum(max(data.count(end, at, at + _BLOCK) for end in ends) for at in blocks) > most:
-        raise UnreadableFileError(name, f"has more than {most:,} lines. Split it into parts.")
+    lines = sum(max(data.count(end, at, at + _BLOCK) for end in ends) for at in blocks)
+    check_limit(name, lines, max_lines(options.max_bytes), "lines")
     # The detector holds the GIL, so it is given only the first stretch that says anything.
     start = next((at for at in blocks if not data[at : at + _BLOCK].isascii()), 0)
     sample, era = data[start : start + 2 * _BLOCK], chardet.EncodingEra.MODERN_WEB
@@ -73,6 +74,9 @@ def open_text(data: bytes, name: str, max_bytes: int) -> io.TextIOWrapper:
         kinds += [kind for mark, kind in _MIME_TYPES.items() if mark in str(detected["mime_type"])]
         kind = next(iter(kinds), "not text")
         raise UnsupportedFileError(name, f"is {kind}. Save its words as plain text, and use that.")
+    if options.max_fields is not None:
+        unmarked = sum(len(data[at : at + _BLOCK].translate(None, _FIELD_MARKS)) for at in blocks)
+        check_limit(name, len(data) - unmarked, options.max_fields, "cells, values or tags")
     if not detected["encoding"].lower().startswith(("utf", "ascii")):
         _refuse_damaged_utf8(data[: start + len(sample)], name)
     return io.TextIOWrapper(io.BytesIO(data), detected["encoding"], errors="replace")

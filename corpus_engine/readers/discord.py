@@ -92,7 +92,7 @@ def read_exporter_text(file: TextFile) -> Reading | None:
         )
     blanks, stamp = r"[^\S\n]*+", pattern_like(first[1])
     header = re.compile(rf"\n{blanks}\n\[({stamp})\] (.{{0,89}}\S){blanks}$", re.MULTILINE)
-    collector = Collector(file.name)
+    collector = Collector(file)
     is_old = "\nMessages: " in file.head[: first.start()]
     for stamps, names, bodies in file.entries(header):
         if is_old:  # it lists attachments under no heading

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import PurePath
 
+from corpus_engine.errors import OverLimitError
+
 MB = 1_000_000
 _HEAD = 20_000
 _BYTES_PER_LINE, _LINES_ALWAYS_ALLOWED = 20, 1_000_000
@@ -23,6 +25,17 @@ class ReadOptions:
     max_bytes: int = 100 * MB
     #: Credited, in a zip or a folder, instead of each file's name.
     author: str | None = None
+    #: In a file, or in all the files of a zip or a folder.
+    max_documents: int | None = None
+    #: Cells, JSON values, tags and entities in one file. A parser may hold them all at once.
+    max_fields: int | None = None
+    #: In a zip or a folder. Each has its encoding detected, which is slow.
+    max_files: int | None = None
+
+
+def check_limit(name: str, count: int, limit: int | None, things: str) -> None:
+    if limit is not None and count > limit:
+        raise OverLimitError(name, f"has more than {limit:,} {things}")
 
 
 def max_lines(max_bytes: int) -> int:

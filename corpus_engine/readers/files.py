@@ -30,7 +30,7 @@ def read(data: bytes, name: str = "The file", options: ReadOptions = ReadOptions
             (author, partial(_read_text, content, f"{path} in {name}", path.name, options))
             for path, author, content in containers.unzipped(data, name, options.max_bytes)
         )
-        readings = containers.without_attachments(list(containers.gathered(members, options)))
+        readings = containers.without_attachments(list(containers.gathered(members, name, options)))
         return containers.merged(readings, name, "zip")
     return _read_text(gunzipped(data, name, options.max_bytes), name, name, options)
 
@@ -48,13 +48,14 @@ def read_paths(
     if len(paths) == 1 and not paths[0].is_dir():
         return [load() for _, load in _members(paths[0], options, library)]
     members = (member for path in paths for member in _members(path, options, library))
-    readings = list(containers.gathered(members, options))
-    containers.require_text(readings, ", ".join(map(str, paths)))
+    name = ", ".join(map(str, paths))
+    readings = list(containers.gathered(members, name, options))
+    containers.require_text(readings, name)
     return readings
 
 
 def _read_text(data: bytes, name: str, path: str, options: ReadOptions) -> Reading:
-    file = TextFile(name, path, open_text(data, name, options.max_bytes), options)
+    file = TextFile(name, path, open_text(data, name, options), options)
     reading = next(filter(None, (reader(file) for reader in _READERS)), None) or read_plain(file)
     if not reading.size:
         raise EmptyFileError(name, reading.skipped)

@@ -6,8 +6,8 @@ from functools import lru_cache
 from html import unescape
 
 from corpus_engine.errors import UnreadableFileError
-from corpus_engine.readers.collector import Collector, groups
-from corpus_engine.readers.file import TextFile, max_lines
+from corpus_engine.readers.collector import MAX_DOCUMENT_LENGTH, Collector, groups
+from corpus_engine.readers.file import TextFile, check_limit, max_lines
 from corpus_engine.readers.gutenberg import without_licence
 from corpus_engine.readers.reading import Reading
 from corpus_engine.readers.tags import name_of, pieces
@@ -35,7 +35,7 @@ def read_markup(file: TextFile) -> Reading | None:
     )
     if not (is_html or (_is_tagged(file) and not file.options.lines)):
         return None
-    collector = Collector(file.name)
+    collector = Collector(file)
     for texts in groups(without_licence(_paragraphs(file, is_html=is_html))):
         collector.add(texts)
     return collector.reading("html" if is_html else "tagged")
@@ -80,9 +80,7 @@ def _paragraphs(file: TextFile, *, is_html: bool) -> list[str]:
                 hidden_until = f"/{role}"
             elif role in ("text", "/text") and not is_html:
                 found = texts if role == "text" else blocks
-        if len(blocks) + len(texts) > most:
-            problem = f"has more than {most:,} paragraphs. Split it into parts."
-            raise UnreadableFileError(file.name, problem)
+        check_limit(file.name, len(blocks) + len(texts), most, "paragraphs")
     return texts or blocks
 
 
@@ -105,6 +103,8 @@ def _roles(file: TextFile, *, is_html: bool) -> Callable[[str], str]:
 
 
 def _tidy(text: str) -> str:
+    if len(text) > MAX_DOCUMENT_LENGTH:
+        return text  # which will be refused, and would take twenty times its size to split
     if "&" in text:
         split = _ENTITY.split(text)
         split[1::2] = map(_unescaped, split[1::2])

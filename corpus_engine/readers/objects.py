@@ -50,9 +50,9 @@ def _read_export(file: TextFile) -> Reading | None:
     first: Any = next(messages, None) if file.head.startswith("{") else None
     keys = first.keys() if isinstance(first, dict) else set()
     if {"type", "content", "timestamp", "author"} <= keys:
-        return discord.read_exporter_json(chain([first], messages), Collector(file.name))
+        return discord.read_exporter_json(chain([first], messages), Collector(file))
     if {"type", "text", "date", "id"} <= keys:
-        return telegram.read_messages(chain([first], messages), Collector(file.name))
+        return telegram.read_messages(chain([first], messages), Collector(file))
     return None
 
 
@@ -107,7 +107,7 @@ def _nested_records(file: TextFile) -> Iterator[_Record]:
 
 
 def _read_records(file: TextFile, items: Iterable[_Record], kind: str) -> Reading:
-    collector = Collector(file.name)
+    collector = Collector(file)
     seen: dict[str, None] = {}
 
     @lru_cache(maxsize=1024)

@@ -27,7 +27,7 @@ def read_plain(file: TextFile) -> Reading:
     elif not file.options.lines and (is_gutenberg or _is_hard_wrapped(lines[:_SAMPLE_LINES])):
         kind = "gutenberg" if is_gutenberg else "prose"
         lines = _paragraphs(lines)
-    collector = Collector(file.name)
+    collector = Collector(file)
     for texts in groups(filter(None, lines)):
         collector.add(texts)
     return collector.reading(kind)
@@ -45,7 +45,8 @@ def _is_hard_wrapped(lines: list[str]) -> bool:
         return False
     margin = sorted(len(line) for line, _ in breaks)[len(breaks) * 9 // 10]
     forced = sum(
-        len(line) + len(following.split()[0]) >= 0.85 * margin and not line.endswith(_SENTENCE_ENDS)
+        len(line) + len(following.split(maxsplit=1)[0]) >= 0.85 * margin
+        and not line.endswith(_SENTENCE_ENDS)
         for line, following in breaks
     )
     stops = [line.endswith(_SENTENCE_ENDS) for line, following in pairs if not following]

@@ -78,7 +78,7 @@ def _read_rows(
         skipinitialspace=True,
         strict=True,
     )
-    collector, kind = Collector(file.name), discord.kind_of(headings)
+    collector, kind = Collector(file), discord.kind_of(headings)
     places = records.find_columns(headings, file)
     try:
         for some in groups(_filled(rows, headings)):

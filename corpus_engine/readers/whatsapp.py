@@ -59,7 +59,7 @@ class _Dialect(NamedTuple):
 def read_whatsapp(file: TextFile) -> Reading | None:
     if not (dialect := _dialect_of(file.head.split("\n"))):
         return None
-    collector, author_of = Collector(file.name), cache(_author)
+    collector, author_of = Collector(file), cache(_author)
     for marks, stamps, names, bodies in file.entries(dialect.header):
         texts, authors = list(map(str.rstrip, bodies)), list(map(author_of, names))
         reasons = _marked(marks, texts, dialect.mark) if dialect.mark else _known(bodies)

@@ -2,6 +2,8 @@
 
 import re
 
+from corpus_engine.readers.collector import MAX_DOCUMENT_LENGTH
+
 _TAGGED = re.compile(r"\S+/[^\s/\d]{1,16}")
 _BRACKETS = re.compile(r"[\[\]]|=+")
 _LOOSE = re.compile(r" (?=[.,;:!?)%]+(?: |$)|(?:''|'s|'re|'ve|'ll|'d|'m|n't)(?: |$))|(?<=\(|`) ")
@@ -16,6 +18,8 @@ def has_word_tags(head: str) -> bool:
 
 
 def untagged(text: str) -> str:
+    if len(text) > MAX_DOCUMENT_LENGTH:
+        return text  # which will be refused
     words = " ".join(filter(None, map(_word, text.split())))
     return _LOOSE.sub("", words).replace("``", '"').replace("''", '"')
 

@@ -65,8 +65,9 @@ def read_table(data: bytes, name: str) -> DialectTable:
     """Read a CSV file: a state a row, an optional `prior` column, and a column for each word."""
     # Imported here because the built-in tables need no detector, which is slow to load.
     from corpus_engine.readers.decoding import open_text
+    from corpus_engine.readers.file import ReadOptions
 
-    return _parse(list(open_text(data, name, MAX_TABLE_BYTES)), name)
+    return _parse(list(open_text(data, name, ReadOptions(max_bytes=MAX_TABLE_BYTES))), name)
 
 
 def _parse(lines: list[str], name: str, credit: str = "") -> DialectTable:

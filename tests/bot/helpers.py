@@ -6,6 +6,7 @@ import discord
 import numpy as np
 
 from bot.errors import UntrainedError
+from bot.services.fairness import Caller, caller
 from bot.services.files import Upload
 from bot.services.queries import Needs, Subject
 from bot.services.training import Unconfirmed
@@ -23,6 +24,15 @@ PETS = jsonl(
     *(("Ann", f"I love my {size} cat so much.") for size in ("big", "small", "old", "new")),
     *(("Bob", f"the {size} dog barks at nothing lol") for size in ("big", "small", "old", "new")),
 )
+
+
+async def on_behalf_of(server, work, member=0):
+    """Await some work as if it were a command's."""
+    token = caller.set(Caller(server, member))
+    try:
+        return await work
+    finally:
+        caller.reset(token)
 
 
 async def unobserved(_progress):

@@ -6,7 +6,6 @@ from types import SimpleNamespace
 
 import pytest
 
-from bot.services.files import READINGS_AT_ONCE
 from tests.bot.helpers import exported
 from tests.faults import helpers
 from tests.faults.helpers import FORGOT, LEARNED, MEMBER, as_file, lines, totals, totals_of, train
@@ -57,13 +56,13 @@ async def test_the_same_thing_asked_twice_at_once_is_done_once(discord, here):
 
 async def test_a_flood_from_one_member_is_refused_and_others_are_answered(discord, elsewhere):
     file = as_file("a", lines("a", 50))
-    held_up = discord.failures.add(DOWNLOAD, go_on := asyncio.Event(), times=3)
+    held_up = discord.failures.add(DOWNLOAD, go_on := asyncio.Event(), times=1)
     try:
         flood = [await discord.slash("perplexity", user=MEMBER, file=file) for _ in range(40)]
         for refused in flood[3:]:
             assert "still working on 3" in await refused.reply()
             assert refused.private
-        await helpers.until(lambda: held_up.hits == 3)
+        await helpers.until(lambda: held_up.hits == 1)
         assert "bystander" in await discord.ask("babble", channel=elsewhere)
         assert "erplexity" in await discord.ask("perplexity", file=file)
     finally:
@@ -82,12 +81,14 @@ async def test_only_a_few_files_are_in_memory_however_many_members_ask(
         crowd = [
             await discord.slash(name, channel=channels[0], file=chat_of(40), **options)
             for name, options in commands.items()
-            for _ in range(READINGS_AT_ONCE + 1)
+            for _ in range(3)
         ]
         await helpers.until(lambda: all(asked.acknowledged_after for asked in crowd))
-        await helpers.until(lambda: held_up.hits >= 2 * READINGS_AT_ONCE)
+        await helpers.until(lambda: held_up.hits >= 4)
         assert "bystander" in await discord.ask("babble", channel=elsewhere)
-        assert held_up.hits == 2 * READINGS_AT_ONCE
+        assert held_up.hits == 4  # two for questions, and two for training
+        _, (abroad,) = await discord.add_server()
+        assert "seed" in await discord.ask("babble", channel=abroad, corpus="lighthouse")
     finally:
         go_on.set()
     for asked in crowd:

@@ -7,7 +7,17 @@ from bot.errors import UntrainedError, UserError
 from bot.services.files import Upload
 from bot.storage.channels import Scope
 from corpus_engine import EngineError, Model
-from tests.bot.helpers import ELSEWHERE, HERE, PETS, answers, forget, on_disk, teach, unobserved
+from tests.bot.helpers import (
+    ELSEWHERE,
+    HERE,
+    PETS,
+    answers,
+    forget,
+    on_behalf_of,
+    on_disk,
+    teach,
+    unobserved,
+)
 
 LARGE = "\n".join(f"xylophone number {n} plays on" for n in range(25_000)).encode()
 
@@ -52,7 +62,9 @@ async def test_channels_answer_while_others_fill_every_bulk_thread(services, mon
         return add(*arguments)
 
     monkeypatch.setattr(Model, "add", stalled)
-    jobs = asyncio.gather(*(teach(services, LARGE, Scope(10 + n, 9)) for n in range(10)))
+    jobs = asyncio.gather(
+        *(on_behalf_of(n, teach(services, LARGE, Scope(10 + n, n))) for n in range(10))
+    )
     try:
         for _ in range(2):
             assert await asyncio.to_thread(entered.acquire, timeout=20)
