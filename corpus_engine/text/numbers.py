@@ -61,7 +61,8 @@ _LEADING_ZERO = rf"""(?<![\d$€£¥]|\d[.:-]|\d[a-zA-Z]{{1,9}}-?|{_ALNUM}_?(?=\
     (?:{_EXTENSION}|{_ENDS_WORD}{_END})"""
 # Any other digits count only if they stand alone, and nothing says that they are an amount.
 _ALONE = rf"""{_STARTS_WORD}(?<!
-        [$€£¥₹\#@=+]-? | \w\( | \d[\ .:-]\ ?(?<!\d{{10}}\ ) | \d{_ALNUM}{{0,9}}[\ -](?<!\d\ ) | {_ALNUM}\.
+        [$€£¥₹\#@=+]-? | \w\( | \d[\ .:-]\ ?(?<!\d{{10}}\ )
+      | \d{_ALNUM}{{0,9}}[\ -](?<!\d\ ) | {_ALNUM}\.
       | \b(?i:scored?|id|pid|bug|size|seed|total|version|isbn)[\ :]{{1,2}})
     (?P<alone>\d{{10,13}}
       | (?:\(\d{{1,5}}\)\ ?|\d{{1,6}}[\ .-])\d{{1,8}}(?:[\ .-]\d{{1,7}}){{0,3}}+
