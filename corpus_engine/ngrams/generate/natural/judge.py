@@ -11,7 +11,7 @@ from corpus_engine.arrays import ABSENT, Flags, brief_kernel
 from corpus_engine.ngrams.generate.draft import Draft, Drafter
 from corpus_engine.ngrams.generate.natural.repair import repair
 from corpus_engine.ngrams.generate.natural.subcorpus import CUSTOM_EMOJI, Subcorpus, splits_an_emoji
-from corpus_engine.ngrams.generate.natural.walker import LONGEST_COPY, Path
+from corpus_engine.ngrams.generate.natural.walker import LONGEST_COPY, Route
 from corpus_engine.ngrams.index.search import Postings
 from corpus_engine.text.stream import MARKERS, TokenStream
 
@@ -52,7 +52,7 @@ class Cost(NamedTuple):
 @dataclass(frozen=True)
 class Candidate:
     draft: Draft
-    path: Path
+    route: Route
     cost: Cost
     #: Whether it is bad enough that more should be drawn.
     flawed: bool
@@ -71,12 +71,12 @@ class Judge:
     #: The length to aim at, in tokens.
     length: float
 
-    def estimate(self, path: Path) -> Cost:
-        """Cost a path without writing it out, which can only add to this."""
+    def estimate(self, route: Route) -> Cost:
+        """Cost a route without writing it out, which can only add to this."""
         index, glued = self.corpus.occurrences.index, self.corpus.stream.glued
         size = run = longest = 0
         cost, plain, previous = 0.0, 0.0, ABSENT
-        for start, end, _, shared, borrowed, similarity in path.spans:
+        for start, end, _, shared, borrowed, similarity in route.spans:
             run = end - start + (run if start == previous else shared)
             cost += _CROSSING * (size > 0 and start != previous) - _SIMILARITY * similarity
             cost += _BORROWING * borrowed * (end - start)
@@ -91,11 +91,11 @@ class Judge:
         cost += _NOISE * self.corpus.random.random() / max(1, largeness)
         return Cost(MOSTLY_COPIED if self._is_copied(longest, size) else NEW, cost)
 
-    def write(self, path: Path, estimate: Cost, *, new_sentence: bool) -> Candidate | None:
-        """Write a path out, repair it and cost it in full. Return None if it is unusable."""
-        draft = self.drafter.write(path.steps(self.corpus.stream, new_sentence=new_sentence))
+    def write(self, route: Route, estimate: Cost, *, new_sentence: bool) -> Candidate | None:
+        """Write a route out, repair it and cost it in full. Return None if it is unusable."""
+        draft = self.drafter.write(route.steps(self.corpus.stream, new_sentence=new_sentence))
         opens = draft.pieces and not draft.prompt
-        if opens and _starts_midway(self.corpus.stream, path.spans[0].start):
+        if opens and _starts_midway(self.corpus.stream, route.spans[0].start):
             draft.pieces[0] = self.corpus.capitalised(draft.pieces[0])
         drawn, longest_run = draft.tokens, self.corpus.occurrences.longest_run
         run, lost = longest_run(self.lead + drawn), repair(draft)
@@ -109,24 +109,24 @@ class Judge:
         repeats = _repeats(drawn, 2 * self.drafter.word_size)
         copying = self._copying(draft, run, repeats)
         flaws = (
-            _UNFINISHED * (len(drawn) < path.size or not path.complete)
+            _UNFINISHED * (len(drawn) < route.size or not route.complete)
             + _REPAIRED * min(lost, 3)
             + _REPEATING * min(repeats, 4)
             + _SYMBOLS * max(0, _share_of_symbols(text) - _SYMBOLS_IN_PROSE)
             + _TOO_SHORT * max(0, self._fewest_words - draft.words)
-            + _BROKEN_EMOJI * self._breaks_an_emoji(path)
+            + _BROKEN_EMOJI * self._breaks_an_emoji(route)
         )
         dangling = sum(
             cost * len(pattern.findall(text, concurrent=False)) for pattern, cost in _DANGLING
         )
         # In a tiny corpus, a word's length shows how plain it is better than its count does.
-        wordiness = len(text) / path.size / _PLAIN_WORD_LENGTH
+        wordiness = len(text) / route.size / _PLAIN_WORD_LENGTH
         long_words = self.corpus.smallness * _LONG_WORDS * max(0, math.log(wordiness))
         is_flawed = copying != NEW or flaws >= _FLAWED_FROM
         # Doubled for a flawed candidate, or short words alone could make up for the flaw.
         long_words *= 1 + is_flawed
-        penalty = estimate.penalty + flaws + dangling / path.size + long_words
-        return Candidate(draft, path, Cost(copying, penalty), is_flawed)
+        penalty = estimate.penalty + flaws + dangling / route.size + long_words
+        return Candidate(draft, route, Cost(copying, penalty), is_flawed)
 
     def _copying(self, draft: Draft, run: int, repeats: int) -> int:
         """Grade a draft by its longest copied run. Loops and closing marks do not make it new."""
@@ -136,10 +136,10 @@ class Judge:
             return WHOLLY_COPIED
         return MOSTLY_COPIED if self._is_copied(run, size, _closing_marks(draft)) else NEW
 
-    def _breaks_an_emoji(self, path: Path) -> bool:
+    def _breaks_an_emoji(self, route: Route) -> bool:
         if self.drafter.kind != "chars":
             return False
-        cuts = (path.spans[0].start, path.spans[-1].end)
+        cuts = (route.spans[0].start, route.spans[-1].end)
         return any(splits_an_emoji(self.corpus.stream, cut) for cut in cuts)
 
     @property

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 from corpus_engine.arrays import ABSENT
 from corpus_engine.ngrams.generate.natural.topics import Spellings
-from corpus_engine.ngrams.generate.natural.walker import Path, Walker
+from corpus_engine.ngrams.generate.natural.walker import Route, Walker
 from corpus_engine.text.stream import START
 
 
 @dataclass(frozen=True)
 class AtStart:
-    def walk(self, walker: Walker) -> Path | None:
+    def walk(self, walker: Walker) -> Route | None:
         return walker.forwards(walker.sources[0].random_start(), walker.order, 0)
 
 
@@ -20,7 +20,7 @@ class AfterPrompt:
 
     history: list[int]
 
-    def walk(self, walker: Walker) -> Path | None:
+    def walk(self, walker: Walker) -> Route | None:
         context = self.history[-max(1, walker.order - 1) :]
         for size in range(len(context), 0, -1):
             run = context[-size:]
@@ -35,7 +35,7 @@ class AfterPrompt:
 
 @dataclass(frozen=True)
 class AfterUnknownWord:
-    def walk(self, walker: Walker) -> Path | None:
+    def walk(self, walker: Walker) -> Route | None:
         return walker.forwards(walker.sources[0].after_a_rare_word(), 1, 0)
 
 
@@ -47,7 +47,7 @@ class AroundTopic:
     #: The most tokens before the word, so that a text cut to length still has it.
     max_before: int
 
-    def walk(self, walker: Walker) -> Path | None:
+    def walk(self, walker: Walker) -> Route | None:
         [first] = walker.random.choices(list(self.spellings), list(self.spellings.values()))
         for number, source in enumerate(walker.sources):
             for run in (first, *self.spellings):

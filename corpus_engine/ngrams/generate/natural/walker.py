@@ -49,7 +49,7 @@ class Span(NamedTuple):
     similarity: float = 0
 
 
-class Path(NamedTuple):
+class Route(NamedTuple):
     """A candidate sentence, as the spans of the corpus that it is read from."""
 
     spans: list[Span]
@@ -109,11 +109,11 @@ class Walker:
     #: Whether the tokens are characters, of which a custom emoji is many.
     characters: bool
 
-    def forwards(self, start: int, order: int, shared: int, borrowed: bool = False) -> Path:
+    def forwards(self, start: int, order: int, shared: int, borrowed: bool = False) -> Route:
         """Walk from a position to the end of a sentence. The other arguments are its `Span`'s."""
         return self._walk(Span(start, start, order, shared, borrowed), FORWARDS, self.stretch, True)
 
-    def both_ways(self, start: int, end: int, borrowed: bool, max_before: int) -> Path:
+    def both_ways(self, start: int, end: int, borrowed: bool, max_before: int) -> Route:
         """Grow a sentence both ways from these tokens. Backwards, that is the reverse model."""
         size, half = end - start, (self.stretch - 1) / 2
         right = self._walk(Span(end, end, self.order, size, borrowed), FORWARDS, half, False)
@@ -122,9 +122,9 @@ class Walker:
             first, BACKWARDS, half, len(right.spans) < 2
         )
         spans = [*reversed(left.spans), Span(start, end, GIVEN, 0, borrowed), *right.spans]
-        return Path(spans, left.complete and right.complete, self.order)
+        return Route(spans, left.complete and right.complete, self.order)
 
-    def _walk(self, first: Span, step: int, stretch: float, must_cross: bool) -> Path:
+    def _walk(self, first: Span, step: int, stretch: float, must_cross: bool) -> Route:
         """Read and cross in the direction of `step`, until a sentence's edge or `max_tokens`."""
         tokens, max_tokens, spans = self.sources[0].stream.tokens, self.max_tokens, []
         at, _, order, shared, borrowed, similarity = first
@@ -137,25 +137,25 @@ class Walker:
                 start = at if step == FORWARDS else at - read + 1
                 spans.append(Span(start, start + read, order, shared, borrowed, similarity))
             if not crossing:
-                return Path(spans, left <= max_tokens, self.order)
+                return Route(spans, left <= max_tokens, self.order)
             mine, known = at + step * (read - 1), read + shared
             _, at, similarity, borrowed = crossing
+            # The two places may share more than the context, and that lengthens a copied run.
             shared = size
             while (
                 shared < known and tokens[mine - step * shared] == tokens[at - step * (shared + 1)]
             ):
                 shared += 1
-            order, max_tokens, stretch, must_cross = (
-                size + 1,
-                max_tokens - read,
-                self.stretch,
-                False,
-            )
+            order, stretch, must_cross = size + 1, self.stretch, False
+            max_tokens -= read
 
     def _choose_crossing(
         self, at: int, step: int, size: int, shared: int, left: int, stretch: float, must: bool
     ) -> _Crossing | None:
-        """Choose where to leave a sentence that has `left` tokens to go, unless at its end."""
+        """Choose where to leave a sentence that has `left` tokens to go, or None to read them all.
+
+        `size` is how many tokens the next place must share, and `shared` how many this one did.
+        """
         stretch *= 1 + _JITTER * (2 * self.random.random() - 1)
         # What is shared counts towards a copied run, so every run gets about the same length.
         wanted = max(1, int(stretch + size - shared + self.random.random()))
@@ -180,16 +180,16 @@ class Walker:
 
     def _context_size(self) -> int:
         size = self.order - 1
-        return (
-            sum(self.random.random() >= self.dropout for _ in range(size)) if self.dropout else size
-        )
+        if not self.dropout:
+            return size
+        return sum(self.random.random() >= self.dropout for _ in range(size))
 
     def _cross(
         self, at: int, step: int, size: int, least: int, near: int, most: int
     ) -> _Crossing | None:
-        """Cross after `near` tokens if possible, or else later, or else sooner.
+        """Cross after `near` tokens if possible, or else later, up to `most`, or else from `least`.
 
-        Waiting reaches more of the corpus, and copies more only where crossings are scarce.
+        Crossing later reaches more of the corpus, and copies more only where crossings are scarce.
         """
         near = max(near, least)
         if near > most:
@@ -215,15 +215,8 @@ def plan_walkers(
     scale = min(1, _LARGE_FROM / own.sentences) ** _SHRINK_EXPONENT + _TINY_BONUS * own.smallness
     stretch = (order - 1) * _TOKENS_PER_CONTEXT * max(0, 1 - 2 * chaos) * scale
     stretch, dropout = min(stretch, LONGEST_COPY * word_size * 2 / 3), max(0, 2 * chaos - 1)
-    first = Walker(
-        [own],
-        own.random,
-        order,
-        stretch,
-        dropout,
-        MAX_WORDS_EACH_WAY * word_size,
-        characters=word_size > 1,
-    )
+    max_tokens = MAX_WORDS_EACH_WAY * word_size
+    first = Walker([own], own.random, order, stretch, dropout, max_tokens, characters=word_size > 1)
     alone = [first, *(replace(first, order=lower) for lower in range(order - 1, 1, -1))]
     if own.size == everyone.size:
         return alone

@@ -24,7 +24,7 @@ from corpus_engine.ngrams.generate.natural.subcorpus import Subcorpus
 from corpus_engine.ngrams.generate.natural.topics import Spellings, cases
 from corpus_engine.ngrams.generate.natural.walker import (
     MAX_WORDS_EACH_WAY,
-    Path,
+    Route,
     Walker,
     plan_walkers,
 )
@@ -110,7 +110,7 @@ class Writer:
         judge = Judge(self._everyone, drafter, lead, length * drafter.word_size)
         if not (sentence := self._chooser.choose(opening, judge, whole.tail(FILTER_CONTEXT))):
             return False
-        order, first = sentence.path.order, sentence.path.spans[0].order
+        order, first = sentence.route.order, sentence.route.spans[0].order
         if not sentence.is_new:
             self.remarks.append(remarks.TOO_SMALL)
             # The corpus has little that is new, so spend less on each later sentence.
@@ -119,7 +119,7 @@ class Writer:
             self.remarks.append(remarks.backed_off(order, "to say something new"))
         elif isinstance(opening, AfterPrompt) and first < order:
             self.remarks.append(remarks.backed_off(first, "to follow the prompt"))
-        self.remarks += [remarks.BORROWED] * sentence.path.borrowed
+        self.remarks += [remarks.BORROWED] * sentence.route.borrowed
         whole.extend(sentence.draft)
         return True
 
@@ -141,9 +141,9 @@ class Chooser:
         for walker in self.walkers:
             best, new = None, set()
             for _ in range(self.rounds):
-                paths = self._paths(walker, opening, judge)
-                new |= {tuple(path.spans) for estimate, path in paths if estimate.copying == NEW}
-                best = self._best(paths, best, opening, judge, before)
+                routes = self._routes(walker, opening, judge)
+                new |= {tuple(route.spans) for estimate, route in routes if estimate.copying == NEW}
+                best = self._best(routes, best, opening, judge, before)
                 varied = len(new) >= min(_VARIED, self.rounds)
                 if best and varied and not best.flawed:
                     break
@@ -152,7 +152,7 @@ class Chooser:
             fallbacks += [best] if best else []
         if fresh := [sentence for sentence in fallbacks if sentence.is_new]:
             return walker.random.choice(fresh)
-        own_first = sorted(fallbacks, key=lambda found: (found.path.borrowed, found.cost.copying))
+        own_first = sorted(fallbacks, key=lambda found: (found.route.borrowed, found.cost.copying))
         return own_first[0] if own_first else self._word_by_word(opening, judge, before)
 
     def _word_by_word(self, opening: Opening, judge: Judge, before: str) -> Candidate | None:
@@ -162,29 +162,31 @@ class Chooser:
             loose = replace(
                 walker, order=1, stretch=0, max_tokens=max(1, walker.max_tokens >> attempt // 3)
             )
-            if best := self._best(self._paths(loose, opening, judge), None, opening, judge, before):
+            if best := self._best(
+                self._routes(loose, opening, judge), None, opening, judge, before
+            ):
                 return best
         return None
 
-    def _paths(self, walker: Walker, opening: Opening, judge: Judge) -> list[tuple[Cost, Path]]:
-        paths = filter(None, (opening.walk(walker) for _ in range(self.candidates)))
-        return sorted(((judge.estimate(path), path) for path in paths), key=itemgetter(0))
+    def _routes(self, walker: Walker, opening: Opening, judge: Judge) -> list[tuple[Cost, Route]]:
+        routes = filter(None, (opening.walk(walker) for _ in range(self.candidates)))
+        return sorted(((judge.estimate(route), route) for route in routes), key=itemgetter(0))
 
     def _best(
         self,
-        paths: list[tuple[Cost, Path]],
+        routes: list[tuple[Cost, Route]],
         best: Candidate | None,
         opening: Opening,
         judge: Judge,
         before: str,
     ) -> Candidate | None:
-        """Write out paths from the most promising down, until none that is left could win."""
-        for estimate, path in paths:
+        """Write out routes from the most promising down, until none that is left could win."""
+        for estimate, route in routes:
             if best and (
                 best.cost <= estimate or best.cost.copying == estimate.copying == MOSTLY_COPIED
             ):
                 break
-            found = judge.write(path, estimate, new_sentence=isinstance(opening, AtStart))
+            found = judge.write(route, estimate, new_sentence=isinstance(opening, AtStart))
             if found and (not best or found.cost < best.cost):
                 keeps_topic = not isinstance(opening, AroundTopic) or GIVEN in found.draft.orders
                 if keeps_topic and self.content_filter.allows(before + found.draft.text):
