@@ -1,3 +1,4 @@
+from itertools import accumulate
 from random import Random
 from typing import get_args
 
@@ -17,9 +18,11 @@ def trained(texts, order=3, tokens="chat"):
 def zipf(lines, seed=0, words=300):
     """Random lines in which the nth commonest word is n times as rare."""
     random, ranks = Random(seed), range(1, words + 1)
-    vocabulary, weights = [f"w{rank}" for rank in ranks], [1 / rank for rank in ranks]
+    vocabulary = [f"w{rank}" for rank in ranks]
+    totals = list(accumulate(1 / rank for rank in ranks))
     return [
-        " ".join(random.choices(vocabulary, weights, k=random.randint(1, 12))) for _ in range(lines)
+        " ".join(random.choices(vocabulary, cum_weights=totals, k=random.randint(1, 12)))
+        for _ in range(lines)
     ]
 
 

@@ -17,6 +17,10 @@ from corpus_engine.text.vocabulary import Vocabulary
 
 #: The order of text that the user gave.
 GIVEN = 0
+WORDS_IN_A_SENTENCE = 100
+# Bounds a text whose tokens keep gluing to each other and so never finish a word.
+_TOKENS_IN_A_WORD = 50
+_CHARACTERS_IN_A_WORD = 5
 
 
 @dataclass
@@ -44,7 +48,7 @@ class Draft:
         self.orders.append(order)
 
     def extend(self, other: "Draft") -> None:
-        """Add a sentence. With no punctuation to part the two, a line break does."""
+        """Add a sentence. With no punctuation to separate the two, a line break does."""
         if self.pieces:
             self.add(UNKNOWN, self._gap())
         self.prompt += other.prompt
@@ -94,12 +98,6 @@ class Draft:
         if ending and ending in STOPS + "…":
             return "" if ending in WIDE_STOPS else " "
         return "\n"
-
-
-WORDS_IN_A_SENTENCE = 100
-# Bounds a text whose tokens keep gluing to each other and so never finish a word.
-_TOKENS_IN_A_WORD = 50
-_CHARACTERS_IN_A_WORD = 5
 
 
 @dataclass(frozen=True)
@@ -173,7 +171,7 @@ class Drafter:
             full = draft.words == limit and (starts_word or word.isspace())
             if full or len(draft.tokens) >= limit * _TOKENS_IN_A_WORD:
                 break
-            # With no punctuation to part two sentences, a line break does.
+            # With no punctuation to separate two sentences, a line break does.
             gap = "\n" if ended and draft.words and last[-1].isalnum() else " "
             draft.add(token, joiner.add(word, glued, gap), order)
             draft.words += starts_word

@@ -15,7 +15,8 @@ from corpus_engine.ngrams.smoothing.estimators import predictor
 from corpus_engine.options import Estimator
 from corpus_engine.text.stream import END, START, TokenStream
 
-#: A token; whether it is glued, if the corpus shows that; and the order, if a stretch starts here.
+#: Each step is a token; whether it touches the one before, or None if the corpus does not show;
+#: and the order that drew it if it starts a stretch, or else None.
 Steps = Iterator[tuple[int, bool | None, int | None]]
 Sampler = Callable[[list[int]], Steps]
 

@@ -31,7 +31,7 @@ def grams(text):
 
 
 @given(st.lists(st.tuples(TEXTS, st.sampled_from("pq"), st.sampled_from([0, 9, 1e6]))), TEXTS)
-def test_tallies_count_the_messages_and_sessions_with_each_n_gram(messages, query):
+def test_it_counts_the_messages_and_sessions_with_each_n_gram(messages, query):
     messages += [("a", "p", 0), ("b", "q", 0)]
     store = PassageStore()
     store.add([Document(*message) for message in messages])

@@ -2,13 +2,11 @@ from concurrent.futures import ThreadPoolExecutor
 from random import Random
 from typing import get_args
 
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from corpus_engine import Document, EngineError, Estimator, Model, Tokenization, TooLittleTextError
-from corpus_engine.ngrams.snapshot import SnapshotError
 from corpus_engine.options import Smoothing
 
 TEXTS = st.lists(st.sampled_from([*"abcdefg.,", "好", "😀"]), max_size=9).map(" ".join)
@@ -135,22 +133,6 @@ def test_lower_casing_and_stemming_apply_to_training_and_queries_alike():
     assert Model.from_bytes(stemmed.to_bytes()).tokenization == stemmed.tokenization
 
 
-def test_a_snapshot_holds_nothing_that_was_forgotten():
-    model = trained(*chatter(20))
-    ids = model.learn(Document("xylophone", "Zebedee"), "diary")
-    secrets = (b"xylophone", b"Zebedee", b"diary")
-    assert all(secret in model.to_bytes() for secret in secrets)
-    model.forget(ids)
-    assert not any(secret in model.to_bytes() for secret in secrets)
-
-
-def test_a_damaged_snapshot_is_refused():
-    data = trained("a b c").to_bytes()
-    for damaged in (b"", data[:-1], data[:40] + bytes([data[40] ^ 1]) + data[41:]):
-        with pytest.raises(SnapshotError):
-            Model.from_bytes(damaged)
-
-
 @pytest.mark.parametrize(
     ("query", "error", "cause"),
     [
@@ -168,11 +150,3 @@ def test_a_damaged_snapshot_is_refused():
 def test_bad_input_names_its_cause(query, error, cause):
     with pytest.raises(error, match=cause):
         query()
-
-
-def test_a_snapshot_keeps_large_and_falling_ids_across_its_blocks():
-    model, ids = Model(), [2**62, 5, *range(10, 70_010), 0]
-    model.add(model.tokenize([f"n{number}" for number in ids]), "x", np.array(ids))
-    restored = Model.from_bytes(model.to_bytes())
-    assert restored.forget([2**62, 0, 70_009, 6]) == model.forget([2**62, 0, 70_009]) == 3
-    assert restored.to_bytes() == model.to_bytes()

@@ -44,7 +44,7 @@ def test_only_the_textbook_style_keeps_links_unasked():
     assert model.babble().text == "see now"
 
 
-def test_a_screen_that_stops_nothing_leaves_a_textbook_draw_alone():
+def test_a_filter_that_stops_nothing_leaves_a_textbook_draw_alone():
     model = trained(zipf(50))
     for words in (None, 30):
         options = {"style": "textbook", "words": words, "seed": 1}
@@ -57,7 +57,7 @@ def test_a_blocked_word_in_every_message_is_stepped_round():
         assert "darn" not in model.babble(seed=seed, forbidden=lambda text: "darn" in text).text
 
 
-def test_invented_words_are_screened():
+def test_invented_words_are_filtered():
     model = trained(RISKY, order=1)
     text = model.babble(style="invented", seed=0, forbidden=lambda text: "e" in text).text
     assert len(text.split()) == 8
@@ -79,7 +79,7 @@ def test_it_is_an_error_if_nothing_can_be_said(style):
         ({"about": "<@12>"}, "cannot use"),
     ],
 )
-def test_what_a_member_types_is_screened_too(options, remark):
+def test_what_a_member_types_is_filtered_too(options, remark):
     model = trained([*RISKY, "the darn cat"])
     result = model.babble(**options, seed=0, forbidden=lambda text: "darn" in text)
     assert "darn" not in result.text

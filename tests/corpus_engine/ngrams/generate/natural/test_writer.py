@@ -134,7 +134,7 @@ def test_like_keeps_to_an_author_who_has_said_enough(chat):
         assert remarks.BORROWED not in sample.remarks
 
 
-def test_like_leans_on_the_channel_for_one_who_has_not():
+def test_like_borrows_from_the_channel_for_one_who_has_not():
     model = trained([*CHAT, Document("Zounds, I think it is in the cellar again", "<@1>")])
     drawn = samples(model, like="<@1>")
     assert all(s.text.startswith("Zounds") and remarks.BORROWED in s.remarks for s in drawn)
