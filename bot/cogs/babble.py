@@ -26,6 +26,7 @@ from bot.cogs.responding import respond
 from bot.services.babbling import Wish
 from bot.services.hub import Services
 from bot.services.queries import Needs
+from bot.services.retractions import Shown
 from bot.views import babble as views
 from bot.views.reply import Reply
 from corpus_engine import Babble
@@ -48,6 +49,7 @@ class _Ticket(NamedTuple):
 
     request: _Request
     result: Babble
+    shown: Shown
     expires_at: float
 
 
@@ -120,18 +122,20 @@ class Babbler(commands.Cog):
             if not (ticket := self._ticket_for(click)):
                 return views.EXPIRED
             subject_of(click, given=ticket.request.given)  # refuses whoever could not have asked
+            if await self._services.retractions.is_retracted(ticket.shown):
+                return views.RETRACTED
             return views.how(ticket.result)
 
         await respond(click, work(), private=True)
 
     async def _fill(self, interaction: discord.Interaction, request: _Request) -> Reply:
         subject = subject_of(interaction, given=request.given)
-        answer = await self._services.babbling.babble(
+        answer, shown = await self._services.babbling.babble(
             interaction.user.id, subject, request.needs, request.wish
         )
         self._drop_expired()
         expires_at = self._services.clock() + _SECONDS_FOR_BUTTONS
-        self._tickets[interaction.id] = _Ticket(request, answer.value, expires_at)
+        self._tickets[interaction.id] = _Ticket(request, answer.value, shown, expires_at)
         return views.babble(answer, interaction.id)
 
     def _ticket_for(self, click: discord.Interaction) -> _Ticket | None:

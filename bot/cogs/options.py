@@ -6,6 +6,7 @@ A command declares the ones it takes, and the functions here read them from the 
 import asyncio
 import inspect
 from collections.abc import Callable
+from itertools import filterfalse
 from typing import Any, TypeVar
 
 import discord
@@ -15,6 +16,7 @@ from discord.app_commands import Namespace, Range
 from bot.cogs.access import access_of, home_of
 from bot.cogs.context import choices
 from bot.cogs.downloads import upload
+from bot.cogs.screening import censor_of
 from bot.errors import UserError
 from bot.services.naming import Naming
 from bot.services.queries import Needs, Subject
@@ -127,7 +129,8 @@ async def author_choices(
         names = await naming.offered(access_of(interaction, interaction.namespace.channel).scope)
     except UserError:
         return []
-    return await asyncio.to_thread(choices, names, typed)
+    censor = await censor_of(interaction)
+    return await asyncio.to_thread(choices, filterfalse(censor.forbids, names), typed)
 
 
 def estimator_of(interaction: discord.Interaction, default: Smoothing = "kneser-ney") -> Estimator:

@@ -12,9 +12,7 @@ from bot.cogs.errors import report
 from bot.cogs.options import Channel, described, subject_of
 from bot.cogs.responding import NETWORK_ERRORS, respond, send
 from bot.services.people import numbered
-from bot.services.queries import Answer
-from bot.services.quizzing import Game, Quizzing, Round
-from bot.storage.channels import Scope
+from bot.services.quizzing import Game, Played, Quizzing
 from bot.views import quiz as views
 from bot.views.reply import Reply
 from bot.views.text import clip
@@ -37,10 +35,9 @@ class Quiz(commands.Cog):
         """Play a guessing game against me and each other."""
 
         async def work() -> Reply:
-            subject = subject_of(interaction)
-            answer = await self._quizzing.round(subject, game)
-            buttons = _RoundView(interaction, self._quizzing, subject.scope, answer)
-            return views.question(answer, buttons, is_solo=buttons.is_solo)
+            played = await self._quizzing.round(subject_of(interaction), game)
+            buttons = _RoundView(interaction, self._quizzing, played)
+            return views.question(played.answer, buttons, is_solo=buttons.is_solo)
 
         await respond(interaction, work())
 
@@ -48,13 +45,11 @@ class Quiz(commands.Cog):
 class _RoundView(discord.ui.View):
     """A round in play. One that only its asker can see ends with their answer."""
 
-    def __init__(
-        self, asked: discord.Interaction, quizzing: Quizzing, scope: Scope, answer: Answer[Round]
-    ) -> None:
+    def __init__(self, asked: discord.Interaction, quizzing: Quizzing, played: Played) -> None:
         super().__init__(timeout=views.SECONDS_TO_ANSWER)
-        self._asked, self._answer = asked, answer
-        self._is_forgotten = partial(quizzing.is_forgotten, scope, answer.value)
-        self._name_for = partial(quizzing.player, scope)
+        self._asked, answer = asked, played.answer
+        self._standing = partial(quizzing.standing, played)
+        self._masked = partial(quizzing.masked, played.shown.subject.scope)
         self.is_solo = answer.private or asked.guild_id is None
         self._picks: dict[int, views.Pick] = {}
         for place, label in enumerate(numbered(answer.value.choices)):
@@ -91,16 +86,18 @@ class _RoundView(discord.ui.View):
     async def _pick(self, place: int, click: discord.Interaction) -> None:
         async def work() -> Reply:
             subject_of(click, given=self._asked.namespace)  # refuses whoever could not have asked
-            pick = views.Pick(await self._name_for(click.user.display_name), place)
-            choice = self._picks.setdefault(click.user.id, pick).choice
-            return views.locked_in(self._answer.value.choices[choice])
+            pick = self._picks.setdefault(click.user.id, views.Pick(click.user.display_name, place))
+            if answer := await self._standing():
+                return views.locked_in(answer.value.choices[pick.choice])
+            self.stop()
+            await self.on_timeout()
+            return views.FORGOTTEN
 
         if self.is_solo:
             self._picks[click.user.id] = views.Pick("You", place)
             await self._end(click)
-        elif await respond(click, work(), private=True) and await self._is_forgotten():
-            self.stop()
-            await self.on_timeout()
+        else:
+            await respond(click, work(), private=True)
 
     async def _end(self, click: discord.Interaction) -> None:
         self.stop()
@@ -108,6 +105,6 @@ class _RoundView(discord.ui.View):
         await send(click, await self._reveal())
 
     async def _reveal(self) -> Reply:
-        if await self._is_forgotten():
+        if not (answer := await self._standing()):
             return views.FORGOTTEN
-        return views.reveal(self._answer, self._picks.values())
+        return views.reveal(answer, await self._masked(list(self._picks.values())))

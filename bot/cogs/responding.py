@@ -11,6 +11,7 @@ import aiohttp
 import discord
 
 from bot.cogs.context import is_moderator
+from bot.cogs.screening import screened
 from bot.errors import UntrainedError, UserError
 from bot.services.fairness import Caller, caller
 from bot.views import guidance
@@ -69,6 +70,7 @@ async def respond(
 
 async def send(interaction: discord.Interaction, reply: Reply, *, private: bool = False) -> None:
     """Answer, or replace the earlier answer. A private reply never replaces a public one."""
+    reply = await screened(interaction, reply)
     fields = {name: value for name, value in vars(reply).items() if value}
     private |= fields.pop("private", False)
     if (

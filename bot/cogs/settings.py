@@ -13,6 +13,7 @@ from bot.cogs.access import scope_of
 from bot.cogs.context import MANAGERS
 from bot.cogs.forget import confirming
 from bot.cogs.responding import NETWORK_ERRORS, respond
+from bot.cogs.screening import VERBATIM
 from bot.errors import LearningOffError, UserError
 from bot.services.configuring import Change
 from bot.services.forgetting import Forgotten
@@ -39,6 +40,7 @@ class Preferences(commands.Cog):
         reply_chance="The percentage of this channel's messages that I answer unasked; 0 is off",
         block="Words or phrases never to learn or say in this server, parted by commas",
         unblock="Words or phrases to allow again",
+        allow_slurs="Let me say slurs that I have learned in this server; off at first",
         retention_days="Erase this server's messages once they are this old; 0 keeps them",
         allow_forgotten="Let what /forget removed in this channel be learned again",
     )
@@ -50,17 +52,19 @@ class Preferences(commands.Cog):
         reply_chance: Range[float, 0, 100] | None = None,
         block: str | None = None,
         unblock: str | None = None,
+        allow_slurs: bool | None = None,
         retention_days: Range[int, 0, _MOST_DAYS] | None = None,
         allow_forgotten: bool = False,
     ) -> None:
-        """Show or change the order, consent, reply chance, blocked words and retention."""
-
+        """Show or change the order, consent, reply chance, blocked words, slurs and retention."""
+        interaction.extras[VERBATIM] = True  # a manager has to see which words are blocked
         change = Change(
             order=order,
             reply_chance=reply_chance,
             everyone=None if consent is None else consent == "everyone",
             block=block,
             unblock=unblock,
+            allow_slurs=allow_slurs,
             retention_days=retention_days,
             allow_forgotten=allow_forgotten,
         )

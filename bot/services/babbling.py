@@ -10,6 +10,7 @@ from bot.services.cleaning import conversation_in
 from bot.services.cooldowns import Cooldown
 from bot.services.naming import Naming
 from bot.services.queries import Answer, Needs, Queries, Subject
+from bot.services.retractions import Generated, Retractions, Shown, trace
 from bot.storage.channels import Scope
 from corpus_engine.ngrams.model import Model
 from corpus_engine.options import UNSMOOTHED, Estimator, Style
@@ -31,9 +32,12 @@ class Wish:
 
 
 class Babbling:
-    def __init__(self, queries: Queries, naming: Naming, clock: Callable[[], float]) -> None:
+    def __init__(
+        self, queries: Queries, naming: Naming, retractions: Retractions, clock: Callable[[], float]
+    ) -> None:
         self._queries = queries
         self._naming = naming
+        self._retractions = retractions
         self._requests = Cooldown(clock, seconds=2, burst=20)
         self._mentions = Cooldown(clock, seconds=10, burst=5)
         self._interjections = Cooldown(clock, seconds=60)
@@ -41,28 +45,36 @@ class Babbling:
 
     async def babble(
         self, user_id: int, subject: Subject, needs: Needs, wish: Wish
-    ) -> Answer[Babble]:
+    ) -> tuple[Answer[Babble], Shown]:
         if seconds := self._requests.wait(user_id):
             raise UserError(f"Let me catch my breath. Try again in {math.ceil(seconds)} s.")
         async with self._queries.room_for(subject):
             return await self._babble(subject, needs, wish)
 
-    async def _babble(self, subject: Subject, needs: Needs, wish: Wish) -> Answer[Babble]:
+    async def _babble(
+        self, subject: Subject, needs: Needs, wish: Wish
+    ) -> tuple[Answer[Babble], Shown]:
         # Only a smoothed model is sampled from counts.
         is_smoothed = wish.estimator.smoothing != "none"
         is_heavy = is_smoothed or wish.style not in (None, "natural")
+        needs = replace(needs, heavy=is_heavy, counted=is_smoothed)
+        version = await self._retractions.version(subject)
         checked, name = await self._queries.check(subject), None
         if wish.like and not checked.reading:
             key = (await self._naming.find(subject.scope, wish.like)).key
             name = (await self._naming.current(subject.scope, [key]))[key]
             wish = replace(wish, like=key)
 
+        runs: list[int] | None = None
+
         def question(model: Model) -> Babble:
+            nonlocal runs
             result = model.babble(**vars(wish), forbidden=checked.forbidden, safe=True)
+            runs = trace(model, result.text, wish.prompt)
             return replace(result, like=name or result.like)
 
-        needs = replace(needs, heavy=is_heavy, counted=is_smoothed)
-        return await self._queries.ask_checked(checked, needs, question)
+        answer = await self._queries.ask_checked(checked, needs, question)
+        return answer, Shown(subject, answer.value.text, version, Generated(needs, runs))
 
     def may_answer_mention(self, user_id: int) -> bool:
         return not self._mentions.wait(user_id)

@@ -1,4 +1,4 @@
-"""What a manager can change: learning, consent, blocked words, retention, order and replies."""
+"""What a manager can change: learning, consent, blocked words, slurs, retention, order, replies."""
 
 import re
 from collections.abc import Callable
@@ -28,6 +28,7 @@ class Change:
     block: str | None = None
     unblock: str | None = None
     retention_days: int | None = None
+    allow_slurs: bool | None = None
     allow_forgotten: bool = False
 
 
@@ -60,6 +61,7 @@ class Configuring:
         for_guild = _given(
             everyone=change.everyone,
             retention_days=change.retention_days,
+            allow_slurs=change.allow_slurs,
             blocked=as_json(wanted) if wanted != blocked else None,
         )
         if for_guild and scope.guild_id:

@@ -20,6 +20,7 @@ from bot.services.privacy import Privacy
 from bot.services.queries import Queries
 from bot.services.quizzing import Quizzing
 from bot.services.rereading import Archive
+from bot.services.retractions import Retractions
 from bot.services.sweeping import Sweeper
 from bot.services.training import Training
 from bot.services.workers import Workers
@@ -54,9 +55,10 @@ class Services:
         self.history = History(store, inbox, importer, archive)
         self.queries = Queries(store, cache, workers, files, inbox)
         self.naming = naming = Naming(store, archive, clock)
-        self.babbling = Babbling(self.queries, naming, clock)
+        self.retractions = retractions = Retractions(store, inbox, self.queries)
+        self.babbling = Babbling(self.queries, naming, retractions, clock)
         self.guessing = Guessing(self.queries, cache, workers, naming)
-        self.quizzing = Quizzing(store, workers, inbox, self.queries, self.guessing, naming)
+        self.quizzing = Quizzing(store, workers, retractions, self.queries, self.guessing, naming)
         self.training = Training(store, cache, workers, files, importer, inbox)
         self.forgetting = Forgetting(store, cache, self._sweeper, inbox, self.history)
         self.privacy = Privacy(store, workers, self._sweeper, inbox, self.forgetting)

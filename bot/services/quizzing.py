@@ -4,18 +4,18 @@ import re
 from dataclasses import dataclass, replace
 from functools import partial
 from random import Random
-from typing import Literal
+from typing import Literal, NamedTuple, TypeVar
 
 from bot.errors import UserError
 from bot.services.authorship import Authorship
 from bot.services.cleaning import conversation_in
 from bot.services.guessing import Guessing
-from bot.services.inbox import Inbox
 from bot.services.masking import Censor
 from bot.services.naming import Naming
 from bot.services.policy import policies_of
 from bot.services.queries import Answer, CheckedSubject, Needs, Queries, Subject
 from bot.services.resident import keyed
+from bot.services.retractions import Generated, Retractions, Shown, trace
 from bot.services.sieve import writers
 from bot.services.workers import Workers
 from bot.storage.channels import Scope
@@ -28,6 +28,7 @@ from corpus_engine.ngrams.model import Model
 from corpus_engine.text.unsafe import unsafe_spans
 
 Game = Literal["Who said it?", "Human or bot?"]
+_Value = TypeVar("_Value")
 HUMAN, BOT = "Human", "Bot"
 
 _DRAWS, _CHOICES, _TRIES = 200, 4, 10
@@ -44,8 +45,15 @@ class Round:
     truth: int
     guess: int | None = None
     confidence: float = 0
-    #: The row of a real message.
-    row: int | None = None
+
+
+class Played(NamedTuple):
+    """A round, and what its reveal has to check again."""
+
+    answer: Answer[Round]
+    shown: Shown
+    #: The key of each choice that is an author.
+    authors: list[str]
 
 
 class Quizzing:
@@ -53,38 +61,47 @@ class Quizzing:
         self,
         store: Store,
         workers: Workers,
-        inbox: Inbox,
+        retractions: Retractions,
         queries: Queries,
         guessing: Guessing,
         naming: Naming,
     ) -> None:
         self._store = store
         self._workers = workers
-        self._inbox = inbox
+        self._retractions = retractions
         self._queries = queries
         self._guessing = guessing
         self._naming = naming
         self._random = Random()
 
-    async def round(self, subject: Subject, game: Game | None) -> Answer[Round]:
+    async def round(self, subject: Subject, game: Game | None) -> Played:
         """With no game chosen, it is "Who said it?" wherever there are authors to choose from."""
+        version = await self._retractions.version(subject)
         checked = await self._queries.check(subject)
         drawn = await self._quotable(checked)
         has_authors = len({item.author for item in drawn.documents} - {None}) > 1
         if game == "Human or bot?" or not (game or has_authors):
-            return await self._human_or_bot(checked, drawn)
+            return await self._human_or_bot(checked, drawn, version)
         drawn = drawn.where(lambda item: bool(item.author) and _is_fair(item.text))
-        found, _ = await self._guessing.with_model(subject.scope, partial(self._who_said_it, drawn))
+        choose = partial(self._who_said_it, drawn)
+        (found, row), _ = await self._guessing.with_model(subject.scope, choose)
         names = await self._naming.current(subject.scope, found.choices)
-        return checked.answer(replace(found, choices=list(names.values())))
+        answer = checked.answer(replace(found, choices=list(names.values())))
+        return Played(answer, Shown(subject, found.text, version, row), found.choices)
 
-    async def player(self, scope: Scope, name: str) -> str:
-        """Return a player's name as it may be shown."""
-        return Censor(await self._store.preferences.of(scope)).masked(name)
+    async def standing(self, played: Played) -> Answer[Round] | None:
+        """Return a round as it may be shown now, or None if its text may not be."""
+        answer, shown, authors = played
+        if await self._retractions.is_retracted(shown):
+            return None
+        if not authors:
+            return answer
+        names = await self._naming.current(shown.subject.scope, authors)
+        choices = await self.masked(shown.subject.scope, list(names.values()))
+        return replace(answer, value=replace(answer.value, choices=choices))
 
-    async def is_forgotten(self, scope: Scope, found: Round) -> bool:
-        await self._inbox.before_answering(scope.channel_id)
-        return found.row is not None and not await self._store.documents.holds(found.row)
+    async def masked(self, scope: Scope, value: _Value) -> _Value:
+        return Censor(await self._store.preferences.of(scope)).masked(value)
 
     async def _quotable(self, checked: CheckedSubject) -> Page:
         """Draw documents at random, from those that may be shown."""
@@ -117,7 +134,7 @@ class Quizzing:
         policy = (await policies_of(self._store, [scope], members))[scope.channel_id]
         return page.where(lambda item: policy.has_consent(int(item.author_id or 0)))
 
-    async def _who_said_it(self, drawn: Page, authorship: Authorship) -> Round:
+    async def _who_said_it(self, drawn: Page, authorship: Authorship) -> tuple[Round, int]:
         held = await self._workers.run(partial(writers, list(authorship.documents.values())))
         known = {author for (author, _), total in held.items() if total > 1}
         drawn = drawn.where(lambda item: item.author in known)
@@ -130,27 +147,31 @@ class Quizzing:
             if document.author in keys:
                 best = ranking[0]
                 places = (keys.index(document.author), keys.index(best.author))
-                return Round("Who said it?", document.text, keys, *places, best.probability, row)
+                return Round("Who said it?", document.text, keys, *places, best.probability), row
         raise _too_little("messages by two or more authors")
 
-    async def _human_or_bot(self, checked: CheckedSubject, drawn: Page) -> Answer[Round]:
+    async def _human_or_bot(self, checked: CheckedSubject, drawn: Page, version: object) -> Played:
         """Both are prepared, so that neither a refusal nor a delay tells which it is."""
 
-        def invent(model: Model) -> str:
+        needs = Needs(counted=False)
+
+        def invent(model: Model) -> tuple[str, list[int] | None]:
             for _ in range(_TRIES):
                 made = model.babble(forbidden=checked.forbidden)
                 if made.copied_run < made.tokens and _is_fair(made.text):
-                    return made.text
+                    return made.text, trace(model, made.text)
             raise _too_little("text")
 
-        invented = (await self._queries.ask_checked(checked, Needs(counted=False), invent)).value
+        invented, runs = (await self._queries.ask_checked(checked, needs, invent)).value
         row, real = await self._workers.run(partial(_sentence_as_long_as, invented, drawn))
         is_real = self._random.random() < 0.5
         found = Round(
             "Human or bot?", real if is_real else invented, [HUMAN, BOT], int(not is_real)
         )
-        answer = checked.answer(found)
-        return replace(answer, value=replace(found, row=row if is_real else None))
+        # A blocked word anywhere in a message hides all of it.
+        text = drawn.documents[drawn.ids.index(row)].text if is_real else invented
+        shown = Shown(checked.subject, text, version, row if is_real else Generated(needs, runs))
+        return Played(replace(checked.answer(found), value=found), shown, [])
 
 
 def _sentence_as_long_as(invented: str, drawn: Page) -> tuple[int, str]:

@@ -23,6 +23,7 @@ class ChannelSettings(msgspec.Struct, frozen=True, array_like=True):
     everyone: bool = False
     blocked: tuple[str, ...] = ()
     retention_days: int = 0
+    allow_slurs: bool = False
 
 
 _decode = msgspec.json.Decoder(list[ChannelSettings], strict=False).decode
@@ -41,7 +42,8 @@ class Preferences:
             """SELECT json_group_array(json_array(
                    value ->> 0, value ->> 1, live_source, coalesce(learning, 0), missed_from,
                    ngram_order, coalesce(reply_chance, 0), coalesce(everyone, 0),
-                   json(coalesce(blocked, '[]')), coalesce(retention_days, 0)))
+                   json(coalesce(blocked, '[]')), coalesce(retention_days, 0),
+                   coalesce(allow_slurs, 0)))
                FROM jsonb_each(?) LEFT JOIN channels ON channels.id = value ->> 0
                LEFT JOIN guilds ON guilds.id = value ->> 1""",
             as_json([(scope.channel_id, scope.guild_id) for scope in scopes]),

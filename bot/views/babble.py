@@ -11,6 +11,7 @@ from corpus_engine.results import Babble
 
 AGAIN_BUTTON, HOW_BUTTON = "smarg:again:", "smarg:how:"
 EXPIRED = Reply("Those buttons have expired. Run `/babble` for a new one.")
+RETRACTED = Reply("Text that this may have come from has since been forgotten or blocked.")
 _STRETCHES_LIMIT = 3000
 
 

@@ -13,7 +13,7 @@ from corpus_engine.authors.results import CAVEAT
 from corpus_engine.wording import percent
 
 SECONDS_TO_ANSWER = 30
-FORGOTTEN = Reply("The message in this round has since been forgotten, so the round is off.")
+FORGOTTEN = Reply("This round is off: its text has since been forgotten or blocked.")
 ANSWERED = Reply("You have already answered.")
 NOT_YOURS = Reply("Only whoever started the round can end it early.")
 
@@ -39,7 +39,7 @@ def reveal(answer: Answer[Round], picks: Collection[Pick]) -> Reply:
     found = answer.value
     truth = short(found.choices[found.truth], 100)
     if found.guess is None:
-        outcome = "**I made that up.**" if found.row is None else "**A human wrote that.**"
+        outcome = "**I made that up.**" if found.truth else "**A human wrote that.**"
         winners, losers = "Beat the model", "Fooled"
     else:
         guess = short(found.choices[found.guess], 100)

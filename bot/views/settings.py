@@ -30,6 +30,7 @@ def settings(chosen: ChannelSettings, *, is_on: bool, is_opening: bool) -> Reply
         "\n__In this server__",
         f"**Consent:** {'everyone who has not left' if is_open else 'members who joined'}",
         f"**Retention:** {counted(days, 'day') if days else 'until forgotten'}",
+        f"**Slurs:** {'allowed' if chosen.allow_slurs else 'screened out'}",
         "**Blocked:** ",
     ]
     text = "\n".join(lines)
