@@ -1,4 +1,4 @@
-"""Two corrections to discord.py 2.7's handling of the gateway. Both reach into its insides."""
+"""Corrections to discord.py 2.7's handling of the gateway. They reach into its insides."""
 
 from typing import Any
 
@@ -18,7 +18,8 @@ _BACKOFF_EXPONENT = 4
 class GatewayBot(commands.AutoShardedBot):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
-        self._connection.parsers["INTERACTION_CREATE"] = self._parse_interaction
+        parsers = {"INTERACTION_CREATE": self._parse_interaction, "READY": self._parse_ready}
+        self._connection.parsers.update(parsers)
 
     async def launch_shard(
         self, gateway: yarl.URL, shard_id: int, *, initial: bool = False
@@ -27,6 +28,14 @@ class GatewayBot(commands.AutoShardedBot):
         shard = self.shards[shard_id]._parent
         shard.reconnect = _Resumer(shard).reconnect  # type: ignore[method-assign]
         shard._backoff._max = _BACKOFF_EXPONENT
+
+    def _parse_ready(self, data: Any) -> None:
+        """A new session lists its servers, but discord.py keeps any that have gone meanwhile."""
+        listed = {int(guild["id"]) for guild in data["guilds"]}
+        for guild in self.guilds:
+            if guild.shard_id == data["shard"][0] and guild.id not in listed:
+                self._connection.parse_guild_delete({"id": guild.id})
+        self._connection.parse_ready(data)
 
     def _parse_interaction(self, data: Any) -> None:
         """Keep an interaction's real channel, which discord.py swaps for any cached stand-in."""

@@ -7,6 +7,7 @@ import pytest
 from tests.fake_discord import failures
 from tests.fake_discord.process import started
 from tests.fake_discord.server import FakeDiscord
+from tests.fake_discord.world import GUILD_ID
 from tests.faults import helpers
 from tests.faults.helpers import MEMBER, PATIENCE, lines, totals, totals_of
 
@@ -49,3 +50,12 @@ async def test_an_expired_session_is_replaced_and_the_newest_messages_are_checke
     await helpers.until(discord.gateway.connected.is_set)
     await helpers.until_it_holds(discord, 1, TEXTS[:-1])
     assert discord.gateway.identifies == 2
+
+
+async def test_a_removal_between_two_sessions_is_noticed(outage):
+    discord, _ = outage
+    async with discord.gateway.down():
+        discord.gateway.forget_sessions()
+        discord.world.without_bot.add(GUILD_ID)
+    await helpers.until(discord.gateway.connected.is_set)
+    assert "A manager can add me" in await discord.ask("train text", text="words")
