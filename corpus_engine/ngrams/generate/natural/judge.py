@@ -106,26 +106,26 @@ class Judge:
         text, most = "".join(draft.pieces), self.drafter.words or math.inf
         if not text.strip() or draft.words > most or not (draft.words > 0 or draft.prompt):
             return None
-        repeats = _repeats(drawn, 2 * self.drafter.word_size)
+        size, repeats = route.size, _repeats(drawn, 2 * self.drafter.word_size)
         copying = self._copying(draft, run, repeats)
         flaws = (
-            _UNFINISHED * (len(drawn) < route.size or not route.complete)
+            _UNFINISHED * (len(drawn) < size or not route.complete)
             + _REPAIRED * min(lost, 3)
             + _REPEATING * min(repeats, 4)
             + _SYMBOLS * max(0, _share_of_symbols(text) - _SYMBOLS_IN_PROSE)
-            + _TOO_SHORT * max(0, self._fewest_words - draft.words)
+            + _TOO_SHORT * max(0, min(_FEWEST_WORDS, most) - draft.words)
             + _BROKEN_EMOJI * self._breaks_an_emoji(route)
         )
         dangling = sum(
             cost * len(pattern.findall(text, concurrent=False)) for pattern, cost in _DANGLING
         )
         # In a tiny corpus, a word's length shows how plain it is better than its count does.
-        wordiness = len(text) / route.size / _PLAIN_WORD_LENGTH
+        wordiness = len(text) / size / _PLAIN_WORD_LENGTH
         long_words = self.corpus.smallness * _LONG_WORDS * max(0, math.log(wordiness))
         is_flawed = copying != NEW or flaws >= _FLAWED_FROM
         # Doubled for a flawed candidate, or short words alone could make up for the flaw.
         long_words *= 1 + is_flawed
-        penalty = estimate.penalty + flaws + dangling / route.size + long_words
+        penalty = estimate.penalty + flaws + dangling / size + long_words
         return Candidate(draft, route, Cost(copying, penalty), is_flawed)
 
     def _copying(self, draft: Draft, run: int, repeats: int) -> int:
@@ -142,13 +142,9 @@ class Judge:
         cuts = (route.spans[0].start, route.spans[-1].end)
         return any(splits_an_emoji(self.corpus.stream, cut) for cut in cuts)
 
-    @property
-    def _fewest_words(self) -> int:
-        return min(_FEWEST_WORDS, self.drafter.words or _FEWEST_WORDS)
-
     def _is_copied(self, run: int, size: int, marks: int = 0) -> bool:
         """Whether a copied run is too much of `size` tokens, which end in `marks` punctuation."""
-        if self._fewest_words < _FEWEST_WORDS:
+        if self.drafter.words and self.drafter.words < _FEWEST_WORDS:
             return False  # almost any text this short has been said before
         most = min(_MOST_COPIED * (len(self.lead) + size), LONGEST_COPY * self.drafter.word_size)
         return run > most or run >= len(self.lead) + size - marks > 0
