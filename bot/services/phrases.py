@@ -19,6 +19,8 @@ _WORD = regex.compile(
     regex.VERSION1,
 )
 _INVISIBLE = regex.compile(r"\p{Cf}")
+# Normalising sorts a letter's accents in quadratic time, and no language has this many.
+_PILED_MARKS = regex.compile(r"[\p{M}\uff9e\uff9f]{30}\K[\p{M}\uff9e\uff9f]+")
 # Enough to pass over most words unhashed, and too little to tell which word was meant.
 _HINTS = 4096
 _CHUNKS_REMEMBERED = 50_000
@@ -26,7 +28,7 @@ _CHUNKS_REMEMBERED = 50_000
 
 def words_of(text: str) -> list[str]:
     if not text.isascii():
-        text = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
+        text = _INVISIBLE.sub("", unicodedata.normalize("NFKC", _PILED_MARKS.sub("", text)))
     return _WORD.findall(text.casefold())
 
 

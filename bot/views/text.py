@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import accumulate
 
 CONTENT_LIMIT, FIELD_LIMIT = 2000, 1024
 
@@ -50,7 +51,9 @@ def quote(text: str, limit: int = 500) -> str:
 
 def listing(items: Sequence[str], total: int, separator: str, limit: int) -> str:
     """Join as many items as fit, and say how many of `total` are left out."""
-    for shown in range(len(items), 0, -1):
+    widths = accumulate(length(item) + length(separator) for item in items)
+    fitting = sum(width <= limit + length(separator) for width in widths)
+    for shown in range(fitting, 0, -1):
         rest = [f"and {total - shown:,} more"] if shown < total else []
         if length(text := separator.join([*items[:shown], *rest])) <= limit:
             return text

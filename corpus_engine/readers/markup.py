@@ -13,7 +13,7 @@ from corpus_engine.readers.reading import Reading
 from corpus_engine.readers.tags import name_of, pieces
 
 _HTML = re.compile(r"<!doctype html|<html\b|\A<(?:head|body)\b", re.IGNORECASE)
-_FIRST_TAG = re.compile(r"<(\?xml|!doctype|[a-z][\w:-]*)[^<>]*>", re.IGNORECASE)
+_FIRST_TAG = re.compile(r"<(\?xml|!doctype|[a-z][\w:-]*+)[^<>]*+>", re.IGNORECASE)
 _CHAT_CLASS = re.compile(r"""\sclass=["']?(?:chatlog|message (?:default|service))""")
 _ENTITY = re.compile(r"(&#?\w{1,32};?)")
 _BLANK_LINE = re.compile(r"\n\s*\n")

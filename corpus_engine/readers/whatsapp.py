@@ -18,7 +18,7 @@ _LOG_LEVELS = {"DEBUG", "INFO", "WARN", "WARNING", "ERROR", "FATAL"}
 
 # iOS marks its own words with a direction mark. Android's have to be known, language by language.
 _ANDROID_MEDIA = re.compile(
-    r"<[^\W\d][^<>]{3,40}>|(?:[A-Z]{3}-\d{8}-WA\d+\.\w+|.+\.vcf) \(.+\)"
+    r"<[^\W\d][^<>]{3,40}>|(?>[A-Z]{3}-\d{8}-WA\d+\.\w+ \(|.+?\.vcf \().+\)"
     r"|.+\.\w{2,5} \((?:file attached|Datei angehängt|archivo adjunto|fichier joint"
     r"|arquivo anexado|file allegato|bestand bijgevoegd|файл добавлен)\)"
 )
@@ -40,12 +40,14 @@ _ANDROID_WORDS = {"null": MEDIA} | {
 }
 _NAME = r"(?:([^:\n]*+.*?):(?:[ \xa0]|$)|)"
 _PLACE = re.compile(
-    r"\S+ ?: https://maps\.google\.com/\?q=\S+|.+[:\n] ?https://foursquare\.com/v/\S+", re.DOTALL
+    r"\S+ ?: https://maps\.google\.com/\?q=\S+|(?>.+[:\n] ?https://foursquare\.com/v/\S)\S*",
+    re.DOTALL,
 )
 _EDITED = re.compile(
-    rf" (?:[{MARKS}]<[^<>]+>|<[^<>]*\b(?:edit[eaó]|bearbeitet|modifi|bewerkt|изменено)[^<>]*>)$"
+    rf" (?:[{MARKS}]<[^<>]+>"
+    r"|<(?=[^<>]*+>$)[^<>]*\b(?:edit[eaó]|bearbeitet|modifi|bewerkt|изменено)[^<>]*>)$"
 )
-_OPEN_QUOTE = re.compile(r'[^"]*(?:"[^"]*"[^"]*)*"[^"]*|.*(?:“[^”]*|„[^“”]*|«[^»]*)')
+_OPEN_QUOTE = re.compile(r'[^"]*(?:"[^"]*"[^"]*)*"[^"]*|.*(?:“[^“”]*|„[^„“”]*|«[^«»]*)')
 
 
 class _Dialect(NamedTuple):

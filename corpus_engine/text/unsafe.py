@@ -14,6 +14,7 @@ _UNSAFE = regex.compile(
     regex.VERBOSE | regex.IGNORECASE,
 )
 _CLUE = regex.compile(r"@|://|\.\w")
+_MAX_PASSES = 8
 
 
 def unsafe_spans(text: str) -> list[tuple[int, int]]:
@@ -24,7 +25,14 @@ def unsafe_spans(text: str) -> list[tuple[int, int]]:
 
 
 def without_unsafe(text: str) -> str:
-    while spans := unsafe_spans(text):
-        for start, end in reversed(spans):
-            text = text[:start] + text[end:].removeprefix(" " * text[:start].endswith(" "))
-    return text.strip()
+    """Closing a gap can make a new ping. A text built to do so again and again is dropped."""
+    for _ in range(_MAX_PASSES):
+        if not (spans := unsafe_spans(text)):
+            return text.strip()
+        edges = [0, *(edge for span in spans for edge in span), len(text)]
+        kept = [text[: edges[1]]]
+        for start, end in zip(edges[2::2], edges[3::2], strict=True):
+            piece = text[start:end].removeprefix(" " * kept[-1].endswith(" "))
+            kept += filter(None, [piece])
+        text = "".join(kept)
+    return ""

@@ -22,5 +22,9 @@ def test_their_lookalikes_stay(text):
     assert unsafe_spans(text) == []
 
 
+def test_a_text_built_to_make_ping_after_ping_is_dropped():
+    assert without_unsafe("hi " + "@he" * 50 + "@here" + "re" * 50) == ""
+
+
 def test_a_link_leaves_the_punctuation_after_it():
     assert without_unsafe("(https://example.com), 看https://example.com。好") == "(), 看。好"

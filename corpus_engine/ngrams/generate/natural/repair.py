@@ -1,5 +1,7 @@
 """Repairing a draft: deleting pings, links, unpaired marks and stray punctuation."""
 
+from itertools import count
+
 import regex
 
 from corpus_engine.ngrams.generate.draft import Draft
@@ -8,10 +10,12 @@ from corpus_engine.text.patterns import UNSPACED
 from corpus_engine.text.unsafe import unsafe_spans
 
 # Punctuation, a quote's > or a heading's # at the start.
-_STRAY_START = regex.compile(r"(?:\s|[,.;:!?>#=–—-]++(?=\s)|[,，、。]|-{2,}|>(?![:._]))++")
+_STRAY_START = regex.compile(r"(?:\s|[,.;:!?>#=–—-]{1,40}+(?=\s)|[,，、。]|-{2,}|>(?![:._]))++")
 _DOUBLED = regex.compile(r"(?<=\s)\s+|(?<=[,;:]),+")
 # Matched backwards. A colon may be part of an emoji or a face.
 _STRAY_END = regex.compile(r"(?r)(?:[\s,;，、；：—\\]|(?<![\d(D]|:[\w+-]{2,32}):|\s[-–]|-{2,})++")
+# A sentence that is still not repaired was built to nest, and is given up.
+_MAX_PASSES = 20
 
 
 def repair(draft: Draft) -> int:
@@ -19,14 +23,14 @@ def repair(draft: Draft) -> int:
     fixed, before, closers = len(draft.prompt), draft.text, ""
     text = before
     # One deletion can bring two halves of a link together, or leave a pair of brackets empty.
-    while True:
+    for passes in count():
         spans = _after(fixed, unsafe_spans(text))
         if not spans:
             spans, closers = unpaired(text, fixed)
         spans = spans or _after(fixed, _stray(text, fixed))
         if not spans:
             break
-        _delete(draft, text, spans)
+        _delete(draft, text, spans if passes < _MAX_PASSES else [(fixed, len(text))])
         text = draft.text
     # Only spaces can be counted again. Words in a script with none were counted as tokens.
     unspaced = UNSPACED.search(text, concurrent=False)
