@@ -121,7 +121,7 @@ def spellings(pattern):
 @cache
 def characters_for(atom):
     try:
-        return list(dict.fromkeys(regex.findall(atom, ALPHABET + atom)))
+        return list(dict.fromkeys(filter(None, regex.findall(atom, ALPHABET + atom))))
     except regex.error:
         return []
 
