@@ -1,6 +1,6 @@
 """The real, encrypted process under load, against the loopback fake.
 
-Usage: python -m benchmarks.load CORPORA [large] [many] [fresh]
+Usage: python -m benchmarks.load CORPORA [large] [many] [fair] [fresh]
 
 A time runs from sending a command to its answer. Event-loop lag is the round trip of a WebSocket
 ping, and so includes the fake's own.
@@ -8,8 +8,12 @@ ping, and so includes the fake's own.
 
 import asyncio
 import gc
+import gzip
+import json
+import os
 import sys
 import time
+from collections import Counter
 from contextlib import asynccontextmanager
 from itertools import cycle, islice
 from pathlib import Path
@@ -32,6 +36,7 @@ EVERYDAY = [
     ("babble", {"about": "the"}),
     ("help", {}),
 ]
+BUSY_MESSAGES, BUSY_SECONDS = 200_000, 75
 
 
 def row(what, figure):
@@ -181,6 +186,69 @@ async def flood(discord, channels, texts):
     return len(texts) / (time.perf_counter() - start)
 
 
+def costliest(export):
+    """The slowest or largest form of each command that any member can use."""
+    chars, words = {"tokens": "chars", "order": 8}, {"order": 5}
+    file, lines = ("chat.jsonl.gz", export), ("lines.gz", gzip.compress(b"a\n" * 4_000_000))
+    return [
+        ("lab tune", chars),
+        ("babble", {"file": lines}),
+        ("babble", {"style": "invented", "words": 250, **words}),
+        ("lab compare", words),
+        ("whowrote", {"text": TEXT, "method": "perplexity"}),
+        ("perplexity", {"text": " ".join([TEXT] * 100)}),
+        ("lab tune", {"file": file, **words}),
+        ("babble", {"style": "textbook", "words": 250, **chars}),
+        ("lab authors", {}),
+        ("lab entropy", {"stem": 3, "other_file": file, **words}),
+        ("babble", {"smoothing": "good-turing", "words": 250, "lowercase": True, **words}),
+        ("lab reverse", {"text": " ".join([TEXT] * 12)}),
+        ("lab compare", chars),
+        ("whowrote", {"text": TEXT, "file": file}),
+        ("babble", {"words": 250, **chars}),
+        ("lab compare", {"corpus": "lighthouse", **chars}),
+        ("lab tune", {"classroom": True, **chars}),
+        *(("perplexity", {"stem": stem, **words}) for stem in (4, 5, 6)),
+    ]
+
+
+async def fair(chat, folder):
+    """One server keeps every costly command running at once, while another babbles."""
+    export = gzip.compress(growing.as_export(islice(growing.grown(chat, 130_000), 130_000)), 1)
+    rows = ({"author": item.author, "text": item.text} for item in chat[-BUSY_MESSAGES:])
+    past, commands, answered = "\n".join(map(json.dumps, rows)), costliest(export), Counter()
+
+    async def repeat(number, name, options):
+        while True:
+            # Each time as a new member, so that no member's own limits help.
+            await timed(discord, name, channel=channel, **options)
+            answered[number] += 1
+            await asyncio.sleep(0.1)
+
+    async with FakeDiscord() as discord:
+        _, (channel,) = await discord.add_server()
+        async with started(discord, folder) as bot:
+            await discord.ask("train library", "Learned", name="lighthouse")
+            asked = await discord.slash("train file", channel, file=("past.jsonl", past.encode()))
+            await asked.reply("Learned", 600)
+            await timed(discord, "babble")
+            gc.freeze()
+            async with background(discord, bot, EVERYDAY[:1], [1]) as memory:
+                loops = [asyncio.create_task(repeat(n, *item)) for n, item in enumerate(commands)]
+                failed, _ = await asyncio.wait(
+                    loops, timeout=BUSY_SECONDS, return_when=asyncio.FIRST_COMPLETED
+                )
+                for loop in loops:
+                    loop.result() if loop in failed else loop.cancel()
+            row(
+                "Costly commands answered",
+                f"{answered.total()}, of {len(answered)} kinds in {len(commands)}",
+            )
+            row("Memory at its peak", f"{max(memory):,.0f} MB")
+            row("Load average", f"{os.getloadavg()[0]:.1f}")
+            assert "Traceback" not in bot.output
+
+
 async def fresh(_, folder):
     for which in ("first", "second"):
         start = time.perf_counter()
@@ -193,7 +261,7 @@ async def fresh(_, folder):
 def main(corpora, *only):
     chat = growing.real_chat(corpora)
     print("| Measure | Result |\n|---|---|")
-    for scenario in (large, many, fresh):
+    for scenario in (large, many, fair, fresh):
         if scenario.__name__ in only or not only:
             with TemporaryDirectory() as folder:
                 try:

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import TypeVar
 
+from corpus_engine.time_limit import check_time
+
 _Item = TypeVar("_Item")
 
 
@@ -19,5 +21,6 @@ class Meter:
 
     def track(self, items: Iterable[_Item]) -> Iterator[_Item]:
         for item in items:
+            check_time()
             yield item
             self.done += 1

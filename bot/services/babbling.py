@@ -56,7 +56,8 @@ class Babbling:
     ) -> tuple[Answer[Babble], Shown]:
         # Only a smoothed model is sampled from counts.
         is_smoothed = wish.estimator.smoothing != "none"
-        is_heavy = is_smoothed or wish.style not in (None, "natural")
+        goes_through_the_text = wish.style == "textbook" and bool(wish.words or wish.like)
+        is_heavy = is_smoothed or wish.style == "invented" or goes_through_the_text
         needs = replace(needs, heavy=is_heavy, counted=is_smoothed)
         version = await self._retractions.version(subject)
         checked, name = await self._queries.check(subject), None

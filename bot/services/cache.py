@@ -1,13 +1,15 @@
-"""Which models stay in memory: the most recently used, within a budget."""
+"""Which models stay in memory: the most recently used, within a budget that servers share."""
 
 import asyncio
 from collections import OrderedDict
 from collections.abc import AsyncIterator, Hashable
-from contextlib import asynccontextmanager
-from itertools import islice
+from contextlib import asynccontextmanager, nullcontext
+from contextvars import Context
 from typing import Any, TypeVar
 
 from bot.logs import log_failure
+from bot.services.derived import Derived
+from bot.services.fairness import FairSemaphore, caller
 from bot.services.resident import Resident
 from bot.services.workers import Workers
 from bot.storage.store import Store
@@ -15,6 +17,8 @@ from corpus_engine.errors import EngineError
 
 _Kind = TypeVar("_Kind", bound=Resident[Any])
 _Key = tuple[Hashable, ...]
+# Of the budget, for one server's models apart from its latest, and for its derived ones.
+_SERVER_SHARE, _DERIVED_SHARE = 1 / 2, 1 / 8
 
 
 class ModelCache:
@@ -25,6 +29,8 @@ class ModelCache:
         self._residents: OrderedDict[_Key, Resident[Any]] = OrderedDict()
         self._sizes: dict[_Key, int] = {}
         self._recently_used: set[_Key] = set()
+        # A model's memory is not counted until it has loaded.
+        self._loads = FairSemaphore(per_server=2)
         self._eviction: asyncio.Task[None] | None = None
 
     @property
@@ -38,7 +44,7 @@ class ModelCache:
             channel_id, self._store, self._workers, *settings
         )
         assert isinstance(resident, kind)
-        self._residents[key] = resident
+        self._residents[key], resident.owner = resident, caller.get().server
         self._recently_used.add(key)
         return resident
 
@@ -48,14 +54,34 @@ class ModelCache:
     ) -> AsyncIterator[_Kind]:
         """Lend a current model to one task at a time, so concurrent requests share one load."""
         key, resident = (kind, channel_id, *settings), self.resident(kind, channel_id, *settings)
+        if kind is Derived:
+            self.trim_derived(sparing=key)
         try:
             async with _locked(resident):
-                await resident.refresh()
+                async with nullcontext() if resident.nbytes else self._loads.slot():
+                    await resident.refresh()
                 yield resident
         finally:
             self._sizes[key] = resident.nbytes
+            if kind is Derived:
+                self.trim_derived(sparing=key if self.nbytes <= self._budget else None)
             if self.nbytes > self._budget and (self._eviction is None or self._eviction.done()):
-                self._eviction = asyncio.create_task(self._evict())
+                # Not as the caller, behind whose other work it would then have to wait.
+                self._eviction = asyncio.create_task(self._evict(), context=Context())
+
+    def trim_derived(self, sparing: _Key | None = None) -> None:
+        """Let go of the calling server's derived models, oldest first, down to its share."""
+        server = caller.get().server
+        own = [
+            key
+            for key, resident in self._residents.items()
+            if isinstance(resident, Derived) and resident.owner == server and key != sparing
+        ]
+        held = sum(self._sizes.get(key, 0) for key in own)
+        for key in own:
+            if held > _DERIVED_SHARE * self._budget:
+                held -= self._sizes.get(key, 0)
+                self._let_go(key)
 
     async def drop(self, channel_id: int) -> None:
         """Let go of a channel's models without saving them."""
@@ -92,12 +118,25 @@ class ModelCache:
 
     async def _evict(self) -> None:
         while (excess := self._excess())[0] > 0:
-            older = islice(self._residents.items(), len(self._residents) - 1)
-            idle = (item for item in older if not item[1].users and item[0] != excess[1])
+            keys = (*self._over_share(), *list(self._residents)[:-1])
+            idle = (key for key in keys if not self._residents[key].users and key != excess[1])
             if not (oldest := next(idle, None)):
                 return
-            await _save(oldest[1])
-            self._let_go(oldest[0])
+            await _save(self._residents[oldest])
+            self._let_go(oldest)
+
+    def _over_share(self) -> list[_Key]:
+        """Return the models, oldest first, that take a server past its share."""
+        held: dict[int | None, int] = {}
+        over = []
+        for key, resident in reversed(self._residents.items()):
+            if (owner := resident.owner) not in held:
+                held[owner] = 0
+                continue
+            held[owner] += self._sizes.get(key, 0)
+            if held[owner] > _SERVER_SHARE * self._budget:
+                over.append(key)
+        return over[::-1]
 
     def _let_go(self, key: _Key) -> None:
         if key in self._residents and not self._residents[key].users:

@@ -1,6 +1,7 @@
 """Sharing something scarce between servers, so that none can keep the others waiting."""
 
 import asyncio
+import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from contextvars import ContextVar
@@ -26,7 +27,9 @@ class FairSemaphore:
     The queue for a slot therefore never holds a server's backlog, and servers take turns.
     """
 
-    def __init__(self, total: int, per_server: int, per_member: int | None = None) -> None:
+    def __init__(
+        self, *, per_server: int, per_member: int | None = None, total: int = sys.maxsize
+    ) -> None:
         self._total = asyncio.Semaphore(total)
         self._per_server, self._per_member = per_server, per_member or per_server
         self._servers: WeakValueDictionary[int | None, asyncio.Semaphore] = WeakValueDictionary()

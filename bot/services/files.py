@@ -22,7 +22,7 @@ QUESTION_LIMITS = ReadOptions(
 
 def reading_slots() -> FairSemaphore:
     """Limit how many files are in memory at once. The rest wait unread."""
-    return FairSemaphore(4, per_server=2, per_member=1)
+    return FairSemaphore(total=4, per_server=2, per_member=1)
 
 
 @dataclass(frozen=True)

@@ -8,25 +8,27 @@ from typing import Generic, TypeVar
 
 from bot.errors import UntrainedError, UserError
 from bot.services.cache import ModelCache
-from bot.services.derived import Derived, character_limit
+from bot.services.derived import Derived
+from bot.services.fairness import FairSemaphore
 from bot.services.files import Files, Upload, reading_slots
 from bot.services.inbox import Inbox
 from bot.services.language import Language
 from bot.services.masking import Censor
 from bot.services.planning import require_some
 from bot.services.policy import policy_of
-from bot.services.workers import Workers
+from bot.services.text_limit import TextLimit
+from bot.services.workers import BULK_BYTES, Workers
 from bot.storage.channels import Scope
 from bot.storage.store import Store
 from corpus_engine.chart import Chart
-from corpus_engine.document import newest
 from corpus_engine.ngrams.model import Model
 from corpus_engine.options import DEFAULT_ORDER, Tokenization
 from corpus_engine.readers.reading import Reading
+from corpus_engine.time_limit import time_limit
 
 _Value = TypeVar("_Value")
-#: Going through a whole model can double its memory, and any member can ask for that.
-MOST_BYTES_FOR_EXPERIMENTS = 50_000_000
+#: Of processor time: several times what the costliest question takes on ordinary text.
+SECONDS_FOR_A_QUESTION = 20
 
 
 @dataclass(frozen=True)
@@ -100,6 +102,7 @@ class Queries:
         self._files = files
         self._inbox = inbox
         self._readings = reading_slots()
+        self._costly = FairSemaphore(total=2, per_server=1)
 
     def room_for(self, subject: Subject) -> AbstractAsyncContextManager[None]:
         """Hold this from `check` to the answer: the cache does not count a corpus or a file."""
@@ -136,26 +139,34 @@ class Queries:
         tokenization, channel_id = needs.tokenization, checked.subject.scope.channel_id
         order = tokenization.check_order(needs.order or checked.order)
 
-        def answer(model: Model, is_partial: bool) -> Answer[_Value]:
+        limit = TextLimit.of(tokenization, order if needs.counted or needs.heavy else DEFAULT_ORDER)
+
+        def answer(model: Model, is_partial: bool = False) -> Answer[_Value]:
             usual, model.order = model.order, order
             try:
-                return checked.answer(question(model), is_partial=is_partial)
+                with time_limit(SECONDS_FOR_A_QUESTION):
+                    return checked.answer(question(model), is_partial=is_partial)
             finally:
                 model.order = usual
 
+        run, use = self._workers.run, self._cache.use
         if reading := checked.reading:
-            return await self._workers.run(
-                lambda: answer(*_model_of(reading, tokenization)), reading.size
-            )
-        is_kept = tokenization == Tokenization() and (order <= DEFAULT_ORDER or not needs.counted)
-        if is_kept and needs.heavy:
-            sources = await self._store.sources.ready(channel_id)
-            is_kept = sum(source.bytes for source in sources) <= MOST_BYTES_FOR_EXPERIMENTS
-        use = self._cache.use
-        lent = use(Language, channel_id) if is_kept else use(Derived, channel_id, tokenization)
-        async with lent as resident:
-            size = resident.size if needs.heavy or not is_kept else 0
-            return await self._workers.run(partial(answer, resident.model, resident.partial), size)
+            async with self._turn(cost := limit.cost(reading.size)):
+                self._make_room(cost)
+                return await run(lambda: answer(*limit.model_of({"": reading.documents})), cost)
+        is_usual = tokenization == Tokenization() and (order <= DEFAULT_ORDER or not needs.counted)
+        if is_usual and not needs.heavy:
+            async with use(Language, channel_id) as language:
+                return await run(partial(answer, language.model))
+        sources = await self._store.sources.ready(channel_id)
+        async with self._turn(cost := limit.cost(sum(source.bytes for source in sources))):
+            if is_usual and limit.may_hold(sources):
+                async with use(Language, channel_id) as language:
+                    if language.model.token_count <= limit.tokens:
+                        self._make_room(cost)
+                        return await run(partial(answer, language.model), cost)
+            async with use(Derived, channel_id, limit) as derived:
+                return await run(partial(answer, derived.model, derived.partial), cost)
 
     async def compute(self, subject: Subject, work: Callable[[], _Value]) -> Answer[_Value]:
         """Answer a question that needs no model."""
@@ -167,15 +178,16 @@ class Queries:
     ) -> Answer[_Value]:
         return replace(answer, chart=await self._workers.draw(partial(draw, answer.value)))
 
+    def _turn(self, cost: int) -> AbstractAsyncContextManager[None]:
+        """Costly questions wait their turn before they build a model, or lock one."""
+        return self._costly.slot() if cost > BULK_BYTES else nullcontext()
+
+    def _make_room(self, cost: int) -> None:
+        if cost > BULK_BYTES:
+            self._cache.trim_derived()
+
     async def _screened(self, subject: Subject) -> CheckedSubject:
         chosen = await self._store.preferences.of(subject.scope)
         censor = Censor(chosen)
         censor.check_typed(subject.typed)
         return CheckedSubject(subject, None, censor, chosen.order or DEFAULT_ORDER)
-
-
-def _model_of(reading: Reading, tokenization: Tokenization) -> tuple[Model, bool]:
-    """Also return whether any of the text was left out."""
-    model, limit = Model(tokens=tokenization), character_limit(tokenization)
-    model.learn(newest(reading.documents, limit))
-    return model, reading.size > limit

@@ -35,6 +35,8 @@ class Resident(ABC, Generic[_Model]):
         self.lock = asyncio.Lock()
         #: Tasks that hold the lock or wait for it.
         self.users = 0
+        #: The server or DM whose share of the cache it counts against.
+        self.owner: int | None = None
         #: The size of the channel's text, in bytes.
         self.size = 0
         #: Whether the model had to leave some of the text out.

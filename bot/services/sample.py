@@ -25,7 +25,8 @@ class Sample:
         # With some to spare, which move up when newer ones are removed.
         self._dated: list[_Dated] = []
         self._undated = Page([], [])
-        self._has_dropped_dated = False
+        #: The time and ID of the newest one that had to go. Nothing older is wanted after it.
+        self._cutoff: tuple[float, int] | None = None
         self._undated_seen, self._stride = 0, 1
 
     def add(self, page: Page) -> None:
@@ -36,12 +37,13 @@ class Sample:
             document = self._shortened(whole)
             if document.time is None:
                 undated.append((number, document))
-            else:
+            elif not self._cutoff or (document.time, number) > self._cutoff:
                 self._dated.append(_Dated(document.time, number, document))
         self._dated.sort()
-        if len(self._dated) > (kept := self._documents + self._documents // 10):
+        recent = [item.document for item in self._dated[-_with_spare(self._documents) :]]
+        if len(self._dated) > (kept := len(newest(recent, _with_spare(self._characters)))):
+            self._cutoff = self._dated[-kept - 1][:2]
             del self._dated[:-kept]
-            self._has_dropped_dated = True
         for number, document in undated[-self._undated_seen % self._stride :: self._stride]:
             self._undated.extend(Page([number], [document]))
         self._undated_seen += len(undated)
@@ -59,7 +61,11 @@ class Sample:
         were_all_dated = len(self._dated) - len(dated) == len(ids)
         self._dated = dated
         self._undated = Page([pair[0] for pair in undated], [pair[1] for pair in undated])
-        has_enough = len(dated) >= self._documents or not self._has_dropped_dated
+        has_enough = (
+            not self._cutoff
+            or len(dated) >= self._documents
+            or size_of([item.document for item in dated]) >= self._characters
+        )
         if self._stride == 1:
             self._undated_seen = len(undated)
         return has_enough and (were_all_dated or self._stride == 1)
@@ -70,10 +76,14 @@ class Sample:
         fitting = newest([item.document for item in recent], self._characters)
         chosen = dict(zip(*self._undated, strict=True))
         chosen |= {item.id: item.document for item in recent[len(recent) - len(fitting) :]}
-        is_partial = self._stride > 1 or self._has_dropped_dated or len(fitting) < len(self._dated)
+        is_partial = self._stride > 1 or bool(self._cutoff) or len(fitting) < len(self._dated)
         return chosen, is_partial
 
     def _shortened(self, document: Document) -> Document:
         """Cutting a whole book short leaves room for other authors' books."""
         limit = self._characters // 20
         return document if len(document.text) <= limit else newest([document], limit)[0]
+
+
+def _with_spare(limit: int) -> int:
+    return limit + limit // 10

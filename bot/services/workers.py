@@ -1,11 +1,15 @@
 """The threads that run the engine."""
 
 import asyncio
+import gc
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AsyncExitStack
+from functools import partial
 from typing import TypeVar
 
 from bot.services.fairness import FairSemaphore
+from bot.services.heap import trim_heap
 
 _Result = TypeVar("_Result")
 
@@ -16,14 +20,16 @@ HEAVY = BULK_BYTES + 1
 
 
 class _Pool(ThreadPoolExecutor):
-    """Threads of which one server may use only some at once."""
+    """Threads whose queue holds only so much of one server's work, so that servers take turns."""
 
-    def __init__(self, name: str, threads: int, per_server: int) -> None:
+    def __init__(self, name: str, threads: int, *limits: FairSemaphore) -> None:
         super().__init__(threads, name)
-        self._slots = FairSemaphore(threads, per_server)
+        self._limits = limits
 
     async def run(self, work: Callable[[], _Result]) -> _Result:
-        async with self._slots.slot():
+        async with AsyncExitStack() as stack:
+            for limit in self._limits:
+                await stack.enter_async_context(limit.slot())
             return await asyncio.get_running_loop().run_in_executor(self, work)
 
 
@@ -31,22 +37,28 @@ class Workers:
     """Bulk work has threads of its own, so it never takes the one that a command needs."""
 
     def __init__(self) -> None:
-        self._quick = _Pool("quick", threads=8, per_server=2)
-        self._bulk = _Pool("bulk", threads=2, per_server=1)
+        # Each thread that runs Python makes all the others wait longer for the GIL.
+        in_all = FairSemaphore(per_server=2)
+        self._quick = _Pool("quick", 8, in_all)
+        self._bulk = _Pool("bulk", 2, FairSemaphore(per_server=1), in_all)
         # Matplotlib draws one chart at a time, and keeps its fonts for each thread.
-        self._charts = _Pool("charts", threads=1, per_server=1)
-        self._downloads = _Pool("downloads", threads=4, per_server=1)
+        self._charts = _Pool("charts", 1, FairSemaphore(per_server=1), in_all)
+        self._downloads = _Pool("downloads", 4, FairSemaphore(per_server=1))
 
     async def run(self, work: Callable[[], _Result], size: int = 0) -> _Result:
         """Run work that goes through about `size` bytes of text."""
-        return await (self._bulk if size > BULK_BYTES else self._quick).run(work)
+        if size > BULK_BYTES:
+            # Each thread has a heap of its own, which would stay as large as it ever was.
+            return await self._bulk.run(partial(_then, work, trim_heap))
+        return await self._quick.run(work)
 
     def start(self, chore: Callable[[], None]) -> None:
         """Run bulk work that nobody waits for."""
         self._bulk.submit(chore)
 
     async def draw(self, work: Callable[[], _Result]) -> _Result:
-        return await self._charts.run(work)
+        # A figure is full of cycles, so dozens would pile up before a collection.
+        return await self._charts.run(partial(_then, work, partial(gc.collect, 1)))
 
     async def download(self, work: Callable[[], _Result]) -> _Result:
         """Run work that may wait for the network, and so must not hold any other thread."""
@@ -55,3 +67,10 @@ class Workers:
     def close(self) -> None:
         for pool in (self._quick, self._bulk, self._charts, self._downloads):
             pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _then(work: Callable[[], _Result], clean_up: Callable[[], object]) -> _Result:
+    try:
+        return work()
+    finally:
+        clean_up()

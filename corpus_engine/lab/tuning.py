@@ -17,6 +17,7 @@ from corpus_engine.ngrams.state import TRAINING_PERCENT
 from corpus_engine.options import DEFAULT_SIGMA
 from corpus_engine.progress import Meter
 from corpus_engine.text.stream import START, TokenStream
+from corpus_engine.time_limit import check_time
 from corpus_engine.wording import CLASSROOM_WARNING, figure, method
 
 _DEVELOPMENT_FROM = 70
@@ -111,6 +112,7 @@ def best_weights(observed: ObservedCounts) -> list[float]:
     usable = observed.usable.astype(np.float64)
     weights = np.full(len(components), 1 / len(components))
     for _ in range(_MAX_ITERATIONS):
+        check_time()
         # Row j, column k: how often order j is expected to have been used, where k was usable.
         uses = weights[:, None] * ((components / (weights @ components)) @ usable.T)
         chosen = np.diag(uses) / np.maximum(np.triu(uses).sum(axis=0), _LEAST_WEIGHT)

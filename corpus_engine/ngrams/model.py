@@ -68,6 +68,11 @@ class Model:
         """Roughly how much memory the model holds."""
         return self._state.nbytes
 
+    @property
+    def token_count(self) -> int:
+        """How many tokens are held, counting the markers at each end of a sentence."""
+        return self._state.corpus.live_size
+
     def summary(self) -> Summary:
         with self._lock:
             return self._state.corpus.summary()

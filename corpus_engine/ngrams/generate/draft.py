@@ -14,6 +14,7 @@ from corpus_engine.text.spacing import Joiner
 from corpus_engine.text.stream import END, MARKERS, START, UNKNOWN
 from corpus_engine.text.tokenizer import encode_as
 from corpus_engine.text.vocabulary import Vocabulary
+from corpus_engine.time_limit import check_time
 
 #: The order of text that the user gave.
 GIVEN = 0
@@ -152,6 +153,7 @@ class Drafter:
         last = self.prompt.words[-1] if self.prompt.words else ""
         limit, ended, order = self.words or self.sentence_limit, False, None
         for token, glued, starting in steps:
+            check_time()
             order = order if starting is None else starting
             if token == END:
                 if draft.words >= (self.words or 1):

@@ -1,7 +1,9 @@
 """The textbook and invented styles of babble."""
 
+import zlib
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import islice
 from random import Random
 
 import regex
@@ -19,10 +21,13 @@ from corpus_engine.ngrams.state import ModelState
 from corpus_engine.options import Estimator
 from corpus_engine.text.stream import END, MARKERS, START, UNKNOWN
 from corpus_engine.text.tokenizer import encode
+from corpus_engine.time_limit import check_time
 
 _REDRAWS, _REDRAWS_AT_A_LENGTH = 200, 4
 _INVENTED_WORDS, _ATTEMPTS_AT_A_WORD = 8, 100
 _WORD_LENGTHS = range(4, 15)
+#: About how many words' spellings are enough to invent from.
+_SPELLINGS = 50_000
 _is_spelled_out = partial(regex.compile(r"[\p{L}\p{M}]+").fullmatch, concurrent=False)
 
 
@@ -63,7 +68,7 @@ class Generator:
     def invented(self) -> Draft:
         """Words that the corpus lacks, from the character n-grams of those that it has."""
         known = {word.lower() for word in self.state.corpus.words_in_use()}
-        letters = encode(sorted(filter(_is_spelled_out, known)), "chars")
+        letters = encode(_spellings(known), "chars")
         occurrences = Occurrences(letters.tokens)
         sampler = partial(
             samplers.maximum_likelihood, letters, occurrences, self.order, self.random
@@ -74,6 +79,7 @@ class Generator:
         wanted = self.drafter.words or _INVENTED_WORDS
         draft = Draft()
         for _ in range(wanted * _ATTEMPTS_AT_A_WORD if len(letters.tokens) else 0):
+            check_time()
             word = start + _spelled(sampler(history), letters.words)
             if word not in known and len(word) in _WORD_LENGTHS:
                 known.add(word)
@@ -103,6 +109,14 @@ class Generator:
         )
 
 
+def _spellings(words: set[str]) -> list[str]:
+    """Return the words that are all letters, or an even sample, whatever order they came in."""
+    spelled = [word for word in words if _is_spelled_out(word)]
+    step = len(spelled) // _SPELLINGS + 1
+    return sorted(word for word in spelled if zlib.crc32(word.encode()) % step == 0)
+
+
 def _spelled(steps: samplers.Steps, letters: list[str]) -> str:
-    tokens = iter(lambda: next(steps)[0], END)
+    """Draw letters until the word ends, or is too long to use."""
+    tokens = islice(iter(lambda: next(steps)[0], END), _WORD_LENGTHS.stop)
     return "".join(letters[token - MARKERS] for token in tokens)

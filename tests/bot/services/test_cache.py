@@ -3,9 +3,10 @@ import asyncio
 import pytest
 
 from bot.services.language import Language
+from bot.services.queries import Needs, Subject
 from bot.storage.channels import Scope
-from corpus_engine import Model
-from tests.bot.helpers import HERE, PETS, answers, forget, teach
+from corpus_engine import Model, Tokenization
+from tests.bot.helpers import HERE, PETS, answers, forget, on_behalf_of, teach
 
 
 @pytest.fixture
@@ -86,3 +87,50 @@ async def test_a_model_larger_than_the_budget_is_not_let_go_for_small_ones(open_
     await services.cache.close()
     async with services.cache.use(Language, HERE.channel_id) as giant:
         assert giant.model is model
+
+
+WORDS = " ".join(f"w{number}" for number in range(2000)).encode()
+
+
+async def model_in(services, scope, needs=None):
+    asked = services.queries.ask(Subject(scope), needs or Needs(), lambda model: model)
+    return (await on_behalf_of(scope.guild_id, asked)).value
+
+
+async def test_a_servers_derived_models_push_out_only_each_other(open_services):
+    services, greedy = await open_services(memory_mb=1), Scope(2, 8)
+    await teach(services, PETS)
+    await teach(services, WORDS, greedy)
+    kept = [await model_in(services, scope) for scope in (HERE, greedy)]
+    for stem in range(5, 21):
+        latest = await model_in(services, greedy, needs := Needs(Tokenization(stem=stem)))
+        assert services.cache.nbytes <= 1_000_000
+    await services.cache.close()
+    assert 16 * latest.nbytes > 2_000_000
+    assert await model_in(services, greedy, needs) is latest
+    assert [await model_in(services, scope) for scope in (HERE, greedy)] == kept
+
+
+async def test_a_derived_model_that_overfills_the_cache_is_not_kept(open_services):
+    services = await open_services(memory_mb=1)
+    await teach(services, PETS)
+    await teach(services, WORDS, greedy := Scope(2, 8))
+    kept = await model_in(services, HERE)
+    needs = Needs(Tokenization("chars"), 8)
+    asked = services.queries.ask(Subject(greedy), needs, lambda model: model.perplexity("w1"))
+    await on_behalf_of(8, asked)
+    await services.cache.close()
+    assert services.cache.nbytes <= 1_000_000
+    assert await model_in(services, HERE) is kept
+
+
+async def test_a_server_with_many_channels_gives_up_its_own_models_first(open_services):
+    services = await open_services(memory_mb=2)
+    await teach(services, PETS)
+    kept = await model_in(services, HERE)
+    for channel in range(2, 14):
+        await on_behalf_of(8, teach(services, WORDS, Scope(channel, 8)))
+        await services.cache.close()
+    assert 12 * (await model_in(services, Scope(13, 8))).nbytes > 2_000_000
+    assert services.cache.nbytes <= 2_000_000
+    assert await model_in(services, HERE) is kept

@@ -24,12 +24,12 @@ async def order_of(slots, callers):
 
 async def test_a_server_does_not_wait_for_anothers_backlog():
     crowd = [Caller(1, member) for member in range(20)]
-    _, served = await order_of(FairSemaphore(1, per_server=1), [*crowd, Caller(2, 0)])
+    _, served = await order_of(FairSemaphore(total=1, per_server=1), [*crowd, Caller(2, 0)])
     assert served == [crowd[0], Caller(2, 0), *crowd[1:]]
 
 
 async def test_a_member_a_server_and_everyone_together_each_have_a_limit():
     callers = [Caller(server, member) for server in (1, 2, 3) for member in (1, 1, 2, 3)]
-    at_once, served = await order_of(FairSemaphore(3, per_server=2, per_member=1), callers)
+    at_once, served = await order_of(FairSemaphore(total=3, per_server=2, per_member=1), callers)
     assert at_once == [(1, 1), (1, 2), (2, 1)]
     assert sorted(served) == callers

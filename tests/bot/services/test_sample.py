@@ -1,3 +1,4 @@
+import sys
 from random import Random
 
 from bot.services.sample import Sample
@@ -41,3 +42,16 @@ def test_a_sample_that_survives_a_removal_equals_a_fresh_one():
         rest = [document for document in documents if int(document.text) not in gone]
         assert not survived[-1] or list(sample.chosen()[0]) == sampled(rest, size)
     assert 100 < sum(survived) < 300
+
+
+def test_long_dated_documents_are_not_held_past_the_limit_on_characters():
+    sample = Sample(documents=1000, characters=1000)
+    texts = [f"{n:050}" for n in range(200)]
+    unheld = sys.getrefcount(texts[100])
+    sample.add(Page(list(range(200)), [Document(texts[n], "ann", n) for n in range(200)]))
+    held = sys.getrefcount(texts[100])
+    assert held == unheld
+    assert list(sample.chosen()[0]) == list(range(180, 200))
+    assert sample.remove({199})
+    assert list(sample.chosen()[0]) == list(range(179, 199))
+    assert not sample.remove({198, 197})

@@ -34,3 +34,21 @@ async def test_servers_take_turns_at_drawing():
             *(on_behalf_of(n, workers.draw(partial(drawn.append, n))) for n in servers)
         )
         assert drawn == [1, 2, 1, 1, 1]
+
+
+async def test_a_server_runs_two_threads_at_most_whatever_their_kind():
+    with closing(Workers()) as workers:
+        go_on, started = threading.Event(), []
+
+        def work():
+            started.append(True)
+            go_on.wait()
+
+        jobs = (workers.run(work, HEAVY), workers.draw(work), workers.run(work))
+        crowd = asyncio.gather(*(on_behalf_of(1, job) for job in jobs))
+        try:
+            await asyncio.sleep(0.1)
+            assert len(started) <= 2
+        finally:
+            go_on.set()
+        await crowd

@@ -1,7 +1,11 @@
+from itertools import product
+
 import pytest
 
 from corpus_engine import Document, Estimator, Model, Tokenization, TooLittleTextError, tokenize
 from corpus_engine.library.shelves import Library
+from corpus_engine.ngrams.generate import textbook
+from corpus_engine.ngrams.index.occurrences import Occurrences
 
 CHAT = Library().read("lighthouse").documents
 
@@ -126,3 +130,26 @@ def test_too_few_spellings_to_invent_from_is_explained():
     for text in ("hello", "123"):
         with pytest.raises(TooLittleTextError, match="0 of 8 new words"):
             trained(text).babble(style="invented")
+
+
+def test_inventing_gives_up_on_a_word_once_it_is_too_long(monkeypatch):
+    draws, after = [], Occurrences.after
+    monkeypatch.setattr(Occurrences, "after", lambda *given: draws.append(1) or after(*given))
+    model = Model()
+    model.learn("a" * 1500)
+    with pytest.raises(TooLittleTextError):
+        model.babble(style="invented", words=5, seed=0)
+    assert len(draws) <= 5 * 100 * 15
+
+
+def test_a_huge_vocabulary_is_sampled_whatever_order_it_was_learned_in(monkeypatch):
+    words = ["".join(letters) for letters in product("abcdefgh", repeat=3)]
+
+    def invented(texts):
+        model = Model()
+        model.learn(texts)
+        return model.babble(style="invented", order=2, seed=0).text
+
+    whole = invented(words)
+    monkeypatch.setattr(textbook, "_SPELLINGS", 50)
+    assert invented(words) == invented(words[::-1]) != whole
