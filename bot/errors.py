@@ -11,11 +11,10 @@ class UntrainedError(UserError):
 
 
 class AlreadyLearnedError(UserError):
-    def __init__(self, what: str) -> None:
-        super().__init__(
-            f"I have already learned {what}, so nothing has changed. "
-            "To learn it afresh, remove it first with /forget source."
-        )
+    def __init__(self, what: str, about_the_rest: str = "") -> None:
+        cure = "To learn it afresh, remove it first with /forget source."
+        rest = f"Some of the file is kept out. {about_the_rest}" if about_the_rest else cure
+        super().__init__(f"I have already learned {what}, so nothing has changed. {rest}")
 
 
 class LearningOffError(UserError):

@@ -3,8 +3,12 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
+from typing import Literal
 
 import msgspec
+
+#: The app that a message was written in, or "table" for any other record of who said what.
+Service = Literal["discord", "whatsapp", "telegram", "slack", "messenger", "table"]
 
 BATCH_CHARACTERS = 4_000_000
 # Few enough documents to stay in the processor's cache, and never to hold the GIL for long.
@@ -20,8 +24,10 @@ class Document(msgspec.Struct, frozen=True, gc=False, array_like=True):
     time: float | None = None
     id: str | None = None
     author_id: str | None = None
-    #: The time as it was written, if that could not be read.
+    #: The time as it was written, if that was in a local format, whose zone is unknown.
     stamp: str | None = None
+    #: None for prose and for anything else that is not a message.
+    service: Service | None = None
 
 
 Texts = str | Document | Iterable[str | Document]

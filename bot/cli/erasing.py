@@ -4,7 +4,7 @@ from bot.cli.database import check_ids, with_database
 from bot.services.sweeping import Sweeper
 from bot.services.workers import Workers
 from bot.settings import load_settings
-from bot.storage.identity import who
+from bot.storage.identity import by_username
 from bot.storage.store import Store
 from bot.storage.tombstones import Tombstone
 
@@ -12,10 +12,10 @@ from bot.storage.tombstones import Tombstone
 def erase_member(user_id: int, name: str | None, guild_id: int | None) -> str:
     """Return what to tell the operator."""
     check_ids(user_id, guild_id)
-    tombstone = Tombstone(guild_id, user_id=user_id, name=who(name) if name else None)
+    tombstone = Tombstone(guild_id, user_id=user_id, author=by_username(name) if name else None)
 
     async def erase(store: Store, workers: Workers) -> str:
-        removed = await Sweeper(store, workers).bury(tombstone)
+        removed = await Sweeper(store, workers).bury([tombstone])
         lines = [f"Documents erased: {removed:,}. They will not be learned again."]
         if not await store.eraser.erase():
             lines.append("The database is being read, so run this again to clear its log.")

@@ -1,5 +1,6 @@
 """`smarg import`."""
 
+import time
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -8,12 +9,14 @@ from bot.cli.options import Reader
 from bot.cli.output import printable, progress
 from bot.errors import AlreadyLearnedError, UserError
 from bot.services.importing import Importer, Progress
-from bot.services.planning import Contents, Plan
+from bot.services.planning import Contents, Plan, TrainOptions
 from bot.services.workers import Workers
 from bot.settings import load_settings
 from bot.storage.channels import Scope
+from bot.storage.sources import Kind
 from bot.storage.store import Store
 from corpus_engine.readers.containers import merged
+from corpus_engine.readers.files import LIBRARY_PREFIX
 
 
 def import_into(
@@ -30,11 +33,15 @@ def import_into(
     settings = load_settings()
 
     async def import_each(store: Store, workers: Workers) -> None:
-        scope, importer = await _scope(store, channel, server), Importer(store, workers, settings)
+        scope = await _scope(store, channel, server)
+        importer = Importer(store, workers, settings, time.time)
         for path in paths:
-            reading = merged(reader.read(path, author=author), path.name or str(path))
+            readings = reader.read(path, author=author, names_as_written=True)
+            reading = merged(readings, path.name or str(path))
+            kind: Kind | None = "library" if str(path).startswith(LIBRARY_PREFIX) else None
+            options = TrainOptions(author, quotable=quotable, kind=kind)
             try:
-                plan = await importer.planner.plan(scope, reading, author, quotable=quotable)
+                plan = await importer.planner.plan(scope, reading, options)
                 await _store(importer, scope, plan)
                 print(printable(_described(plan.contents)))
             except AlreadyLearnedError:

@@ -39,10 +39,11 @@ class Reader:
     max_mb: int = ReadOptions.max_bytes // MB
     "The largest file to read, after unpacking."
 
-    def read(self, *paths: Path, author: str | None = None) -> "list[Reading]":
-        options = ReadOptions(
-            self.lines, self.text_column, self.author_column, self.max_mb * MB, author
-        )
+    def read(
+        self, *paths: Path, author: str | None = None, names_as_written: bool = False
+    ) -> "list[Reading]":
+        columns = (self.text_column, self.author_column)
+        options = ReadOptions(self.lines, *columns, self.max_mb * MB, author, names_as_written)
         with progress("Reading"):
             return corpus_engine.read_paths(paths, options, _from_the_library)
 

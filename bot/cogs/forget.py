@@ -56,7 +56,8 @@ class Forget(commands.GroupCog, name="forget", description="Unlearn text and era
         self, interaction: discord.Interaction, typed: str
     ) -> list[app_commands.Choice[str]]:
         with suppress(UserError):
-            return choices(reversed(await self._forgetting.sources(scope_of(interaction))), typed)
+            sources = await self._forgetting.sources(scope_of(interaction))
+            return choices((source.name for source in reversed(sources)), typed)
         return []
 
     @app_commands.command()
@@ -119,9 +120,9 @@ class Forget(commands.GroupCog, name="forget", description="Unlearn text and era
     async def _ask_about_sources(self, interaction: discord.Interaction, name: str | None) -> None:
         async def question() -> Reply:
             scope = scope_of(interaction)
-            sources = await self._forgetting.choose(scope, name)
-            buttons = confirming(interaction, partial(self._forgetting.forget, scope, sources))
-            return views.about_sources(sources, shared_with(interaction), buttons)
+            preview = await self._forgetting.choose(scope, name)
+            buttons = confirming(interaction, partial(self._forgetting.forget, scope, preview))
+            return views.about_sources(preview, shared_with(interaction), buttons)
 
         await respond(interaction, question(), private=True)
 
@@ -133,8 +134,8 @@ class Forget(commands.GroupCog, name="forget", description="Unlearn text and era
         async def question() -> Reply:
             scope = scope_of(interaction)
             chosen, what = await choose(scope)
-            doomed = await self._forgetting.preview(scope, chosen, interaction.id)
-            buttons = confirming(interaction, partial(self._forgetting.bury, doomed.tombstone))
-            return views.about_documents(doomed, what, shared_with(interaction), buttons)
+            preview = await self._forgetting.preview(scope, chosen, interaction.id)
+            buttons = confirming(interaction, partial(self._forgetting.bury, scope, preview))
+            return views.about_documents(preview, what, shared_with(interaction), buttons)
 
         await respond(interaction, question(), private=True)

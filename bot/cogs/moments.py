@@ -3,7 +3,8 @@
 import re
 
 from bot.errors import UserError
-from bot.storage.identity import discord_id, snowflake_at
+from bot.storage.identity import snowflake_at
+from corpus_engine.identity import discord_id
 from corpus_engine.readers.times import seconds
 
 _SECONDS = {

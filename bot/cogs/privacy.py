@@ -11,7 +11,9 @@ from bot.cogs.buttons import on_button
 from bot.cogs.responding import respond
 from bot.errors import UserError
 from bot.services.hub import Services
+from bot.services.linking import NamedLink
 from bot.services.privacy import Member
+from bot.views import links
 from bot.views import privacy as views
 from bot.views.learning import JOIN_BUTTON
 from bot.views.reply import Reply
@@ -22,6 +24,7 @@ _everywhere = app_commands.describe(everywhere="In every server, not only this o
 class Privacy(commands.GroupCog, name="privacy", description="Your own data."):
     def __init__(self, services: Services) -> None:
         self._privacy = services.privacy
+        self._linking = services.linking
         self._is_on = services.settings.channel_learning
 
     @app_commands.command()
@@ -41,9 +44,13 @@ class Privacy(commands.GroupCog, name="privacy", description="Your own data."):
     @_everywhere
     async def status(self, interaction: discord.Interaction, everywhere: bool = False) -> None:
         """See whether I learn from you, and how much I hold."""
-        member = _member(interaction, everywhere)
-        work = self._privacy.status(member, partial(may_export, interaction))
-        await respond(interaction, work, partial(views.standing, member=member), private=True)
+        member, gate = _member(interaction, everywhere), partial(may_export, interaction)
+
+        async def work() -> Reply:
+            standing = await self._privacy.status(member, gate)
+            return views.standing(standing, member, await self._linking.of_member(member, gate))
+
+        await respond(interaction, work(), private=True)
 
     @app_commands.command()
     @_everywhere
@@ -56,6 +63,19 @@ class Privacy(commands.GroupCog, name="privacy", description="Your own data."):
     @on_button(JOIN_BUTTON)
     async def _join_button(self, interaction: discord.Interaction) -> None:
         await self._join(interaction)
+
+    @on_button(links.ACCEPT_BUTTON)
+    async def _accept(self, click: discord.Interaction) -> None:
+        await respond(click, self._answer(click, accepts=True), links.accepted, private=True)
+
+    @on_button(links.DECLINE_BUTTON)
+    async def _decline(self, click: discord.Interaction) -> None:
+        await respond(click, self._answer(click, accepts=False), links.unlinked, private=True)
+
+    async def _answer(self, click: discord.Interaction, *, accepts: bool) -> NamedLink:
+        channel_id, who = map(int, (click.custom_id or "").split(":")[-2:])
+        member, gate = _member(click, everywhere=True), partial(may_export, click)
+        return await self._linking.answer(member, gate, channel_id, who, accepts=accepts)
 
     async def _join(self, interaction: discord.Interaction) -> None:
         async def work() -> Reply:

@@ -11,11 +11,11 @@ from discord.ext import commands
 from bot.cogs.errors import report
 from bot.cogs.options import Channel, described, subject_of
 from bot.cogs.responding import NETWORK_ERRORS, respond, send
-from bot.services.people import numbered
 from bot.services.quizzing import Game, Played, Quizzing
 from bot.views import quiz as views
 from bot.views.reply import Reply
 from bot.views.text import clip
+from corpus_engine.identity import numbered
 
 _LABEL_LENGTH = 80
 

@@ -75,8 +75,9 @@ class Preferences(commands.Cog):
     async def _apply(self, interaction: discord.Interaction, change: Change) -> Reply:
         """Leave for later what has to be announced or confirmed first."""
         scope, is_on = scope_of(interaction), self._services.settings.channel_learning
-        if scope.guild_id is None and change != Change(order=change.order):
-            raise UserError("Only order can be set in a DM.")
+        own = Change(order=change.order, allow_forgotten=change.allow_forgotten)
+        if scope.guild_id is None and change != own:
+            raise UserError("Only order can be set in a DM, besides /settings allow_forgotten.")
         if change.everyone and not is_on:
             raise LearningOffError
         days = change.retention_days or 0

@@ -1,6 +1,8 @@
 """/train, and the button that loads the starter corpus."""
 
+import asyncio
 from collections.abc import Callable, Coroutine
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -12,20 +14,22 @@ from discord.ext import commands
 from bot.cogs.access import scope_of, scope_to_store
 from bot.cogs.buttons import on_button
 from bot.cogs.confirmation import Confirmation
-from bot.cogs.context import MODERATORS, is_moderator
+from bot.cogs.context import MODERATORS, choices, is_moderator
+from bot.cogs.credits import credit_to
 from bot.cogs.downloads import upload
+from bot.cogs.forget import confirming
 from bot.cogs.learning import require_an_audience
 from bot.cogs.options import Corpus
 from bot.cogs.pending import Pending
 from bot.cogs.progress import PrivateProgress
 from bot.cogs.responding import respond, send
-from bot.errors import LearningOffError
+from bot.errors import LearningOffError, UserError
 from bot.services.hub import Services
 from bot.services.importing import Observer
 from bot.services.training import Lesson, Status, Unconfirmed
 from bot.storage.channels import Scope
 from bot.storage.jobs import Job
-from bot.views import learning
+from bot.views import learning, links
 from bot.views import training as views
 from bot.views.guidance import MODERATORS_ONLY, STARTER_BUTTON
 from bot.views.reply import Reply
@@ -41,12 +45,13 @@ class Train(commands.GroupCog, name="train", description="Teach this channel's m
     def __init__(self, services: Services) -> None:
         self._services = services
         self._training = services.training
+        self._linking = services.linking
         self._pending = Pending(services.settings.memory_mb * MB // 2)
 
     @app_commands.command()
     @app_commands.describe(
         file="A chat export, a book, a table, a web page, or a zip of them",
-        author="Who wrote the text that names no author",
+        author="Who wrote the text that names no author: a name, or @ a member",
         text_column="The column or key that holds the text, if I do not recognise it",
         author_column="The column or key that holds the author, if I do not recognise it",
         quotable="Let /quiz show whole messages from this chat",
@@ -71,20 +76,26 @@ class Train(commands.GroupCog, name="train", description="Teach this channel's m
             return views.question(plan.contents, views.audience(scope_of(interaction)), buttons)
 
         chosen = replace(upload(file), text_column=text_column, author_column=author_column)
-        await _teach(
-            interaction,
-            partial(self._training.file, upload=chosen, author=author, quotable=quotable),
-            render,
-        )
+
+        async def read(scope: Scope, observer: Observer) -> Lesson | Unconfirmed:
+            options = (await credit_to(interaction, author))._replace(quotable=quotable)
+            return await self._training.file(scope, observer, chosen, options)
+
+        await _teach(interaction, read, render)
         await self._pending.trim()
 
     @app_commands.command()
-    @app_commands.describe(text="The text to learn", author="Who wrote it")
+    @app_commands.describe(text="The text to learn", author="Who wrote it: a name, or @ a member")
     async def text(
         self, interaction: discord.Interaction, text: str, author: _Name | None = None
     ) -> None:
         """Learn pasted text."""
-        await _teach(interaction, partial(self._training.text, text=text, author=author))
+
+        async def learn(scope: Scope, observer: Observer) -> Lesson:
+            options = await credit_to(interaction, author)
+            return await self._training.text(scope, observer, text, options)
+
+        await _teach(interaction, learn)
 
     @app_commands.command()
     @app_commands.describe(name="The corpus to learn")
@@ -126,6 +137,52 @@ class Train(commands.GroupCog, name="train", description="Teach this channel's m
             return await self._training.status(scope_of(interaction))
 
         await respond(interaction, work(), views.status, private=True)
+
+    @app_commands.command()
+    @app_commands.describe(author="A name in an upload", member="The member who that is")
+    async def link(
+        self, interaction: discord.Interaction, author: str, member: discord.User
+    ) -> None:
+        """Say that an author in an upload is a member, so that their /privacy covers that text."""
+
+        async def work() -> Reply:
+            scope = scope_of(interaction)
+            found = await self._linking.propose(scope, author, member.id, interaction.user.id)
+            add = partial(self._linking.add, found.link)
+            if preview := await self._linking.would_erase(found.link):
+                return links.question(found, preview, confirming(interaction, add, links.BUTTONS))
+            await add()
+            return links.linked(found)
+
+        await respond(interaction, work(), private=True)
+
+    @link.autocomplete("author")
+    async def _linkable(
+        self, interaction: discord.Interaction, typed: str
+    ) -> list[app_commands.Choice[str]]:
+        with suppress(UserError):
+            names = await self._linking.linkable(scope_of(interaction))
+            return await asyncio.to_thread(choices, names, typed)
+        return []
+
+    @app_commands.command()
+    @app_commands.describe(author="A name that is linked to a member")
+    async def unlink(self, interaction: discord.Interaction, author: str) -> None:
+        """Take back a link between an author in an upload and a member."""
+
+        async def work() -> Reply:
+            return links.unlinked(await self._linking.remove(scope_of(interaction), author))
+
+        await respond(interaction, work(), private=True)
+
+    @unlink.autocomplete("author")
+    async def _linked(
+        self, interaction: discord.Interaction, typed: str
+    ) -> list[app_commands.Choice[str]]:
+        with suppress(UserError):
+            linked = await self._linking.in_channel(scope_of(interaction))
+            return choices((item.author for item in linked), typed)
+        return []
 
     @on_button(learning.CANCEL_BUTTON)
     async def _cancel(self, interaction: discord.Interaction) -> None:

@@ -62,7 +62,10 @@ class Files:
     async def _read(self, upload: Upload, limits: ReadOptions) -> Reading:
         data = await upload.fetch(limits.max_bytes)
         options = replace(
-            limits, text_column=upload.text_column, author_column=upload.author_column
+            limits,
+            text_column=upload.text_column,
+            author_column=upload.author_column,
+            names_as_written=True,  # which is how tombstones know them
         )
         size = limits.max_bytes if is_packed(data) else len(data)
         return await self._workers.run(partial(read, data, upload.name, options), size)

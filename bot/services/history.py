@@ -11,11 +11,12 @@ from bot.logs import attempted, log_failure
 from bot.services.importing import Importer
 from bot.services.inbox import Inbox
 from bot.services.rereading import Archive, Rereader
-from bot.services.sightings import Sightings, lacks_id
+from bot.services.sightings import key_in_any_zone, lacks_id
 from bot.storage.channels import Scope
 from bot.storage.jobs import Job
 from bot.storage.store import Store
 from bot.storage.troubles import cause_of
+from corpus_engine.readers.overlap import MessageIndex
 
 Observer = Callable[[Job], Awaitable[None]]
 _CATCHING_UP_AT_ONCE = 2
@@ -141,7 +142,7 @@ class History:
                     posts = page[: job.limit and job.limit - job.read]
                     outcome = await rereader.learn(posts, uploaded)
                     job.before, job.read = page[-1].id, job.read + len(posts)
-                    job.learned += len(outcome.changes.learned)
+                    job.learned += sum(not item.original for item in outcome.changes.learned)
                     job.unwilling += outcome.unwilling
                     if job.read == job.limit:
                         return
@@ -156,12 +157,13 @@ class History:
             self._inbox.full.add(scope.guild_id or 0)
             job.problem = "This server's storage is full, so I passed over new messages."
 
-    async def _uploaded_without_ids(self, scope: Scope) -> Sightings:
-        uploaded = Sightings()
+    async def _uploaded_without_ids(self, scope: Scope) -> MessageIndex:
+        uploaded = MessageIndex(key_in_any_zone)
         for source in await self._store.sources.ready(scope.channel_id):
-            if source.kind == "discord":
+            if source.kind == "chat":
                 async for page in self._store.documents.pages(source.id):
-                    await asyncio.to_thread(uploaded.add, filter(lacks_id, page.documents))
+                    ids, documents = await asyncio.to_thread(page.where, lacks_id)
+                    await asyncio.to_thread(uploaded.add, documents, ids)
         return uploaded
 
     async def _report(self, scope: Scope, job: Job) -> None:

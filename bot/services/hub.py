@@ -14,6 +14,7 @@ from bot.services.heap import trim_heap
 from bot.services.history import History
 from bot.services.importing import Importer
 from bot.services.inbox import Inbox
+from bot.services.linking import Linking
 from bot.services.membership import Membership
 from bot.services.naming import Naming
 from bot.services.privacy import Privacy
@@ -50,7 +51,7 @@ class Services:
         self._is_open = False
         self.cache = cache = ModelCache(store, workers, settings.memory_mb * MB)
         files = Files(workers, settings.library(), settings.max_file_mb * MB)
-        importer = Importer(store, workers, settings)
+        importer = Importer(store, workers, settings, clock)
         self.inbox = inbox = Inbox(store, clock)
         self.history = History(store, inbox, importer, archive)
         self.queries = Queries(store, cache, workers, files, inbox)
@@ -59,9 +60,10 @@ class Services:
         self.babbling = Babbling(self.queries, naming, retractions, clock)
         self.guessing = Guessing(self.queries, cache, workers, naming)
         self.quizzing = Quizzing(store, workers, retractions, self.queries, self.guessing, naming)
-        self.training = Training(store, cache, workers, files, importer, inbox)
+        self.training = Training(store, cache, workers, files, importer, inbox, naming)
         self.forgetting = Forgetting(store, cache, self._sweeper, inbox, self.history)
         self.privacy = Privacy(store, workers, self._sweeper, inbox, self.forgetting)
+        self.linking = Linking(store, self._sweeper, self.forgetting)
         self.configuring = Configuring(store, inbox, clock)
         self.membership = Membership(store, cache, self.history, archive, clock)
 

@@ -30,11 +30,13 @@ Observer = Callable[[Progress], Awaitable[None]]
 
 
 class Importer:
-    def __init__(self, store: Store, workers: Workers, settings: Settings) -> None:
+    def __init__(
+        self, store: Store, workers: Workers, settings: Settings, clock: Callable[[], float]
+    ) -> None:
         self._store = store
         self._settings = settings
         self._sweeper = Sweeper(store, workers)
-        self.planner = Planner(store, workers)
+        self.planner = Planner(store, workers, clock)
 
     async def check_room(self, scope: Scope, more: int = 1) -> None:
         """Refuse if this many more bytes would take a server, or a DM, past its limit."""
@@ -61,7 +63,7 @@ class Importer:
                 await store.authors.add(source_id, plan.authors[start : start + BATCH_ROWS])
             progress = partial(Progress, plan.label.name, "storing", total=plan.label.documents)
             await report(progress(done))
-            async for rows in store.documents.add(source_id, plan.parts):
+            async for rows in store.documents.add(source_id, plan.parts, plan.originals):
                 plan.rows.append(rows)
                 if len(plan.rows) < len(plan.parts):
                     await report(progress(done := done + len(rows)))
@@ -71,6 +73,9 @@ class Importer:
             take_back = partial(store.sources.forget, scope.channel_id, [source_id])
             await store.eraser.arrears.do(take_back)
             raise
+        if plan.replaces:
+            await store.sources.forget(scope.channel_id, plan.replaces)
+            await store.eraser.erase(scope.channel_id)
 
     async def _finish(self, scope: Scope, plan: Plan, source_id: int) -> None:
         """Make a source count, once it is checked against all that happened since the plan."""
@@ -83,9 +88,8 @@ class Importer:
             newer = [item for item in ready if item.id not in seen and item.kind != "channel"]
             seen.update(source.id for source in newer)
             own = [source for source in held if source.id == source_id]
-            new = await self.planner.new_to(newer, plan.reading, label.digest, label.bytes)
-            if not own or len(new.documents) < label.documents:
+            if not own or await self.planner.overlaps.originals(newer, plan.reading, label.digest):
                 raise UserError("Training was interrupted, so nothing was learned. Try it again.")
             policy = await policy_of(store, scope)
             if recent := [t for t in policy.left + policy.forgotten if (t.id or 0) > checked]:
-                await self._sweeper.remove(recent, own)
+                await self._sweeper.recheck(recent, own[0])

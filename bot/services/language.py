@@ -87,12 +87,14 @@ class Language(Counted):
         )
 
     def _is_as_planned(self, source: Source, plan: Plan) -> bool:
+        target = self._target
+        is_plain = bool(plan.rows) and not (plan.originals or target.links)
         planned = (plan.label.digest, plan.label.documents, plan.blocked)
-        return bool(plan.rows) and (source.digest, source.documents, self._blocked) == planned
+        return is_plain and (source.digest, source.documents, target.blocked) == planned
 
     async def _tokenized(self, plan: Plan) -> list[Batch]:
         def tokenize(start: int) -> list[Batch]:
-            return Model().tokenize(keyed(documents[start : start + DOCUMENTS_AT_ONCE]))
+            return Model().tokenize(keyed(documents[start : start + DOCUMENTS_AT_ONCE], ()))
 
         documents, tokenized = plan.reading.documents, []
         for start in range(0, len(documents), DOCUMENTS_AT_ONCE):

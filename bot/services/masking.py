@@ -4,10 +4,10 @@ from dataclasses import fields, is_dataclass, replace
 from typing import Any, TypeVar
 
 from bot.errors import UserError
-from bot.services.people import numbered
 from bot.services.phrases import Phrases
 from bot.services.slurs import has_slur
 from bot.storage.preferences import ChannelSettings
+from corpus_engine.identity import numbered
 
 _Value = TypeVar("_Value")
 _MASK = "[blocked]"

@@ -6,12 +6,13 @@ from collections.abc import Callable, Collection, Iterator
 from itertools import filterfalse
 from typing import Protocol
 
-from bot.services.people import People, numbered
+from bot.services.people import People
 from bot.services.phrases import Phrases
 from bot.storage.authors import Author
 from bot.storage.channels import Scope
 from bot.storage.identity import author_key
 from bot.storage.store import Store
+from corpus_engine.identity import numbered
 
 _CHANNELS_REMEMBERED, _MEMBERS_REMEMBERED = 16, 10_000
 _SECONDS_REMEMBERED = 600
@@ -31,11 +32,11 @@ class Naming:
         self._current: OrderedDict[tuple[int, int, str, float], str | None] = OrderedDict()
 
     async def people(self, scope: Scope) -> People:
-        revision = (await self._store.channels.state(scope.channel_id)).revision
+        state = await self._store.channels.state(scope.channel_id)
         held = self._people.pop(scope.channel_id, None)
-        if not held or held[0] != revision:
+        if not held or held[0] != state.revision:
             authors = await self._store.authors.of(scope.channel_id)
-            held = revision, await asyncio.to_thread(People, authors)
+            held = state.revision, await asyncio.to_thread(People, authors, state.links)
         self._people[scope.channel_id] = held
         if len(self._people) > _CHANNELS_REMEMBERED:
             self._people.popitem(last=False)
@@ -50,7 +51,7 @@ class Naming:
         """A name that has just been shown for a member counts too."""
         people = await self.people(scope)
         renamed = (
-            people.by_key.get(author_key(typed, user_id))
+            people.by_key.get(author_key(user_id))
             for (guild_id, user_id, *_), name in self._current.items()
             if (guild_id, name) == (scope.guild_id, typed)
         )

@@ -2,50 +2,51 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import count, pairwise, starmap
 from operator import lt
+from typing import NamedTuple
 
 from bot.errors import AlreadyLearnedError, UserError
-from bot.services.policy import REVERSIBLE, kind_of, may_be_a_chat, policy_of
-from bot.services.sieve import writers
-from bot.services.sightings import Sightings, lacks_id
+from bot.services.overlaps import OverlapFinder
+from bot.services.people import People
+from bot.services.policy import cures, kind_of, policy_of
 from bot.services.workers import Workers
 from bot.storage.authors import Author
 from bot.storage.channels import Scope
-from bot.storage.identity import author_key, discord_id, who
-from bot.storage.sources import LIVE_NAME, Label, Source
+from bot.storage.identity import who
+from bot.storage.sources import LIVE_NAME, Kind, Label, Source
 from bot.storage.store import Store
 from corpus_engine.document import Document, batches
-from corpus_engine.readers.overlap import Overlap, is_dated
+from corpus_engine.identity import bylines, discord_id, mentioned_id
 from corpus_engine.readers.reading import Reading
-from corpus_engine.text.redaction import redacted
 
 # Leaves room in an autocomplete choice for a number that tells two sources apart.
 _NAME_LENGTH = 80
 _BATCH_ROWS, _BATCH_CHARACTERS = 20_000, 800_000
-_KNOWN = "already learned"
+
+
+class TrainOptions(NamedTuple):
+    #: Who wrote the text that names no author: a name, or a mention of a member.
+    author: str | None = None
+    #: What that member is called.
+    member_name: str | None = None
+    quotable: bool = False
+    #: Unless it is a file.
+    kind: Kind | None = None
 
 
 @dataclass(frozen=True)
 class Contents:
-    """What a file holds. `authors` are most active first."""
+    """What a file adds. `authors` are most active first."""
 
     name: str
     format: str
     documents: int
     authors: dict[str, int]
     skipped: dict[str, int]
-
-    @classmethod
-    def of(cls, reading: Reading, authors: list[Author]) -> "Contents":
-        totals: Counter[str] = Counter()
-        for author in authors:
-            totals[author.name] += author.documents
-        named = dict(totals.most_common())
-        return cls(reading.name, reading.format, len(reading.documents), named, reading.skipped)
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,10 @@ class Plan:
     reading: Reading
     parts: list[list[Document]]
     authors: list[Author]
+    #: The rows that some of the documents duplicate, by their places in the reading.
+    originals: dict[int, int]
+    #: The same file, as it was learned in part.
+    replaces: list[int]
     #: What it was planned against.
     earlier: list[Source]
     last_tombstone: int
@@ -66,86 +71,86 @@ class Plan:
 
 
 class Planner:
-    def __init__(self, store: Store, workers: Workers) -> None:
+    def __init__(self, store: Store, workers: Workers, clock: Callable[[], float]) -> None:
         self._store = store
         self._workers = workers
+        self._clock = clock
+        self.overlaps = OverlapFinder(store, workers)
 
-    async def plan(
-        self, scope: Scope, reading: Reading, author: str | None, *, quotable: bool = False
-    ) -> Plan:
+    async def plan(self, scope: Scope, reading: Reading, options: TrainOptions) -> Plan:
         """Refuse a reading that adds nothing."""
-        run, size = self._workers.run, reading.size
+        run, size, kind = self._workers.run, reading.size, options.kind or kind_of(reading)
         last_tombstone = await self._store.tombstones.last_id()
         policy = await policy_of(self._store, scope)
+        if (member := mentioned_id(options.author)) and policy.has_left(member):
+            raise UserError(
+                "That member has left with /privacy leave, so I learn nothing of theirs."
+            )
         sources = await self._store.sources.ready(scope.channel_id)
         digest, admitted = await asyncio.gather(
             run(reading.digest, size),
-            run(lambda: policy.admitted(_once_each(reading.by(author))), size),
+            run(lambda: policy.admitted(_once_each(reading.by(options.author)), kind), size),
         )
         if changed := await self._store.messages.changed(policy.chosen.live_source or 0):
             admitted = await run(partial(_without, changed, admitted), size)
         require_some(admitted)
-        new = await self.new_to(sources, admitted, digest, size)
-        is_cut = bool({*REVERSIBLE, _KNOWN} & new.skipped.keys())
-        if is_cut and await run(partial(is_dated, new.documents)):
-            # Of what is kept, so that the file can fill the gap later.
-            digest = await run(new.digest, size)
+        same_file = [source for source in sources if source.digest == digest]
+        originals = await self._originals(sources, same_file, admitted, digest)
 
         def planned() -> Plan:
-            named = replace(new, name=_unused_name(reading.name, sources))
-            parts, size, authors = [], 0, _authors_of(named)
+            name = _unused_name(reading.name, [s for s in sources if s not in same_file])
+            named, documents = replace(admitted, name=name), admitted.documents
+            parts, size, authors = [], 0, _authors_of(documents, options)
             for part in _parts_of(named):  # measured while it is in the processor's cache
                 parts.append(part)
                 size += len("".join([document.text for document in part]).encode())
-            may_quote = quotable or not reading.is_chat
-            label = Label(named.name, digest, kind_of(named), may_quote, len(new.documents), size)
+            may_quote, now = options.quotable or not reading.is_chat, int(self._clock())
+            label = Label(name, digest, kind, may_quote, len(documents), size, now)
+            contents = _contents(named, authors, originals, options)
             against = (sources, last_tombstone, policy.chosen.blocked)
-            return Plan(label, Contents.of(named, authors), named, parts, authors, *against)
+            replaces = [source.id for source in same_file]
+            return Plan(label, contents, named, parts, authors, originals, replaces, *against)
 
         return await run(planned, size)
 
     async def is_current(self, scope: Scope, plan: Plan) -> bool:
         """Storing checks it against any new message or tombstone, but not against the rest."""
         now, then = (
-            {source.id for source in sources if source.kind != "channel"}
+            {source.id for source in sources if plan.originals or source.kind != "channel"}
             for sources in (await self._store.sources.ready(scope.channel_id), plan.earlier)
         )
         return now == then and plan.blocked == (await self._store.preferences.of(scope)).blocked
 
-    async def new_to(
-        self, sources: list[Source], reading: Reading, digest: bytes, size: int
-    ) -> Reading:
-        if twin := next((source for source in sources if source.digest == digest), None):
-            raise AlreadyLearnedError(f"that here, as “{twin.name}”")
-        overlap, heard = Overlap(), Sightings()
-
-        def note(source: Source, documents: list[Document]) -> None:
-            if is_dated(documents):
-                # As the reading has been, which a chat stored in format 1 was not.
-                overlap.add(redacted(documents) if may_be_a_chat(reading) else documents)
-            if source.kind == "channel" and kind_of(reading) == "discord":
-                heard.add(documents)
-
-        def sift() -> Reading:
-            new = overlap.new_in(reading, _KNOWN)
-            if not heard:
-                return new
-            kept = [item for item in new.documents if not (lacks_id(item) and heard.take(item))]
-            return new.keeping(kept, _KNOWN)
-
-        dated: bool = await self._workers.run(partial(is_dated, reading.documents))
-        for source in sources if dated else []:
-            async for page in self._store.documents.pages(source.id):
-                await self._workers.run(partial(note, source, page.documents))
-        if not (new := await self._workers.run(sift, size)).documents:
-            raise AlreadyLearnedError("every message in that file")
-        return new
+    async def _originals(
+        self, sources: list[Source], same_file: list[Source], reading: Reading, digest: bytes
+    ) -> dict[int, int]:
+        originals = await self.overlaps.originals(sources, reading, digest)
+        if len(originals) == len(reading.documents):
+            what = (
+                f"that here, as “{same_file[0].name}”"
+                if same_file
+                else "every message in that file"
+            )
+            raise AlreadyLearnedError(what, cures(reading.skipped))
+        return originals
 
 
 def require_some(admitted: Reading) -> None:
     if not admitted.documents:
         reasons = ", ".join(f"{reason}: {total:,}" for reason, total in admitted.skipped.items())
-        raise UserError(f"I may not use any of that here ({reasons}).")
+        problem = f"I may not use any of that here ({reasons})."
+        raise UserError(f"{problem} {cures(admitted.skipped)}".strip())
+
+
+def _contents(
+    reading: Reading, authors: list[Author], originals: dict[int, int], options: TrainOptions
+) -> Contents:
+    if originals:
+        new = [item for place, item in enumerate(reading.documents) if place not in originals]
+        reading, authors = reading.keeping(new, "already learned"), _authors_of(new, options)
+    people = People(sorted(authors, key=lambda author: -author.documents))
+    totals = {name: author.documents for name, author in people.by_name.items()}
+    return Contents(reading.name, reading.format, len(reading.documents), totals, reading.skipped)
 
 
 def _once_each(reading: Reading) -> Reading:
@@ -171,13 +176,15 @@ def _parts_of(reading: Reading) -> Iterator[list[Document]]:
             yield some[start : start + _BATCH_ROWS]
 
 
-def _authors_of(reading: Reading) -> list[Author]:
-    found: dict[str, Author] = {}
-    for (name, author_id), total in writers(reading.documents).items():
+def _authors_of(documents: list[Document], options: TrainOptions) -> list[Author]:
+    totals: Counter[int] = Counter()
+    latest = {}
+    for (name, author_id, service), total in bylines(documents).items():
         if name:
-            key = author_key(name, author := who(name, author_id))
-            found[key] = Author(author, name, total + (found[key].documents if key in found else 0))
-    return list(found.values())
+            totals[author := who(name, author_id, service)] += total
+            is_credited = options.member_name and author == mentioned_id(options.author)
+            latest[author] = (options.member_name if is_credited else name), service
+    return [Author(n, name or "", totals[n], service) for n, (name, service) in latest.items()]
 
 
 def _unused_name(wanted: str, sources: list[Source]) -> str:

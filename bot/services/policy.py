@@ -1,15 +1,17 @@
 """What a channel may learn."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
+from operator import attrgetter
 
 from msgspec.structs import replace
 
 from bot.services.cleaning import without_spoilers
 from bot.services.phrases import Phrases
-from bot.services.sieve import Sieve
+from bot.services.sieve import TombstoneMatcher
 from bot.storage.channels import Scope
 from bot.storage.identity import snowflake_at
 from bot.storage.preferences import ChannelSettings
@@ -21,13 +23,11 @@ from corpus_engine.readers.reading import Reading
 from corpus_engine.text.redaction import redacted
 
 DAY = 86_400
-#: Reasons to skip a document that may not hold for ever.
-REVERSIBLE = _LEFT, _FORGOTTEN, _BLOCKED = (
-    "by a member who left",
-    "forgotten before",
-    "blocked word",
-)
-_TABLES = ("csv", "tsv", "json", "jsonl")
+LEFT, FORGOTTEN, BLOCKED = "by a member who left", "forgotten before", "blocked word"
+_CURES = {
+    FORGOTTEN: "A manager can let that back in with /settings allow_forgotten.",
+    LEFT: "Only that member can undo leaving, with /privacy join.",
+}
 
 
 @dataclass(frozen=True)
@@ -42,54 +42,65 @@ class Policy:
     def blocked(self) -> Phrases:
         return Phrases.of(self.chosen.blocked)
 
-    def has_consent(self, user_id: int) -> bool:
-        if any(tombstone.user_id == user_id for tombstone in self.left):
-            return False
-        return self.chosen.everyone or (user_id, self.chosen.guild_id) in self.joined
+    def has_left(self, user_id: int) -> bool:
+        return any(tombstone.user_id == user_id for tombstone in self.left)
 
-    def admits(self, message: Document, now: float) -> bool:
+    def has_consent(self, user_id: int) -> bool:
+        has_joined = self.chosen.everyone or (user_id, self.chosen.guild_id) in self.joined
+        return has_joined and not self.has_left(user_id)
+
+    def admits(self, message: Document, edited_at: float, now: float) -> bool:
         """Whether one of the channel's own messages may be learned, its author willing."""
         return not (
             int(message.id or 0) < retention_starts(self.chosen.retention_days, now)
             or self.blocked.occur_in(message.text)
-            or self._forgotten_messages.covers(message)
+            or self._forgotten_messages.covers(message, edited_at)
         )
 
-    def admitted(self, reading: Reading) -> Reading:
+    def admitted(self, reading: Reading, kind: Kind) -> Reading:
         """Return what may be learned of a file, counting the rest as skipped."""
-        kind = kind_of(reading)
-        reading = reading.keeping(Sieve(self.left, kind).passed(reading.documents), _LEFT)
-        if reading.format.startswith("discord"):
-            shown = (_unspoiled(item) if "||" in item.text else item for item in reading.documents)
-            reading = reading.keeping([item for item in shown if item.text], "only a spoiler")
-        if may_be_a_chat(reading):
-            reading = reading.keeping(redacted(reading.documents), "only contact details or keys")
+        reading = reading.keeping(TombstoneMatcher(self.left, kind).passed(reading.documents), LEFT)
+        reading = reading.keeping(_unspoiled(reading.documents), "only a spoiler")
+        reading = reading.keeping(_redacted(reading.documents), "only contact details or keys")
         # Only now, because what was forgotten had been redacted too.
-        reading = reading.keeping(Sieve(self.forgotten, kind).passed(reading.documents), _FORGOTTEN)
+        remembered = TombstoneMatcher(self.forgotten, kind).passed(reading.documents)
+        reading = reading.keeping(remembered, FORGOTTEN)
         if self.blocked:
             allowed = [item for item in reading.documents if not self.blocked.occur_in(item.text)]
-            reading = reading.keeping(allowed, _BLOCKED)
+            reading = reading.keeping(allowed, BLOCKED)
         return reading
 
     @cached_property
-    def _forgotten_messages(self) -> Sieve:
-        return Sieve(self.forgotten, "channel")
+    def _forgotten_messages(self) -> TombstoneMatcher:
+        return TombstoneMatcher(self.forgotten, "channel")
 
 
-def _unspoiled(document: Document) -> Document:
-    return replace(document, text=without_spoilers(document.text))
+def _unspoiled(documents: list[Document]) -> list[Document]:
+    shown = (
+        replace(item, text=without_spoilers(item.text))
+        if "||" in item.text and item.service == "discord"
+        else item
+        for item in documents
+    )
+    return [item for item in shown if item.text]
 
 
-def may_be_a_chat(reading: Reading) -> bool:
-    """So may a table of who said what, with or without dates."""
-    has_authors = any(document.author for document in reading.documents[:9])
-    return reading.is_chat or (reading.format in _TABLES and has_authors)
+def _redacted(documents: list[Document]) -> list[Document]:
+    """Only messages are redacted, and one zip can hold both them and prose."""
+    kept: list[Document] = []
+    for service, run in groupby(documents, attrgetter("service")):
+        some = [document for document in run]  # noqa: C416 - list() would hold the GIL throughout
+        kept += redacted(some) if service else some
+    return kept
 
 
 def kind_of(reading: Reading) -> Kind:
-    if not reading.is_chat:
-        return "text"
-    return "chat" if reading.format in ("whatsapp", "telegram") else "discord"
+    return "chat" if reading.is_chat else "text"
+
+
+def cures(skipped: Mapping[str, int]) -> str:
+    """Say how whatever tombstones kept out of a file could be let in."""
+    return " ".join(cure for reason, cure in _CURES.items() if reason in skipped)
 
 
 def retention_starts(days: int, now: float) -> int:
@@ -121,6 +132,7 @@ async def policies_of(
                 item
                 for item in leavers
                 if item.guild_id in (None, chosen.guild_id)
+                and item.linked_in in (None, chosen.channel_id)
                 and (item.user_id, chosen.guild_id) not in joined
             ],
             forgotten[chosen.channel_id],

@@ -33,6 +33,8 @@ class Post:
     renames: bool = False
     #: Whether it is learned if it is new: while learning is on, on request, or not at all.
     wanted: Literal["live", "requested", "never"] = "live"
+    #: The row of this message in an uploaded export that has no IDs.
+    uploaded_as: int | None = None
 
     @classmethod
     def deleted(cls, scope: Scope, place_id: int, message_id: int) -> "Post":
@@ -73,19 +75,27 @@ def decide(
         if post.version < (known.version or 0):  # a page of history can be older than an event
             continue
         is_held = bool(known.document_ids)
-        if not (is_held and _is_unchanged(post, known)):
+        is_current = is_held and _is_unchanged(post, known)
+        if not is_current:
             changes.removed += known.document_ids
-            is_wanted = post.wanted == "requested" or (
-                post.wanted == "live" and policy.chosen.learning
+        if not (is_current and known.is_learned):
+            is_wanted = post.scope.guild_id not in full and (
+                post.wanted == "requested" or (post.wanted == "live" and policy.chosen.learning)
             )
-            has_room = post.scope.guild_id not in full
-            document = document_of(post) if is_held or (is_wanted and has_room) else None
+            is_edit = is_held and not is_current
+            document = document_of(post) if is_edit or is_wanted else None
             is_willing = policy.has_consent(post.author_id)
-            outcome.unwilling += bool(document and not is_willing)
-            if is_held := bool(document and is_willing and policy.admits(document, now)):
-                assert document is not None
+            outcome.unwilling += bool(
+                document and not (is_willing or is_current or post.uploaded_as)
+            )
+            is_held = is_current
+            if document and is_willing and policy.admits(document, post.version, now):
                 name = tidy_name(post.display_name) or post.username
-                changes.learned.append(Learned(channel_id, source_id, document, name, post.renames))
+                original = known.document_ids[0] if is_current else post.uploaded_as
+                changes.learned.append(
+                    Learned(channel_id, source_id, document, name, post.renames, original)
+                )
+                is_held = True
         if (is_held or post.version) and post.version != known.version:
             changes.versions.append((source_id, post.id, post.place_id, post.version))
     return outcome
@@ -96,7 +106,9 @@ def document_of(post: Post) -> Document | None:
 
 
 def _redacted(post: Post, text: str) -> Document | None:
-    document = Document(text, post.username, post.time, str(post.id), str(post.author_id))
+    document = Document(
+        text, post.username, post.time, str(post.id), str(post.author_id), service="discord"
+    )
     return next(iter(redacted([document])), None) if text else None
 
 

@@ -1,7 +1,7 @@
 """A member's own data: consenting, seeing it, downloading it and leaving."""
 
 import gzip
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -77,7 +77,7 @@ class Privacy:
         await self._store.tombstones.join(guild_id, user_id)
 
     async def leave(self, member: Member) -> Forgotten:
-        return await self._forgetting.bury(member.tombstone)
+        return await self._forgetting.finish(await self._sweeper.bury([member.tombstone]))
 
     async def status(self, member: Member, may_read: Gate) -> Standing:
         holdings, _ = await self._holdings(member, may_read)
@@ -88,11 +88,11 @@ class Privacy:
         return Standing(holdings, len(joined), bool(policy.left), policy.has_consent(member.id))
 
     async def export(self, member: Member, may_read: Gate, max_bytes: int) -> Export:
-        holdings, sources = await self._holdings(member, may_read)
-        lines = []
-        for source in sources:
-            async for page in self._sweeper.covered([member.tombstone], source):
-                lines.append(await self._workers.run(partial(_as_lines, source, page.documents)))
+        holdings, readable = await self._holdings(member, may_read)
+        lines = [
+            await self._workers.run(partial(_as_lines, found.source, found.page.documents))
+            async for found in self._sweeper.find_once_each(readable)
+        ]
         name, data = "smarg-export.jsonl", b"".join(lines)
         if len(data) > max_bytes:
             name, data = (
@@ -103,21 +103,28 @@ class Privacy:
             raise UserError("That is more than Discord lets me send. Export one server at a time.")
         return Export(holdings, name, data)
 
-    async def _holdings(self, member: Member, may_read: Gate) -> tuple[Holdings, list[Source]]:
-        """Also return the sources that the visible documents are in."""
+    async def _holdings(self, member: Member, may_read: Gate) -> tuple[Holdings, list[Tombstone]]:
+        """Count what is tied to their ID. Also return what selects the visible part of it.
+
+        A name proves nothing, so another author counts only through a link that they accepted.
+        """
         await self._inbox.settle()
-        tombstone, readable = member.tombstone, []
+        store = self._store
+        own: defaultdict[int, list[int]] = defaultdict(lambda: [member.id])
+        for link in await store.links.of_member(member.id, member.guild_id):
+            own[link.channel_id] += [link.who] * link.accepted
+        anyone = {member.id}.union(*own.values())
         totals: Counter[int] = Counter()
-        allowed: dict[int, bool] = {}
-        for source in await self._sweeper.sources_under(tombstone):
-            own = [who for who in tombstone.authors if tombstone.reaches(who, source.kind)]
-            if total := await self._store.authors.total(source.id, own):
-                totals[source.channel_id] += total
-                if source.channel_id not in allowed:
-                    scope = await self._store.channels.scope_of(source.channel_id)
-                    allowed[source.channel_id] = scope is not None and await may_read(scope)
-                readable += [source] * allowed[source.channel_id]
+        for source in await store.sources.searchable(member.guild_id, None, anyone):
+            totals[source.channel_id] += await store.authors.total(
+                source.id, own[source.channel_id]
+            )
+        totals, allowed = +totals, {}
+        for channel_id in totals:
+            scope = await store.channels.scope_of(channel_id)
+            allowed[channel_id] = scope is not None and await may_read(scope)
         visible = {channel: total for channel, total in totals.most_common() if allowed[channel]}
+        readable = [Tombstone(channel_id=n, author=who) for n in visible for who in own[n]]
         return Holdings(visible, totals.total() - sum(visible.values())), readable
 
 

@@ -15,7 +15,7 @@ from bot.services.inbox import Inbox
 from bot.services.language import Language
 from bot.services.masking import Censor
 from bot.services.planning import require_some
-from bot.services.policy import policy_of
+from bot.services.policy import kind_of, policy_of
 from bot.services.text_limit import TextLimit
 from bot.services.workers import BULK_BYTES, Workers
 from bot.storage.channels import Scope
@@ -23,7 +23,7 @@ from bot.storage.store import Store
 from corpus_engine.chart import Chart
 from corpus_engine.ngrams.model import Model
 from corpus_engine.options import DEFAULT_ORDER, Tokenization
-from corpus_engine.readers.reading import Reading
+from corpus_engine.readers.reading import Reading, with_unique_names
 from corpus_engine.time_limit import time_limit
 
 _Value = TypeVar("_Value")
@@ -128,7 +128,8 @@ class Queries:
                 raise UntrainedError
             return checked
         policy = await policy_of(self._store, subject.scope)
-        admitted = await self._workers.run(partial(policy.admitted, reading), reading.size)
+        admit = partial(policy.admitted, reading, "library" if subject.corpus else kind_of(reading))
+        [admitted] = await self._workers.run(lambda: with_unique_names([admit()]), reading.size)
         require_some(admitted)
         return replace(checked, reading=admitted)
 

@@ -16,7 +16,6 @@ from bot.services.policy import policies_of
 from bot.services.queries import Answer, CheckedSubject, Needs, Queries, Subject
 from bot.services.resident import keyed
 from bot.services.retractions import Generated, Retractions, Shown, trace
-from bot.services.sieve import writers
 from bot.services.workers import Workers
 from bot.storage.channels import Scope
 from bot.storage.documents import Page
@@ -24,6 +23,7 @@ from bot.storage.store import Store
 from corpus_engine.authors.results import Candidate
 from corpus_engine.document import Document
 from corpus_engine.errors import TooLittleTextError
+from corpus_engine.identity import bylines
 from corpus_engine.ngrams.model import Model
 from corpus_engine.text.unsafe import unsafe_spans
 
@@ -122,7 +122,8 @@ class Quizzing:
                 page = await self._of_the_willing(scope, page)
             drawn.extend(page)
         order = self._random.sample(range(len(drawn.ids)), len(drawn.ids))
-        documents = keyed([drawn.documents[place] for place in order])
+        links = (await self._store.channels.state(scope.channel_id)).links
+        documents = keyed([drawn.documents[place] for place in order], links)
         shuffled = Page([drawn.ids[place] for place in order], documents)
         return await self._workers.run(
             partial(shuffled.where, lambda d: not checked.censor.forbids(d.text))
@@ -135,8 +136,8 @@ class Quizzing:
         return page.where(lambda item: policy.has_consent(int(item.author_id or 0)))
 
     async def _who_said_it(self, drawn: Page, authorship: Authorship) -> tuple[Round, int]:
-        held = await self._workers.run(partial(writers, list(authorship.documents.values())))
-        known = {author for (author, _), total in held.items() if total > 1}
+        held = await self._workers.run(partial(bylines, list(authorship.documents.values())))
+        known = {author for (author, _, _), total in held.items() if total > 1}
         drawn = drawn.where(lambda item: item.author in known)
         # The others are drawn as the author was, so being a regular gives nothing away.
         authors = list(dict.fromkeys(item.author or "" for item in drawn.documents))

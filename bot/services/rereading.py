@@ -1,5 +1,6 @@
 """Reading a channel's past messages, and bringing what it has learned into line with them."""
 
+import asyncio
 from collections.abc import AsyncGenerator
 from dataclasses import replace
 from typing import NamedTuple, Protocol
@@ -7,9 +8,9 @@ from typing import NamedTuple, Protocol
 from bot.services.inbox import Inbox
 from bot.services.naming import Directory
 from bot.services.posts import Outcome, Post, document_of
-from bot.services.sightings import Sightings
 from bot.storage.channels import Scope
 from bot.storage.store import Store
+from corpus_engine.readers.overlap import MessageIndex
 
 PAGE = 100
 _NEWEST = 2**63 - 1
@@ -52,17 +53,15 @@ class Rereader(NamedTuple):
                 await self._ask_after_each(place_id, before)
             yield page
 
-    async def learn(self, posts: list[Post], uploaded: Sightings) -> Outcome:
-        """Learn the posts that are neither held nor in an uploaded export."""
-        posts = [replace(post, wanted="requested") for post in posts]
-        if uploaded:
-            held = await self.store.messages.known([(self.scope.channel_id, p.id) for p in posts])
-            posts = [
-                post
-                for post, known in zip(posts, held, strict=True)
-                if known.document_ids or not ((found := document_of(post)) and uploaded.take(found))
-            ]
-        return await self.inbox.store(posts)
+    async def learn(self, posts: list[Post], uploaded: MessageIndex) -> Outcome:
+        """`uploaded` holds the messages in exports that have no IDs."""
+
+        def requested(post: Post) -> Post:
+            document = document_of(post) if uploaded else None
+            row = uploaded.match(document) if document else None
+            return replace(post, wanted="requested", uploaded_as=row)
+
+        return await self.inbox.store(await asyncio.to_thread(lambda: list(map(requested, posts))))
 
     async def catch_up(self, missed_from: int | None) -> None:
         """Learn what was said while the bot was away, and check the page of messages before it."""

@@ -2,21 +2,20 @@
 
 import asyncio
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator
-from functools import cache, partial
+from collections.abc import AsyncIterator, Iterable
+from functools import partial
 from typing import Generic, Protocol, TypeVar
-
-from msgspec.structs import replace
 
 from bot.services.phrases import Phrases
 from bot.services.workers import Workers
 from bot.storage.channels import State
 from bot.storage.documents import Page
-from bot.storage.identity import author_key, discord_id
+from bot.storage.identity import author_key, who
 from bot.storage.removals import REVISIONS_KEPT
 from bot.storage.sources import Source
 from bot.storage.store import Store
 from corpus_engine.document import Document
+from corpus_engine.identity import bylines, renamed
 
 
 class _Sized(Protocol):
@@ -45,7 +44,8 @@ class Resident(ABC, Generic[_Model]):
         self._workers = workers
         self._state: State | None = None
         self._model: _Model | None = None
-        self._blocked: tuple[str, ...] = ()
+        #: The state that it is being brought up to.
+        self._target = State()
         #: The last row that has been read of each source.
         self._read_to: dict[int, int] = {}
 
@@ -66,14 +66,13 @@ class Resident(ABC, Generic[_Model]):
                 return
             removed = []
             if earlier and (
-                state.blocked != earlier.blocked
-                or state.revision - earlier.revision > REVISIONS_KEPT
+                state.basis != earlier.basis or state.revision - earlier.revision > REVISIONS_KEPT
             ):
                 self.reset()
             elif earlier and state.forgot_at > earlier.revision:
                 removed = await self._store.removals.since(self.channel_id, earlier.revision)
             sources = await self._store.sources.ready(self.channel_id)
-            self.size, self._blocked = sum(source.bytes for source in sources), state.blocked
+            self.size, self._target = sum(source.bytes for source in sources), state
             await self._follow(sources, removed)
             self._state = state
 
@@ -94,27 +93,23 @@ class Resident(ABC, Generic[_Model]):
 
     async def _unread(self, source: Source) -> AsyncIterator[Page]:
         """Yield a source's new documents, as a model should hold them."""
-        blocked = Phrases.of(self._blocked)
+        blocked = Phrases.of(self._target.blocked)
         async for page in self._store.documents.pages(
             source.id, self._read_to.setdefault(source.id, 0)
         ):
             self._read_to[source.id] = page.ids[-1]
-            yield await self._workers.run(partial(_prepared, page, blocked))
+            yield await self._workers.run(partial(_prepared, page, blocked, self._target.links))
 
 
-def _prepared(page: Page, blocked: Phrases) -> Page:
+def _prepared(page: Page, blocked: Phrases, links: Iterable[tuple[int, int]]) -> Page:
     """A document with a blocked word is hidden, not erased, so unblocking the word restores it."""
     if blocked:
         page = page.where(lambda document: not blocked.occur_in(document.text))
-    return Page(page.ids, keyed(page.documents))
+    return Page(page.ids, keyed(page.documents, links))
 
 
-def keyed(documents: list[Document]) -> list[Document]:
-    """Credit members' documents to their keys instead of their names."""
-    key = cache(lambda author_id: author_key("", discord_id(author_id) or 0))
-    return [
-        replace(item, author=found)
-        if item.author_id and item.author and (found := key(item.author_id))
-        else item
-        for item in documents
-    ]
+def keyed(documents: list[Document], links: Iterable[tuple[int, int]]) -> list[Document]:
+    """Credit documents to their authors' keys instead of their names."""
+    members = dict(links)
+    authors = {byline: who(*byline) for byline in bylines(documents) if byline[0]}
+    return renamed(documents, {k: author_key(members.get(n, n)) for k, n in authors.items()})

@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from bot.services.sweeping import Sweeper
+from bot.services.sweeping import Sweeper, in_batches
 from bot.storage.database import DatabaseError
 from bot.storage.recovery import Recovery
 from bot.storage.store import Store
@@ -40,18 +40,20 @@ async def bring_up_to_date(
                 if is_related:
                     for channel_id, source_id in await recovery.forgotten_sources():
                         erased += await store.sources.forget(channel_id, [source_id])
-                    erased += await sweeper.remove_rows(await recovery.blanked_since())
+                    blanked = await recovery.blanked_since()
+                    erased += await in_batches(store.removals.remove_rows, blanked)
                     await recovery.keep_erasures()
                 is_exact = is_related
         except DatabaseError:  # the old one is damaged, which is why it is being replaced
             is_exact = False
-        known = {replace(item, id=None) for item in await store.tombstones.every()}
+        known = set(await store.tombstones.every())
         members = {user_id for user_id, _ in consents.joined}
         for tombstone in consents.tombstones:
             # A leaver may have joined before the backup, and left again in just the same way.
             is_out = tombstone.user_id not in members
-            if (is_out and not tombstone.channel_id) or replace(tombstone, id=None) not in known:
-                erased += await sweeper.bury(tombstone)
+            if (is_out and not tombstone.channel_id) or tombstone not in known:
+                # Its last row may mean nothing in this database.
+                erased += await sweeper.bury([replace(tombstone, last_row=None)])
         for user_id, guild_id in consents.joined:
             await store.tombstones.join(guild_id, user_id)
     await recovery.skip_ids()

@@ -13,8 +13,8 @@ from bot.services.heap import trim_heap
 from bot.services.importing import Importer, Observer, Progress
 from bot.services.inbox import Inbox
 from bot.services.language import Language
-from bot.services.people import People
-from bot.services.planning import Contents, Plan
+from bot.services.naming import Naming
+from bot.services.planning import Contents, Plan, TrainOptions
 from bot.services.workers import Workers
 from bot.storage.channels import Scope
 from bot.storage.jobs import Job
@@ -56,6 +56,10 @@ class Unconfirmed:
 @dataclass(frozen=True)
 class Status:
     sources: list[Source]
+    #: How many of their documents repeat another source's.
+    shared: int
+    #: How many the model lacks because of a blocked word.
+    hidden: int
     model: Summary | None
     job: Progress | None
     authors: dict[str, int]
@@ -74,6 +78,7 @@ class Training:
         files: Files,
         importer: Importer,
         inbox: Inbox,
+        naming: Naming,
     ) -> None:
         self._store = store
         self._cache = cache
@@ -81,24 +86,19 @@ class Training:
         self._files = files
         self._importer = importer
         self._inbox = inbox
+        self._naming = naming
         self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._jobs: dict[int, Progress] = {}
         self._readings = reading_slots()
 
     async def file(
-        self,
-        scope: Scope,
-        observer: Observer,
-        upload: Upload,
-        author: str | None,
-        *,
-        quotable: bool = False,
+        self, scope: Scope, observer: Observer, upload: Upload, options: TrainOptions
     ) -> Lesson | Unconfirmed:
         await self._importer.check_room(scope)
         await observer(Progress(upload.name, "reading"))
         async with self._readings.slot():
-            reading = await self._files.upload(upload, author)
-            planning = partial(self._plan, scope, reading, author, quotable=quotable)
+            reading = await self._files.upload(upload, options.author)
+            planning = partial(self._plan, scope, reading, options)
             if not reading.is_chat:
                 return await self._learn(scope, observer, planning)
             plan = await planning()
@@ -115,25 +115,27 @@ class Training:
         self._workers.start(chat.discard)
         return lesson
 
-    async def text(self, scope: Scope, observer: Observer, text: str, author: str | None) -> Lesson:
+    async def text(
+        self, scope: Scope, observer: Observer, text: str, options: TrainOptions
+    ) -> Lesson:
         if not is_visible(text := text.strip().encode(errors="ignore").decode()):
             raise UserError("That text is empty. Paste some words for me to learn.")
         # Credited before its digest is taken: two people can say the same thing.
-        reading = Reading("pasted text", "text", [Document(text)]).by(author)
-        return await self._learn(scope, observer, partial(self._plan, scope, reading))
+        reading = Reading("pasted text", "text", [Document(text)]).by(options.author)
+        planning = partial(self._plan, scope, reading, options._replace(kind="pasted"))
+        return await self._learn(scope, observer, planning)
 
     async def library(self, scope: Scope, observer: Observer, name: str) -> Lesson:
         await self._importer.check_room(scope)
         await observer(Progress(name, "reading"))
         async with self._readings.slot():
             reading = await self._files.library(name)
-            return await self._learn(scope, observer, partial(self._plan, scope, reading))
+            planning = partial(self._plan, scope, reading, TrainOptions(kind="library"))
+            return await self._learn(scope, observer, planning)
 
-    async def _plan(
-        self, scope: Scope, reading: Reading, author: str | None = None, *, quotable: bool = False
-    ) -> Plan:
+    async def _plan(self, scope: Scope, reading: Reading, options: TrainOptions) -> Plan:
         await self._inbox.settle(scope.channel_id)
-        return await self._importer.planner.plan(scope, reading, author, quotable=quotable)
+        return await self._importer.planner.plan(scope, reading, options)
 
     async def _learn(
         self, scope: Scope, observer: Observer, planning: Callable[[], Awaitable[Plan]]
@@ -163,15 +165,22 @@ class Training:
             await store.sources.ready(scope.channel_id),
             await store.jobs.load(scope.channel_id),
         )
-        learning = (await store.preferences.of(scope)).learning
-        if not (sources or job or history or learning):
+        chosen = await store.preferences.of(scope)
+        if not (sources or job or history or chosen.learning):
             raise UntrainedError
         # A running job may hold the model, and its progress is the more urgent news.
         summary = await self._summary(scope) if sources and not job else None
-        people = await asyncio.to_thread(People, await store.authors.of(scope.channel_id))
-        authors = {name: author.documents for name, author in people.by_name.items()}
+        names = (await self._naming.people(scope)).names
+        totals = summary.authors if summary else {}
+        held = [(name, totals[key]) for key, name in names.items() if key in totals]
+        authors = dict(sorted(held, key=lambda item: -item[1]))
+        shared = await store.duplicates.count([source.id for source in sources])
+        stored = sum(source.documents for source in sources)
+        hidden = stored - shared - summary.documents if summary and chosen.blocked else 0
         is_full = scope.guild_id in self._inbox.full
-        return Status(sources, summary, job, authors, learning, is_full, history)
+        return Status(
+            sources, shared, hidden, summary, job, authors, chosen.learning, is_full, history
+        )
 
     async def _summary(self, scope: Scope) -> Summary:
         async with self._cache.use(Language, scope.channel_id) as language:

@@ -4,19 +4,22 @@ from typing import NamedTuple
 
 import msgspec
 
+from bot.storage.columns import WHO
 from bot.storage.database import Database, Transaction, as_json
 from bot.storage.identity import author_key
+from corpus_engine.document import Service
 
 
 class Author(NamedTuple):
     who: int
-    #: A member's latest name.
+    #: Their latest name.
     name: str
     documents: int
+    service: Service | None = None
 
     @property
     def key(self) -> str:
-        return author_key(self.name, self.who)
+        return author_key(self.who)
 
 
 class Authors:
@@ -24,22 +27,29 @@ class Authors:
         self._database = database
 
     async def of(self, channel_id: int) -> list[Author]:
-        """Return the channel's authors, most active first."""
+        """Return the channel's authors, most active first. Duplicates do not count."""
         [(rows,)] = await self._database.read(
-            """SELECT json_group_array(json_array(who, name, total) ORDER BY total DESC, name)
-                FROM (SELECT who, names.name, max(name_id), sum(documents) AS total
-                      FROM sources JOIN authors ON authors.source_id = sources.id
-                      JOIN names ON names.id = name_id
-                      WHERE channel_id = ?1 AND state = 'ready'
-                      GROUP BY who, iif(who < 0, names.name, NULL))""",
+            """SELECT json_group_array(json_array(who, name, total, service)
+                                       ORDER BY total DESC, name, who)
+               FROM (SELECT who, names.name, service, max(name_id), sum(documents - (
+                         SELECT count(*) FROM duplicates
+                         WHERE source_id = sources.id AND who = authors.who)) AS total
+                     FROM sources JOIN authors ON authors.source_id = sources.id
+                     JOIN names ON names.id = name_id
+                     WHERE channel_id = ?1 AND state = 'ready' GROUP BY who)""",
             channel_id,
         )
         return msgspec.json.decode(rows, type=list[Author])
 
     async def total(self, source_id: int, authors: list[int]) -> int:
+        """Count their documents in a source, less those that duplicate others of theirs."""
         [(total,)] = await self._database.read(
-            """SELECT total(documents) FROM authors
-               WHERE source_id = ? AND who IN (SELECT value FROM json_each(?))""",
+            f"""WITH theirs AS (SELECT value FROM json_each(?2))
+                SELECT total(documents) - (
+                    SELECT count(*) FROM duplicates JOIN documents ON id = original_id
+                    JOIN source_totals ON source_totals.source_id = documents.source_id
+                    WHERE duplicates.source_id = ?1 AND who IN theirs AND {WHO} IN theirs)
+                FROM authors WHERE source_id = ?1 AND who IN theirs""",
             source_id,
             as_json(authors),
         )
@@ -58,6 +68,7 @@ class Credit(NamedTuple):
     who: int
     name: str
     documents: int
+    service: Service | None = None
     #: Whether the name replaces an earlier one.
     renames: bool = False
 
@@ -102,6 +113,7 @@ async def _append(transaction: Transaction, rows: list[Credit]) -> None:
     [(first,)] = await transaction.run("SELECT coalesce(max(id), 0) + 1 FROM names")
     for insert in (
         "INSERT INTO names SELECT ?1 + key, value ->> 0, value ->> 2",
-        "INSERT INTO authors SELECT ?1 + key, value ->> 0, value ->> 1, value ->> 3",
+        """INSERT INTO authors
+           SELECT ?1 + key, value ->> 0, value ->> 1, value ->> 3, value ->> 4""",
     ):
         await transaction.run(f"{insert} FROM jsonb_each(?2)", first, as_json(rows))

@@ -24,6 +24,15 @@ class State(NamedTuple):
     #: The revision at which something was last forgotten.
     forgot_at: int = 0
     blocked: tuple[str, ...] = ()
+    #: Pairs of an upload's author and the member who has accepted that they are that author.
+    links: tuple[tuple[int, int], ...] = ()
+    #: The revision at which a duplicate last became an original.
+    promoted_at: int = 0
+
+    @property
+    def basis(self) -> object:
+        """What a model cannot follow a document at a time. If this changes, it is built again."""
+        return self.blocked, self.links, self.promoted_at
 
 
 class Channels:
@@ -32,14 +41,13 @@ class Channels:
 
     async def state(self, channel_id: int) -> State:
         rows = await self._database.read(
-            """SELECT revision, forgot_at, coalesce(blocked, '[]')
+            """SELECT json_array(revision, forgot_at, json(coalesce(blocked, '[]')), json((
+                   SELECT json_group_array(json_array(who, user_id)) FROM links
+                   WHERE channel_id = channels.id AND accepted)), promoted_at)
                FROM channels LEFT JOIN guilds ON guilds.id = guild_id WHERE channels.id = ?""",
             channel_id,
         )
-        if not rows:
-            return State()
-        [(revision, forgot_at, blocked)] = rows
-        return State(revision, forgot_at, tuple(msgspec.json.decode(blocked)))
+        return msgspec.json.decode(rows[0][0], type=State) if rows else State()
 
     async def scope_of(self, channel_id: int) -> Scope | None:
         """Return None for a channel that has no server on record and holds nothing."""
@@ -104,3 +112,11 @@ async def mark_forgot(transaction: Transaction, channel_ids: list[int]) -> None:
         await transaction.run(
             f"{statement} IN (SELECT value FROM json_each(?))", as_json(channel_ids)
         )
+
+
+async def mark_promoted(transaction: Transaction, channel_ids: list[int]) -> None:
+    await mark_forgot(transaction, channel_ids)
+    await transaction.run(
+        "UPDATE channels SET promoted_at = revision WHERE id IN (SELECT value FROM json_each(?))",
+        as_json(channel_ids),
+    )

@@ -25,7 +25,7 @@ def connect(path: Path, key: str | None) -> sqlite3.Connection:
     """Open or create the database, and bring it to the latest format."""
     connection = unlocked(path, key)
     with _closed_on_failure(connection, path):
-        connection.create_function("who", 2, who, deterministic=True)
+        connection.create_function("who", -1, who, deterministic=True)
         _migrate(connection, path)
     return connection
 

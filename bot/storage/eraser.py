@@ -2,9 +2,13 @@
 
 from typing import NamedTuple
 
+import msgspec
+
 from bot.storage.arrears import Arrears
+from bot.storage.columns import COLUMNS, blanked
 from bot.storage.database import Database, DatabaseError
 from bot.storage.documents import BATCH_ROWS
+from bot.storage.duplicates import detach
 from bot.storage.troubles import is_damage
 
 
@@ -24,9 +28,8 @@ _PARENT_COLUMNS = {
 }
 _CHILDREN = {
     "sources": [
-        _Child(
-            "documents", "source_id", ("text", "author", "time", "message_id", "author_id", "stamp")
-        ),
+        _Child("duplicates", "source_id", key="document_id"),
+        _Child("documents", "source_id", COLUMNS),
         _Child("authors", "source_id", key="name_id"),
         _Child("names", "source_id", ("name",)),
         _Child("messages", "source_id", key="source_id, id"),
@@ -71,22 +74,23 @@ class Eraser:
         for child in _CHILDREN[table]:
             await self._clear(child, parent_id)
         async with self._database.transaction() as transaction:
-            blanked = _blanked(*_PARENT_COLUMNS[table])
-            await transaction.run(f"UPDATE {table} SET {blanked} WHERE id = ?", parent_id)
+            blanks = blanked(*_PARENT_COLUMNS[table])
+            await transaction.run(f"UPDATE {table} SET {blanks} WHERE id = ?", parent_id)
             transaction.mark_blanked()
 
     async def _clear(self, child: _Child, parent_id: int) -> None:
         remaining = f"SELECT {child.key} FROM {child.table} WHERE {child.parent_column} = ? LIMIT ?"
         clear = (
-            f"UPDATE {child.table} SET {_blanked(child.parent_column, *child.words)}"
+            f"UPDATE {child.table} SET {blanked(child.parent_column, *child.words)}"
             if child.words
             else f"DELETE FROM {child.table}"
         )
         while await self._database.read(remaining, parent_id, 1):
-            await self._database.write(
-                f"{clear} WHERE ({child.key}) IN ({remaining})", parent_id, child.rows_at_once
-            )
-
-
-def _blanked(*columns: str) -> str:
-    return ", ".join(f"{column} = NULL" for column in columns)
+            async with self._database.transaction() as transaction:
+                some = (parent_id, child.rows_at_once)
+                if child.table == "documents":  # whose messages other sources may hold too
+                    [(ids,)] = await transaction.run(
+                        f"SELECT json_group_array(id) FROM ({remaining})", *some
+                    )
+                    await detach(transaction, msgspec.json.decode(ids))
+                await transaction.run(f"{clear} WHERE ({child.key}) IN ({remaining})", *some)

@@ -8,8 +8,9 @@ import msgspec
 from bot.storage.authors import Credit, credit
 from bot.storage.channels import mark_learned
 from bot.storage.database import Database, Transaction, as_json
-from bot.storage.documents import BATCH_ROWS, append
-from bot.storage.removals import remove
+from bot.storage.documents import BATCH_ROWS, add_to_totals, append
+from bot.storage.duplicates import mark_duplicates
+from bot.storage.removals import remove_messages, remove_rows
 from corpus_engine.document import Document
 
 #: The version of a deleted message, which no edit can pass.
@@ -23,6 +24,8 @@ class Known(NamedTuple):
     #: An upload can hold a message more than once.
     document_ids: tuple[int, ...]
     text: str | None
+    #: Whether one of them is among the channel's own messages.
+    is_learned: bool
 
 
 class Learned(NamedTuple):
@@ -31,6 +34,8 @@ class Learned(NamedTuple):
     document: Document
     display_name: str
     renames: bool
+    #: An uploaded row of the same message.
+    original: int | None = None
 
 
 @dataclass
@@ -62,11 +67,14 @@ class Messages:
             f"""SELECT json_group_array(json_array(
                     (SELECT version FROM channels JOIN messages ON source_id = live_source
                               WHERE channels.id = value ->> 0 AND messages.id = value ->> 1),
-                    json((SELECT json_group_array(documents.id) {_HELD})), (SELECT text {_HELD})))
+                    json((SELECT json_group_array(documents.id) {_HELD})),
+                    (SELECT text {_HELD} ORDER BY documents.id DESC),
+                    EXISTS (SELECT 1 {_HELD} AND +source_id =
+                            (SELECT live_source FROM channels WHERE id = value ->> 0))))
                 FROM jsonb_each(?)""",
             as_json(messages),
         )
-        return msgspec.json.decode(rows, type=list[Known])
+        return msgspec.json.decode(rows, type=list[Known], strict=False)
 
     async def before(
         self, source_id: int, place_id: int, upper: int, lower: int, limit: int = -1
@@ -83,6 +91,16 @@ class Messages:
         return await self._ids(
             "INDEXED BY messages_changed WHERE source_id = ? AND version > 0", source_id
         )
+
+    async def edited_since(self, source_id: int, time: float) -> dict[str, float]:
+        """Return when each message that has been edited since a time last was, by its ID."""
+        [(edits,)] = await self._database.read(
+            """SELECT json_group_object(CAST(id AS TEXT), version)
+               FROM messages INDEXED BY messages_changed
+               WHERE source_id = ? AND version > 0 AND version >= ? AND version < ?""",
+            *(source_id, time, DELETED),
+        )
+        return msgspec.json.decode(edits, type=dict[str, float])
 
     async def places(self, source_id: int) -> list[int]:
         """Return the channel and the threads that messages came from."""
@@ -113,14 +131,15 @@ class Messages:
         return total
 
     async def expire(self, source_id: int, cutoff: int, limit: int) -> int:
-        """Remove some of the messages before a snowflake, and return how many."""
+        """Remove some of the messages before a snowflake, and return how many. Uploads stay."""
         rows = await self._database.read(
             f"SELECT documents.id {_LEARNED_BEFORE} LIMIT ?", source_id, cutoff, limit
         )
         if not rows:
             return 0
         async with self._database.transaction() as transaction:
-            return await remove(transaction, [document_id for (document_id,) in rows])
+            await remove_rows(transaction, [document_id for (document_id,) in rows])
+        return len(rows)
 
     async def _ids(self, condition: str, *parameters: object) -> list[int]:
         [(ids,)] = await self._database.read(
@@ -131,7 +150,7 @@ class Messages:
 
 
 async def apply(transaction: Transaction, changes: Changes) -> None:
-    await remove(transaction, changes.removed)
+    await remove_messages(transaction, changes.removed)
     if changes.learned:
         await _learn(transaction, changes.learned)
     await transaction.run(
@@ -147,19 +166,15 @@ async def apply(transaction: Transaction, changes: Changes) -> None:
 
 
 async def _learn(transaction: Transaction, learned: list[Learned]) -> None:
-    rows = [(*msgspec.structs.astuple(item.document), item.source_id) for item in learned]
-    last = await append(transaction, as_json(rows))
-    await transaction.run(
-        """UPDATE source_totals SET documents = documents + total, bytes = bytes + size FROM (
-               SELECT source_id AS id, count(*) AS total, sum(octet_length(text)) AS size
-               FROM documents WHERE documents.id > ? GROUP BY +source_id
-           ) WHERE source_id = id""",
-        last - len(rows),
-    )
+    rows = as_json([item.document for item in learned])
+    ids = await append(transaction, rows, [item.source_id for item in learned])
+    await add_to_totals(transaction, ids.start - 1)
+    pairs = zip(ids, (item.original for item in learned), strict=True)
+    await mark_duplicates(transaction, [(row, original) for row, original in pairs if original])
     members: dict[tuple[int, int], Credit] = {}
     for item in learned:
         member = (item.source_id, int(item.document.author_id or 0))
         more = 1 + (members[member].documents if member in members else 0)
-        members[member] = Credit(*member, item.display_name, more, item.renames)
+        members[member] = Credit(*member, item.display_name, more, renames=item.renames)
     await credit(transaction, list(members.values()))
     await mark_learned(transaction, [item.channel_id for item in learned])

@@ -51,6 +51,7 @@ class Presence:
                 "UPDATE sources SET state = 'stale' WHERE channel_id = ?",
                 "DELETE FROM removals WHERE channel_id = ?",
                 "DELETE FROM tombstones WHERE channel_id = ?",
+                "DELETE FROM links WHERE channel_id = ?",
                 "DELETE FROM history_jobs WHERE channel_id = ?",
                 """REPLACE INTO channels (id, revision, forgot_at)
                    SELECT id, revision, forgot_at FROM channels WHERE id = ?""",

@@ -20,6 +20,8 @@ _CARRIED_OVER = (
     """UPDATE channels SET learning = channels.learning AND later.learning,
            ngram_order = later.ngram_order, reply_chance = later.reply_chance
        FROM old.channels AS later WHERE later.id = channels.id""",
+    "DELETE FROM links",
+    "INSERT INTO links SELECT * FROM old.links",
     "UPDATE snapshots SET state = 'stale' WHERE state IS NOT NULL",
 )
 _CARRIED_OVER_BY_ID = (
@@ -39,6 +41,7 @@ class Recovery:
 
     async def withdraw_consents(self) -> None:
         await self._database.write("DELETE FROM joined")
+        await self._database.write("UPDATE links SET accepted = 0")
 
     @asynccontextmanager
     async def beside(self, old: Path, key: str | None) -> AsyncIterator[bool]:

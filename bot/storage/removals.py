@@ -4,15 +4,18 @@ import msgspec
 
 from bot.storage.authors import set_totals
 from bot.storage.channels import mark_forgot
+from bot.storage.columns import COLUMNS, SERVICE, blanked
 from bot.storage.database import Database, Transaction, as_json
+from bot.storage.duplicates import detach, with_copies
 
 #: A model that is more revisions behind than this has to be loaded afresh.
 REVISIONS_KEPT = 100_000
 
-_GONE = """WITH gone AS MATERIALIZED (
+_GONE = f"""WITH gone AS MATERIALIZED (
     SELECT documents.id, source_id, channel_id, author, author_id, message_id,
-           octet_length(text) AS size
+           {SERVICE} AS service, octet_length(text) AS size
     FROM json_each(?1) AS chosen CROSS JOIN documents ON documents.id = chosen.value
+    JOIN source_totals USING (source_id)
     JOIN sources ON sources.id = source_id AND state != 'stale')"""
 _UPDATES = (
     """INSERT INTO removals SELECT channel_id, revision, json_group_array(gone.id)
@@ -26,8 +29,7 @@ _UPDATES = (
     """UPDATE source_totals SET documents = documents - total, bytes = bytes - size
        FROM (SELECT source_id AS id, count(*) AS total, sum(size) AS size FROM gone GROUP BY 1)
        WHERE source_id = id""",
-    """UPDATE documents SET (source_id, text, author, time, message_id, author_id, stamp)
-       = (NULL, NULL, NULL, NULL, NULL, NULL, NULL) WHERE id IN (SELECT id FROM gone)""",
+    f"UPDATE documents SET {blanked('source_id', *COLUMNS)} WHERE id IN (SELECT id FROM gone)",
 )
 
 
@@ -35,9 +37,13 @@ class Removals:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def remove(self, document_ids: list[int]) -> int:
+    async def remove_messages(self, document_ids: list[int]) -> int:
         async with self._database.transaction() as transaction:
-            return await remove(transaction, document_ids)
+            return await remove_messages(transaction, document_ids)
+
+    async def remove_rows(self, document_ids: list[int]) -> int:
+        async with self._database.transaction() as transaction:
+            return await remove_rows(transaction, document_ids)
 
     async def since(self, channel_id: int, revision: int) -> list[int]:
         [(ids,)] = await self._database.read(
@@ -49,21 +55,27 @@ class Removals:
         return msgspec.json.decode(ids, type=list[int])
 
 
-async def remove(transaction: Transaction, document_ids: list[int]) -> int:
-    """Blank documents, and return how many of them were still held."""
+async def remove_messages(transaction: Transaction, document_ids: list[int]) -> int:
+    """Blank these rows and their copies in every other source. Return how many messages went."""
+    rows = document_ids and await with_copies(transaction, document_ids)
+    return await remove_rows(transaction, rows)
+
+
+async def remove_rows(transaction: Transaction, document_ids: list[int]) -> int:
+    """Blank just these rows. Return how many messages went, which no other source holds."""
     ids = as_json(document_ids)
     by_source = f"{_GONE} SELECT source_id, channel_id, count(*) FROM gone GROUP BY 1"
     if not (held := document_ids and await transaction.run(by_source, ids)):
         return 0
     source_ids, channel_ids, totals = zip(*held, strict=True)
+    still_held = await detach(transaction, document_ids)
     await mark_forgot(transaction, list(channel_ids))
     left = await transaction.run(
         f"""{_GONE} SELECT name_id, documents - sum(total) FROM (
-                SELECT source_id AS source, author, who(author, author_id) AS writer,
+                SELECT source_id AS source, who(author, author_id, service) AS writer,
                        count(*) AS total
-                FROM gone WHERE author IS NOT NULL GROUP BY source_id, author, author_id)
-            CROSS JOIN authors ON authors.source_id = source AND who = writer
-            JOIN names ON names.id = name_id AND (who > 0 OR name = author) GROUP BY name_id""",
+                FROM gone WHERE author IS NOT NULL GROUP BY source_id, author, author_id, service)
+            CROSS JOIN authors ON source_id = source AND who = writer GROUP BY name_id""",
         ids,
     )
     await set_totals(transaction, left)
@@ -77,4 +89,4 @@ async def remove(transaction: Transaction, document_ids: list[int]) -> int:
         as_json(source_ids),
     )
     transaction.mark_blanked()
-    return sum(totals)
+    return max(0, sum(totals) - still_held)

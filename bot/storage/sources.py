@@ -1,14 +1,18 @@
 """What each channel has been trained on."""
 
+import time
 from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal
 
+from bot.storage.authors import Credit, credit
 from bot.storage.channels import Scope, mark_forgot, mark_learned, register
+from bot.storage.columns import LISTED
 from bot.storage.database import Database, Transaction, as_json
+from bot.storage.documents import add_to_totals
 
-#: A channel's own messages, a chat that may be from Discord, any other chat, or not a chat.
-Kind = Literal["channel", "discord", "chat", "text"]
+#: A channel's own messages, an uploaded chat, any other file, pasted text or a library corpus.
+Kind = Literal["channel", "chat", "text", "pasted", "library"]
 LIVE_NAME = "channel messages"
 
 
@@ -23,13 +27,14 @@ class Label:
     quotable: bool
     documents: int
     bytes: int
+    #: In seconds since 1970.
+    added_at: int
 
 
 @dataclass(frozen=True)
 class Source(Label):
     id: int
     channel_id: int
-    added_at: int
 
 
 class Sources:
@@ -38,11 +43,14 @@ class Sources:
 
     async def ready(self, channel_id: int, limit: int = -1) -> list[Source]:
         """Return the channel's sources that hold anything, oldest first."""
-        return await self._where(
-            "channel_id = ? AND state = 'ready' AND documents ORDER BY id LIMIT ?",
-            channel_id,
-            limit,
+        return await self._where(f"{_READY} LIMIT ?", channel_id, limit)
+
+    async def ready_as_of(self, channel_id: int) -> tuple[list[Source], int]:
+        """The same, with the ID of the newest document anywhere, both as of one instant."""
+        rows = await self._database.read(
+            f"SELECT (SELECT max(id) FROM documents), {_SOURCES} WHERE {_READY}", channel_id
         )
+        return [Source(*row[1:]) for row in rows], rows[0][0] if rows else 0
 
     async def searchable(
         self, guild_id: int | None, channel_id: int | None, authors: Collection[int] = ()
@@ -105,8 +113,13 @@ class Sources:
             await mark_learned(transaction, [channel_id for (channel_id,) in finished])
         return bool(finished)
 
-    async def forget(self, channel_id: int, source_ids: list[int]) -> int:
-        """Retire sources, and return how many documents went."""
+    async def forget(
+        self, channel_id: int, source_ids: list[int], last_row: int | None = None
+    ) -> int:
+        """Retire sources, and return how many rows they had.
+
+        The channel's own messages past `last_row` stay, in the source that takes over from theirs.
+        """
         async with self._database.transaction() as transaction:
             retired = await transaction.run(
                 """UPDATE sources SET state = 'stale'
@@ -117,24 +130,27 @@ class Sources:
                 as_json(source_ids),
             )
             await mark_forgot(transaction, [channel_id])
-            if await transaction.run(
-                """UPDATE channels SET live_source = NULL, missed_from = NULL
-                   WHERE id = ? AND live_source IN (SELECT value FROM json_each(?)) RETURNING id""",
-                channel_id,
-                as_json(source_ids),
-            ):
-                await open_live_source(transaction, channel_id)
+            live = "SELECT live_source FROM channels WHERE id = ?"
+            for (old,) in await transaction.run(live, channel_id):
+                if old in source_ids:
+                    await transaction.run(
+                        "UPDATE channels SET live_source = NULL, missed_from = NULL WHERE id = ?",
+                        channel_id,
+                    )
+                    await open_live_source(transaction, channel_id)
+                    [(new,)] = await transaction.run(live, channel_id)
+                    if last_row is not None:
+                        await _carry_over(transaction, old, new, last_row)
         return sum(documents for (documents,) in retired)
 
     async def _where(self, condition: str, *parameters: object) -> list[Source]:
-        rows = await self._database.read(
-            f"""SELECT name, digest, kind, quotable, documents, bytes, id, channel_id, added_at
-                FROM sources JOIN source_totals ON source_id = id WHERE {condition}""",
-            *parameters,
-        )
+        rows = await self._database.read(f"SELECT {_SOURCES} WHERE {condition}", *parameters)
         return [Source(*row) for row in rows]
 
 
+_SOURCES = """name, digest, kind, quotable, documents, bytes, added_at, id, channel_id
+              FROM sources JOIN source_totals ON source_id = id"""
+_READY = "channel_id = ? AND state = 'ready' AND documents ORDER BY id"
 _HELD = """FROM channels JOIN sources ON channel_id = channels.id
            JOIN source_totals ON source_id = sources.id WHERE state != 'stale'"""
 
@@ -143,7 +159,7 @@ async def open_live_source(transaction: Transaction, channel_id: int) -> None:
     """Give a channel a source for its own messages, unless it has one."""
     lacks_one = "SELECT 1 FROM channels WHERE id = ? AND live_source IS NULL"
     if await transaction.run(lacks_one, channel_id):
-        label = Label(LIVE_NAME, b"", "channel", True, 0, 0)
+        label = Label(LIVE_NAME, b"", "channel", True, 0, 0, int(time.time()))
         source_id = await _insert(transaction, channel_id, "ready", label)
         await transaction.run(
             "UPDATE channels SET live_source = ? WHERE id = ?", source_id, channel_id
@@ -153,11 +169,39 @@ async def open_live_source(transaction: Transaction, channel_id: int) -> None:
 async def _insert(transaction: Transaction, channel_id: int, state: str, label: Label) -> int:
     [(source_id,)] = await transaction.run(
         """INSERT INTO sources (channel_id, state, name, digest, added_at)
-           VALUES (?, ?, ?, ?, unixepoch()) RETURNING id""",
-        *(channel_id, state, label.name, label.digest),
+           VALUES (?, ?, ?, ?, ?) RETURNING id""",
+        *(channel_id, state, label.name, label.digest, label.added_at),
     )
     await transaction.run(
-        "INSERT INTO source_totals VALUES (?, ?, ?, ?, ?)",
+        "INSERT INTO source_totals VALUES (?, ?, ?, ?, ?, NULL)",
         *(source_id, label.kind, label.quotable, label.documents, label.bytes),
     )
     return int(source_id)
+
+
+async def _carry_over(transaction: Transaction, old: int, new: int, last_row: int) -> None:
+    """Copy a channel's newest messages to another source, since a row may not change its own."""
+    later = "FROM documents WHERE source_id = ?1 AND id > ?3"
+    members = await transaction.run(
+        f"""SELECT ?2, who, name, total FROM (
+                SELECT CAST(author_id AS INTEGER) AS member, count(*) AS total {later} GROUP BY 1)
+            CROSS JOIN authors ON authors.source_id = ?1 AND who = member
+            JOIN names ON names.id = name_id""",
+        *(old, new, last_row),
+    )
+    if not members:
+        return
+    await credit(transaction, [Credit(*member) for member in members])
+    [(newest,)] = await transaction.run("SELECT max(id) FROM documents")
+    for statement in (
+        f"""INSERT INTO documents (id, source_id, {LISTED})
+            SELECT id + ?4, ?2, {LISTED} {later} ORDER BY id""",
+        f"""INSERT INTO messages SELECT ?2, id, place_id, version FROM messages WHERE ?4
+            AND source_id = ?1 AND id IN (SELECT CAST(message_id AS INTEGER) {later})""",
+        """UPDATE duplicates SET document_id = document_id + ?4, source_id = ?2
+           WHERE source_id = ?1 AND document_id > ?3""",
+        f"""UPDATE duplicates SET original_id = original_id + ?4
+            WHERE original_id IN (SELECT id {later})""",
+    ):
+        await transaction.run(statement, old, new, last_row, newest - last_row)
+    await add_to_totals(transaction, newest)

@@ -7,8 +7,10 @@ from bot.storage.channels import Channels
 from bot.storage.commands import SyncedCommands
 from bot.storage.database import Database
 from bot.storage.documents import Documents
+from bot.storage.duplicates import Duplicates
 from bot.storage.eraser import Eraser
 from bot.storage.jobs import Jobs
+from bot.storage.links import Links
 from bot.storage.messages import Messages
 from bot.storage.preferences import Preferences
 from bot.storage.presence import Presence
@@ -26,6 +28,8 @@ class Store:
         self.presence = Presence(database)
         self.sources = Sources(database)
         self.documents = Documents(database)
+        self.duplicates = Duplicates(database)
+        self.links = Links(database)
         self.authors = Authors(database)
         self.messages = Messages(database)
         self.removals = Removals(database)

@@ -1,15 +1,14 @@
 """What was forgotten and must not come back, and who has joined or left. None of it is text."""
 
 from collections.abc import Collection
-from dataclasses import astuple, dataclass, replace
+from dataclasses import astuple, dataclass, field, fields, replace
 
-from bot.storage.database import Database, as_json
-from bot.storage.sources import Kind
+from bot.storage.database import Database, Transaction, as_json
 
 
 @dataclass(frozen=True)
 class Tombstone:
-    """Covers the documents that meet every condition that it has.
+    """Covers the documents by any of its authors, with its phrase, or else in its span of time.
 
     With no channel it is a member who has left a server or, with no server, every one.
     """
@@ -17,53 +16,50 @@ class Tombstone:
     guild_id: int | None = None
     channel_id: int | None = None
     user_id: int | None = None
-    #: An author's name as `identity.who` gives it, for documents with no Discord ID.
-    name: int | None = None
+    #: Someone with no Discord ID, as `identity.who` gives them.
+    author: int | None = None
+    #: Instead of that, in a tombstone from database format 2. See `identity.untagged_name`.
+    untagged_name: int | None = None
+    #: The one channel in which `author` is the member who left.
+    linked_in: int | None = None
     #: As `phrases.fingerprint` gives it.
     phrase: str | None = None
     #: Snowflakes. A document with no time is covered unless there is a `since`.
     since: int | None = None
     until: int | None = None
-    id: int | None = None
+    #: The newest row when a moderator was asked to confirm. Later rows are not swept.
+    last_row: int | None = field(default=None, compare=False)
+    id: int | None = field(default=None, compare=False)
 
     @property
     def authors(self) -> list[int]:
-        return [author for author in (self.user_id, self.name) if author]
-
-    def reaches(self, author: int, kind: Kind) -> bool:
-        """Anyone can take any name, so a leaver's counts only where it is a Discord username."""
-        return author > 0 or self.channel_id is not None or kind == "discord"
-
-    def spans(self, moment: int | None) -> bool:
-        if moment is None:
-            return self.since is None
-        return (self.since or 0) <= moment and (self.until is None or moment <= self.until)
+        return [author for author in (self.user_id, self.author) if author]
 
 
-_COLUMNS = "guild_id, channel_id, user_id, name, phrase, since, until, id"
+_COLUMNS = ", ".join(column.name for column in fields(Tombstone))
 
 
 class Tombstones:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def add(self, tombstone: Tombstone) -> Tombstone:
-        """Record one as not yet swept. Leaving also withdraws the member's consent."""
+    async def add(self, tombstones: list[Tombstone]) -> list[Tombstone]:
+        """Record them as not yet swept. Return them, and any that a leaver's links add."""
+        added = []
         async with self._database.transaction() as transaction:
-            if tombstone.channel_id is None:
-                member = (tombstone.user_id, tombstone.guild_id)
-                await transaction.run(
-                    "DELETE FROM joined WHERE user_id = ? AND coalesce(?, guild_id) = guild_id",
-                    *member,
+            for tombstone in tombstones:
+                if tombstone.channel_id is None:
+                    await _withdraw_consent(transaction, tombstone)
+                values = astuple(replace(tombstone, id=None))
+                [(number,)] = await transaction.run(
+                    f"""INSERT INTO tombstones ({_COLUMNS})
+                        VALUES ({", ".join("?" * len(values))}) RETURNING id""",
+                    *values,
                 )
-                await transaction.run(
-                    f"DELETE FROM tombstones WHERE {_LEFT} AND name IS ?", *member, tombstone.name
-                )
-            [(number,)] = await transaction.run(
-                f"INSERT INTO tombstones ({_COLUMNS}) VALUES (?,?,?,?,?,?,?,?) RETURNING id",
-                *astuple(replace(tombstone, id=None)),
-            )
-        return replace(tombstone, id=number)
+                added.append(replace(tombstone, id=number))
+                if tombstone.channel_id is None:
+                    added += await cover_links(transaction, tombstone.user_id)
+        return added
 
     async def join(self, guild_id: int, user_id: int) -> None:
         async with self._database.transaction() as transaction:
@@ -121,3 +117,28 @@ class Tombstones:
 
 
 _LEFT = "channel_id IS NULL AND user_id = ? AND guild_id IS ?"
+
+
+async def _withdraw_consent(transaction: Transaction, leaver: Tombstone) -> None:
+    member, there = (leaver.user_id, leaver.guild_id), "coalesce(?, guild_id) = guild_id"
+    await transaction.run(f"DELETE FROM joined WHERE user_id = ? AND {there}", *member)
+    await transaction.run(
+        f"""DELETE FROM tombstones
+            WHERE {_LEFT} AND author IS ? AND untagged_name IS ? AND linked_in IS ?""",
+        *(*member, leaver.author, leaver.untagged_name, leaver.linked_in),
+    )
+
+
+async def cover_links(transaction: Transaction, user_id: int | None) -> list[Tombstone]:
+    """Add a tombstone for each of a member's links where they have left. It outlives the link."""
+    rows = await transaction.run(
+        f"""WITH own AS (SELECT * FROM tombstones WHERE channel_id IS NULL AND user_id = ?1)
+            INSERT INTO tombstones (guild_id, user_id, author, linked_in)
+            SELECT guild_id, user_id, who, channel_id FROM links
+            WHERE user_id = ?1 AND (user_id, guild_id) NOT IN joined
+              AND EXISTS (SELECT 1 FROM own WHERE guild_id IS NULL OR guild_id = links.guild_id)
+              AND NOT EXISTS (SELECT 1 FROM own WHERE author = who AND linked_in = links.channel_id)
+            RETURNING {_COLUMNS}""",
+        user_id,
+    )
+    return [Tombstone(*row) for row in rows]

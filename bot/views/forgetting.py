@@ -2,8 +2,7 @@
 
 import discord
 
-from bot.services.forgetting import Doomed, Forgotten
-from bot.storage.sources import Source
+from bot.services.forgetting import Forgotten, SourcePreview, TombstonePreview
 from bot.views import training
 from bot.views.reply import Reply, Wording, card, field
 from bot.views.text import counted, plain
@@ -11,26 +10,37 @@ from bot.views.text import counted, plain
 BUTTONS = Wording("Forget", discord.ButtonStyle.danger, "Forgetting…", "Nothing was forgotten.")
 
 
-def about_sources(sources: list[Source], parent_id: int | None, buttons: discord.ui.View) -> Reply:
-    total = sum(source.documents for source in sources)
-    return _question(total, [training.sources(sources)], parent_id, buttons)
+def about_sources(preview: SourcePreview, parent_id: int | None, buttons: discord.ui.View) -> Reply:
+    parts = [training.sources(preview.sources), *[_shared(preview.shared)] * bool(preview.shared)]
+    return _question(preview.documents, parts, parent_id, buttons)
 
 
 def about_documents(
-    doomed: Doomed, what: str, parent_id: int | None, buttons: discord.ui.View
+    preview: TombstonePreview, what: str, parent_id: int | None, buttons: discord.ui.View
 ) -> Reply:
-    found = [f"- **{plain(name)}**: {total:,}" for name, total in doomed.documents.items()]
-    parts = [
-        f"Everything written {what}, up to now:\n{field(found) if found else 'I hold none.'}",
-        "No later upload or `/train history` will bring it back.",
-    ]
-    return _question(sum(doomed.documents.values()), parts, parent_id, buttons)
+    parts = [f"Everything written {what}, up to now:\n{by_source(preview)}"]
+    if spared := [f"**{plain(name)}**" for name in preview.undated]:
+        parts.append(f"I cannot date text in these, so that is spared: {field(spared, ', ')}.")
+    parts.append("No later upload or `/train history` will bring it back.")
+    return _question(sum(preview.documents.values()), parts, parent_id, buttons)
+
+
+def by_source(preview: TombstonePreview) -> str:
+    found = [f"- **{plain(name)}**: {total:,}" for name, total in preview.documents.items()]
+    return field(found) if found else "I hold none."
 
 
 def forgotten(result: Forgotten) -> Reply:
-    if not result.documents:
-        return Reply("Done. I held none of that any more.")
-    return Reply(erasure(result))
+    has_any = result.documents or result.shared
+    parts = [erasure(result) if has_any else "Done. I held none of that any more."]
+    if result.shared:
+        parts.append(_shared(result.shared))
+    if result.arrived:
+        parts.append(
+            f"I kept {counted(result.arrived, 'document')} that arrived since I counted. "
+            "Run the command again to forget the rest."
+        )
+    return Reply(" ".join(parts))
 
 
 def erasure(result: Forgotten) -> str:
@@ -41,6 +51,10 @@ def erasure(result: Forgotten) -> str:
         f"{gone}. I could not erase the stored text yet: my database is busy, or its disk is "
         "full or damaged. I will keep trying."
     )
+
+
+def _shared(total: int) -> str:
+    return f"Another source also holds {counted(total, 'message')} of it, which I keep."
 
 
 def _question(

@@ -1,11 +1,11 @@
 """The answers to /whowrote and /lab authors."""
 
 from bot.services.guessing import Guess
-from bot.services.people import numbered
 from bot.services.queries import Answer
 from bot.views.reply import Reply, bars, card, code, field, illustrated
 from bot.views.text import counted, quote, short
 from corpus_engine.authors.results import CAVEAT, AuthorComparison
+from corpus_engine.identity import numbered
 from corpus_engine.wording import aligned, percent
 
 

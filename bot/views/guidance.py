@@ -1,5 +1,7 @@
 """Telling people how to start, and what went wrong."""
 
+import re
+
 import discord
 
 from bot.views.reply import Reply, buttons, card
@@ -16,6 +18,9 @@ STOPPING = Reply("I had to shut down before I could finish. Try again when I am 
 BLOCKED = Reply("This server's AutoMod blocked my reply. Try again.")
 FAULT = Reply("Something went wrong on my side. Try again, and tell whoever hosts me if it lasts.")
 
+# Shown as code, so that it can be copied without the backslash that escapes its underscore.
+_SETTING = re.compile(r"/settings [a-z]{1,20}\\_[a-z]{1,20}")
+
 _PLAY = """\
 - `/babble` makes up a sentence. Try `prompt`, `about`, `like` or `chaos`.
 - Mention me, or reply to me, and I answer.
@@ -30,6 +35,7 @@ _TEACH = """\
 - `/train library` learns a starter or public corpus.
 - `/train file` learns a chat export, a book, a table or a zip of them.
 - `/train text` learns what you paste.
+- `/train link` says that an author in an upload is a member.
 - `/train status` lists what I have learned here.
 - `/forget` unlearns a source, a member, a phrase, a stretch of time or everything.
 - `/settings` has the order, blocked words, consent and retention."""
@@ -62,7 +68,8 @@ def untrained(message: str, *, may_train: bool) -> Reply:
 
 
 def problem(message: str) -> Reply:
-    return Reply(clip(plain(message), CONTENT_LIMIT))
+    text = _SETTING.sub(lambda match: f"`{match[0]}`".replace("\\", ""), plain(message))
+    return Reply(clip(text, CONTENT_LIMIT))
 
 
 def working(meter: Meter) -> Reply:

@@ -6,10 +6,17 @@ import discord
 
 from bot.errors import LearningOffError
 from bot.services.forgetting import Forgotten
+from bot.services.linking import NamedLink
 from bot.services.privacy import Export, Holdings, Member, Standing
+from bot.views import links
 from bot.views.forgetting import erasure
 from bot.views.reply import Reply, card, field
 from bot.views.text import counted
+
+_UNLINKED = (
+    "Text that was uploaded under a name that is not linked to you, as from WhatsApp, is not "
+    "covered. Ask a moderator to `/train link` that name to you, or to `/forget member` it."
+)
 
 
 def joined(*, is_on: bool) -> Reply:
@@ -22,14 +29,14 @@ def joined(*, is_on: bool) -> Reply:
 
 
 def left(result: Forgotten, member: Member) -> Reply:
-    erased = erasure(result) if result.documents else "I held nothing of yours."
+    erased = erasure(result) if result.documents else "I found nothing that is tied to you."
     return Reply(
         f"{erased} I will not learn from you {_where(member)}, live or from an uploaded Discord "
-        "export, unless you `/privacy join`."
+        f"export, unless you `/privacy join`.\n{_UNLINKED}"
     )
 
 
-def standing(result: Standing, member: Member) -> Reply:
+def standing(result: Standing, member: Member, linked: list[NamedLink]) -> Reply:
     if member.guild_id is None:
         state = f"You have joined in {counted(result.joined, 'server')}."
         state += " You have left everywhere else." * result.has_left
@@ -42,7 +49,11 @@ def standing(result: Standing, member: Member) -> Reply:
         state = "You have not joined, so I do not learn your messages as you post them."
     footer = "/privacy export downloads it. /privacy leave erases it."
     description = f"{state}\n\n{_held(result.holdings)}"
-    return Reply(embed=card(f"Your data {_where(member)}", description, footer))
+    embed = card(f"Your data {_where(member)}", description, footer)
+    if shown := sorted(linked, key=lambda item: item.link.accepted)[: links.MOST_SHOWN]:
+        value = field(list(map(links.described, shown)))
+        embed.add_field(name="Names in uploads, which leaving also erases", value=value)
+    return Reply(embed=embed, view=links.answers(shown))
 
 
 def export(result: Export) -> Reply:
@@ -53,11 +64,11 @@ def export(result: Export) -> Reply:
 def _held(holdings: Holdings) -> str:
     total = sum(holdings.visible.values()) + holdings.hidden
     if not total:
-        return "I hold nothing of yours."
+        return f"I hold nothing that is tied to your ID.\n{_UNLINKED}"
     lines = [f"- <#{channel}>: {number:,}" for channel, number in holdings.visible.items()]
     hidden = f"- {holdings.hidden:,} where you cannot read, which I can erase but not show"
     parts = [field(lines)] * bool(lines) + [hidden] * bool(holdings.hidden)
-    return "\n".join([f"I hold {counted(total, 'message')} of yours:", *parts])
+    return "\n".join([f"I hold {counted(total, 'message')} tied to your ID:", *parts, _UNLINKED])
 
 
 def _where(member: Member) -> str:

@@ -6,6 +6,7 @@ import discord
 
 from bot.services.importing import Progress
 from bot.services.planning import Contents
+from bot.services.policy import cures
 from bot.services.training import Lesson, Status
 from bot.storage.channels import Scope
 from bot.storage.sources import Source
@@ -78,7 +79,13 @@ def status(result: Status) -> Reply:
         embed.add_field(name="History", value=learning.history_text(result.history), inline=False)
     if result.model:
         embed.add_field(name="Authors", value=_authors(result.authors), inline=False)
-        embed.add_field(name="The model holds", value=_totals(result.model), inline=False)
+        lacking = {
+            "held by an earlier source too": result.shared,
+            "hidden by a blocked word": result.hidden,
+        }
+        reasons = [f"Not counted: {total:,} {why}" for why, total in lacking.items() if total]
+        totals = "\n".join([_totals(result.model), *reasons])
+        embed.add_field(name="The model holds", value=totals, inline=False)
     return Reply(embed=embed, view=learning.cancel_button(result.history))
 
 
@@ -100,7 +107,8 @@ def _described(title: str, contents: Contents) -> discord.Embed:
     embed.add_field(name="Authors", value=_authors(contents.authors), inline=False)
     if contents.skipped:
         reasons = (f"{reason}: {total:,}" for reason, total in contents.skipped.items())
-        embed.add_field(name="Skipped", value=" · ".join(reasons), inline=False)
+        skipped = f"{' · '.join(reasons)}\n{cures(contents.skipped)}".strip()
+        embed.add_field(name="Skipped", value=skipped, inline=False)
     return embed
 
 

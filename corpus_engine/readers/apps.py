@@ -3,13 +3,18 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
+from corpus_engine.document import Service
 from corpus_engine.readers.reading import BOT, SYSTEM
 
 _SLACK_NOTICES = ("channel_", "group_", "pinned_", "unpinned_", "reminder_", "bot_", "tombstone")
 
 
+def service_of(keys: Collection[str]) -> Service | None:
+    return "slack" if is_slack(keys) else "messenger" if is_messenger(keys) else None
+
+
 def is_slack(keys: Collection[str]) -> bool:
-    return "ts" in keys and ("subtype" in keys or "bot_id" in keys)
+    return "ts" in keys and ("subtype" in keys or "bot_id" in keys or {"type", "user"} <= set(keys))
 
 
 def slack_reason(message: dict[str, Any]) -> str | None:

@@ -10,12 +10,14 @@ from itertools import compress, islice, repeat
 from operator import not_
 from typing import TypeVar
 
-from corpus_engine.document import Document
+from msgspec.structs import force_setattr
+
+from corpus_engine.document import Document, Service
 from corpus_engine.errors import UnreadableFileError
 from corpus_engine.names import folded, is_visible, tidy_name
 from corpus_engine.readers.file import TextFile, check_limit
 from corpus_engine.readers.reading import NO_TEXT, Reading
-from corpus_engine.readers.times import seconds
+from corpus_engine.readers.times import local_times, seconds
 
 #: In characters. The longest novels fit.
 MAX_DOCUMENT_LENGTH = 5_000_000
@@ -39,6 +41,8 @@ class Collector:
         self.documents: list[Document] = []
         self.skipped: Counter[str] = Counter()
         self._name, self._max_documents = file.name, file.options.max_documents
+        #: The times in a local format, in order.
+        self._stamps: dict[str, str] = {}
         spellings: dict[str, str] = {}
 
         @cache
@@ -70,7 +74,15 @@ class Collector:
         for some in groups(rows):
             self.add(*zip(*some, strict=True))
 
-    def reading(self, kind: str, *, is_chat: bool = False) -> Reading:
+    def reading(
+        self, kind: str, service: Service | None = None, *, is_chat: bool = False
+    ) -> Reading:
+        """Fill in what only the whole file can tell. Nobody else has the documents yet."""
+        times = local_times(self._stamps)
+        for document in self.documents if times else ():
+            force_setattr(document, "time", times.get(document.stamp or "", document.time))
+        for document in self.documents if service else ():
+            force_setattr(document, "service", service)
         return Reading(self._name, kind, self.documents, self.skipped, is_chat)
 
     def _keep(
@@ -86,8 +98,9 @@ class Collector:
             problem = f"has a document of over {MAX_DOCUMENT_LENGTH:,} characters. Break it up."
             raise UnreadableFileError(self._name, problem)
         check_limit(self._name, len(self.documents) + len(texts), self._max_documents, "documents")
-        times = {when: seconds(when) for when in set(whens) if when}
+        times = {when: seconds(when) for when in dict.fromkeys(whens) if when}
         stamps = {when: when for when, time in times.items() if time is None}
+        self._stamps |= stamps
         self.documents += map(
             Document,
             texts,

@@ -6,8 +6,10 @@ import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from itertools import count
 from pathlib import PurePath, PurePosixPath
 
+from corpus_engine.document import Document
 from corpus_engine.errors import (
     FileTooLargeError,
     OverLimitError,
@@ -16,7 +18,7 @@ from corpus_engine.errors import (
 )
 from corpus_engine.readers import discord, telegram
 from corpus_engine.readers.file import ReadOptions, check_limit
-from corpus_engine.readers.overlap import Overlap, is_dated
+from corpus_engine.readers.overlap import MessageIndex, is_dated
 from corpus_engine.readers.reading import Reading
 
 ZIP_MAGIC = (b"PK\x03\x04", b"PK\x05\x06")
@@ -101,7 +103,8 @@ def stem(name: str) -> str:
 
 def gathered(members: Iterator[Member], name: str, options: ReadOptions) -> Iterator[Reading]:
     """Read files that belong together. What is not text, or is there twice, is skipped."""
-    overlap, digests, documents = Overlap(), set(), 0
+    earlier, numbers, digests, documents = MessageIndex(), count(), set(), 0
+    latest: list[Document] = []
     for files, (author, load) in enumerate(members, 1):
         check_limit(name, files, options.max_files, "files")
         try:
@@ -111,15 +114,27 @@ def gathered(members: Iterator[Member], name: str, options: ReadOptions) -> Iter
             continue
         documents += len(reading.documents)
         check_limit(name, documents, options.max_documents, "documents")
-        # A chat's file is not named after whoever wrote it.
-        credited = reading.by(options.author or (None if reading.is_chat else author))
+        credited = reading.by(options.author)
+        if not reading.is_chat:  # whose file is not named after whoever wrote it
+            credited = credited.named_after(author)
         # But two people's files can hold the same dated words.
         if (digest := (credited if is_dated(reading.documents) else reading).digest()) in digests:
             yield reading.keeping([], "repeated file")
         else:
             digests.add(digest)
-            yield (new := overlap.new_in(credited, "in an earlier file"))
-            overlap.add(new.documents)
+            if is_dated(credited.documents):  # or a repeat could not be told from a copy
+                earlier.add(latest, numbers)  # only now, since most zips hold one chat
+                credited = _new_in(credited, earlier)
+                latest = credited.documents
+            yield credited
+
+
+def _new_in(reading: Reading, earlier: MessageIndex) -> Reading:
+    if not earlier:
+        return reading
+    earlier.rewind()
+    new = [document for document in reading.documents if earlier.match(document) is None]
+    return reading.keeping(new, "in an earlier file")
 
 
 def without_attachments(readings: list[Reading]) -> list[Reading]:

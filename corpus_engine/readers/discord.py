@@ -50,7 +50,7 @@ def kind_of(headings: Sequence[str]) -> str | None:
 def finish(collector: Collector, kind: str, syntax: str) -> Reading:
     if kind == PACKAGE:  # it lists the newest first
         collector.documents.sort(key=lambda document: document.time or 0)
-    return collector.reading(f"{kind}-{syntax}", is_chat=True)
+    return collector.reading(f"{kind}-{syntax}", "discord", is_chat=True)
 
 
 def is_whole_package(paths: Sequence[PurePath]) -> bool:

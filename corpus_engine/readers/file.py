@@ -25,6 +25,8 @@ class ReadOptions:
     max_bytes: int = 100 * MB
     #: Credited, in a zip or a folder, instead of each file's name.
     author: str | None = None
+    #: Leave names as they are, even where two authors share one or one author has two.
+    names_as_written: bool = False
     #: In a file, or in all the files of a zip or a folder.
     max_documents: int | None = None
     #: Cells, JSON values, tags and entities in one file. A parser may hold them all at once.

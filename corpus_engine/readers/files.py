@@ -13,7 +13,7 @@ from corpus_engine.readers.file import ReadOptions, TextFile
 from corpus_engine.readers.markup import read_markup
 from corpus_engine.readers.objects import read_json
 from corpus_engine.readers.plain import read_plain
-from corpus_engine.readers.reading import Reading
+from corpus_engine.readers.reading import Reading, with_unique_names
 from corpus_engine.readers.tables import read_table
 from corpus_engine.readers.whatsapp import read_whatsapp
 
@@ -23,6 +23,11 @@ _READERS = (read_json, read_exporter_text, read_whatsapp, read_markup, read_tabl
 
 def read(data: bytes, name: str = "The file", options: ReadOptions = ReadOptions()) -> Reading:
     """Read a file of any supported format, which is recognised by its content."""
+    [reading] = _named([_read(data, name, options)], options)
+    return reading
+
+
+def _read(data: bytes, name: str, options: ReadOptions) -> Reading:
     if len(data) > options.max_bytes:
         raise FileTooLargeError(name, options.max_bytes)
     if data.startswith(containers.ZIP_MAGIC):
@@ -46,12 +51,16 @@ def read_paths(
     """
     paths = [Path(path) for path in paths]
     if len(paths) == 1 and not paths[0].is_dir():
-        return [load() for _, load in _members(paths[0], options, library)]
+        return _named([load() for _, load in _members(paths[0], options, library)], options)
     members = (member for path in paths for member in _members(path, options, library))
     name = ", ".join(map(str, paths))
     readings = list(containers.gathered(members, name, options))
     containers.require_text(readings, name)
-    return readings
+    return _named(readings, options)
+
+
+def _named(readings: list[Reading], options: ReadOptions) -> list[Reading]:
+    return readings if options.names_as_written else with_unique_names(readings)
 
 
 def _read_text(data: bytes, name: str, path: str, options: ReadOptions) -> Reading:
@@ -69,7 +78,7 @@ def _members(
 
     def load(file: Path) -> Reading:
         nonlocal characters
-        reading = read(read_file(file, options.max_bytes), str(file), options)
+        reading = _read(read_file(file, options.max_bytes), str(file), options)
         if (characters := characters + reading.size) > options.max_bytes:
             raise FileTooLargeError(str(path), options.max_bytes)
         return reading

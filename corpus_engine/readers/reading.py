@@ -4,13 +4,18 @@ import hashlib
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from operator import attrgetter
 
 import msgspec
 
-from corpus_engine.document import Document, batches, size_of
+from corpus_engine.document import Document, Service, batches, size_of
+from corpus_engine.identity import bylines, mentioned_id, renamed, unique_names
 from corpus_engine.names import tidy_name
 
 BOT, SYSTEM, MEDIA, NO_TEXT = "from a bot", "system line", "media placeholder", "no text"
+_TABLES = ("csv", "tsv", "json", "jsonl")
+# Stored sources are recognised by their digests, so these may never change.
+_DIGESTED = attrgetter("text", "author", "time", "id", "author_id", "stamp")
 
 
 @dataclass(frozen=True)
@@ -36,20 +41,46 @@ class Reading:
         """Return a fingerprint of the documents, whatever the file's name or encoding."""
         state = hashlib.sha256()
         for some in batches(self.documents, 1_000_000):
-            state.update(msgspec.msgpack.encode(some))
+            state.update(msgspec.msgpack.encode(list(map(_DIGESTED, some))))
         return state.digest()
 
     def by(self, author: str | None) -> "Reading":
-        """Credit the documents that name no author to this one."""
-        if not (author := tidy_name(author or "")):
-            return self
-        credited = [
-            item if item.author else msgspec.structs.replace(item, author=author)
-            for item in self.documents
-        ]
-        return replace(self, documents=credited)
+        """Credit the documents that name no author to a name, or to a member by their mention."""
+        member = mentioned_id(author)
+        service: Service | None = "table" if self.format in _TABLES else None
+        return self._credited(author, str(member) if member else None, service)
+
+    def named_after(self, file: str) -> "Reading":
+        """Credit them to a file's or a folder's name, which says nothing of what they are."""
+        return self._credited(file)
 
     def keeping(self, documents: list[Document], reason: str) -> "Reading":
         """Return just these documents, counting the others as skipped."""
         dropped = Counter({reason: len(self.documents) - len(documents)})
         return replace(self, documents=documents, skipped=self.skipped + dropped)
+
+    def _credited(
+        self, author: str | None, author_id: str | None = None, service: Service | None = None
+    ) -> "Reading":
+        if not (author := tidy_name(author or "")):
+            return self
+        credited = [
+            item
+            if item.author
+            else msgspec.structs.replace(
+                item,
+                author=author,
+                author_id=item.author_id or author_id,
+                service=item.service or service,
+            )
+            for item in self.documents
+        ]
+        return replace(self, documents=credited)
+
+
+def with_unique_names(readings: list[Reading]) -> list[Reading]:
+    """Give each author one name, and different authors different ones, across all of these."""
+    names = unique_names(byline for item in readings for byline in bylines(item.documents))
+    if not names:
+        return readings
+    return [replace(item, documents=renamed(item.documents, names)) for item in readings]

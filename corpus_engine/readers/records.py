@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from corpus_engine.errors import UnreadableFileError, UnsupportedFileError
+from corpus_engine.readers import apps
 from corpus_engine.readers.collector import Collector
 from corpus_engine.readers.file import TextFile
 from corpus_engine.readers.overlap import is_dated
@@ -81,4 +82,6 @@ def finish(collector: Collector, file: TextFile, headings: Sequence[str], kind: 
     texts = [document.text for document in collector.documents[:100]]
     if len(texts) > 1 and all(map(str.isdecimal, texts)) and not file.options.text_column:
         raise missing_column(file, headings)  # such as a `line` that holds line numbers
-    return collector.reading(kind, is_chat=len(authors) > 1 and is_dated(collector.documents))
+    service = apps.service_of(headings) or ("table" if any(authors) else None)
+    is_chat = len(authors) > 1 and is_dated(collector.documents)
+    return collector.reading(kind, service, is_chat=is_chat)

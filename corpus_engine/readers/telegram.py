@@ -28,7 +28,7 @@ def whole_account_error(name: str) -> UnreadableFileError:
 
 def read_messages(messages: Iterable[Mapping[str, Any]], collector: Collector) -> Reading:
     collector.add_rows(_rows(messages, collector.skipped))
-    return collector.reading("telegram", is_chat=True)
+    return collector.reading("telegram", "telegram", is_chat=True)
 
 
 def _rows(messages: Iterable[Mapping[str, Any]], skipped: Counter[str]) -> Iterator[list[str]]:

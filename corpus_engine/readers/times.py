@@ -1,7 +1,11 @@
-"""Reading the times that can only mean one thing."""
+"""Reading times: those that can only mean one thing, and those that a whole file settles."""
 
 import re
+from collections.abc import Collection
 from datetime import UTC, datetime
+from functools import cache
+from itertools import pairwise, starmap
+from operator import gt
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _NAIVE_EPOCH = _EPOCH.replace(tzinfo=None)
@@ -10,12 +14,19 @@ _OLD_EXPORTER = re.compile(rf"(\d\d)-({'|'.join(_MONTHS)})-(\d\d) (\d\d):(\d\d) 
 _UNIX = re.compile(r"\d{9,13}(\.\d+)?")
 # As seconds this is the year 5138, so a larger time is in milliseconds.
 _MILLISECONDS_FROM = 1e11
+_GAP = r"[\u200e\u200f]?[./年月-] ?"
+_DATE = re.compile(rf"(?<![\d:])(\d{{1,4}}{_GAP}\d\d?{_GAP}\d{{1,4}})(?![\d:])")
+_NUMBER = re.compile(r"\d{1,4}")
+_MORNING = re.compile(r"a\.?\s?m|vorm|π\.?μ|ص|上午|早上|清晨|凌晨|午前|오전", re.IGNORECASE)
+_AFTERNOON = re.compile(r"p\.?\s?m|nachm|μ\.?μ|م|下午|中午|傍晚|晚上|午後|오후", re.IGNORECASE)
+_LONGEST_STAMP = 60
+_YEARS = range(1970, 2100)
 
 
 def seconds(written: str) -> float | None:
     """Read ISO 8601, a Unix time, or 05-Jan-20 12:45 AM. A time with no zone is taken as UTC.
 
-    01/02/2024 could be either month, so it is not read.
+    01/02/2024 could be either month, so it is left to `local_times`.
     """
     try:
         if written[4:5] == "-":
@@ -31,3 +42,61 @@ def seconds(written: str) -> float | None:
     except ValueError:
         return None
     return (moment - (_EPOCH if moment.tzinfo else _NAIVE_EPOCH)).total_seconds()
+
+
+def local_times(stamps: Collection[str]) -> dict[str, float]:
+    """Read one file's times, such as 1/2/24, 9:05 PM, given in the file's order. They count as UTC.
+
+    Nothing is read if the dates make as much sense day first as month first.
+    """
+    splits = [_DATE.split(stamp[:_LONGEST_STAMP], 1) for stamp in stamps]
+    days = _days(list(dict.fromkeys(split[1] for split in splits if len(split) > 1)))
+    clock = cache(_seconds_into_the_day)
+    return {
+        stamp: day + time
+        for stamp, split in zip(stamps if days else (), splits, strict=False)
+        if len(split) > 1
+        and (day := days.get(split[1])) is not None
+        and (time := clock(split[0] + split[2])) is not None
+    }
+
+
+def _days(dates: list[str]) -> dict[str, float]:
+    """Take the order under which most dates exist, and then the fewest go backwards."""
+
+    def faults(days: dict[str, float]) -> tuple[int, int]:
+        return -len(days), sum(starmap(gt, pairwise(days.values())))
+
+    day_first, month_first = (
+        {date: day for date in dates if (day := _day(date, is_month_first)) is not None}
+        for is_month_first in (False, True)
+    )
+    if day_first != month_first and faults(day_first) == faults(month_first):
+        return {}
+    return min(day_first, month_first, key=faults)
+
+
+def _day(date: str, is_month_first: bool) -> float | None:
+    first, second, third = map(int, _NUMBER.findall(date))
+    if first in _YEARS:
+        year, month, day = first, second, third
+    else:
+        year = third + 2000 * (third < 100)
+        # No locale that parts its dates with dots puts the month first.
+        month, day = (first, second) if is_month_first and "." not in date else (second, first)
+    try:
+        return datetime(year, month, day, tzinfo=UTC).timestamp() if year in _YEARS else None
+    except ValueError:
+        return None
+
+
+def _seconds_into_the_day(clock: str) -> int | None:
+    numbers = list(map(int, _NUMBER.findall(clock)))
+    hour, minute, second = [*numbers, 0, 0, 0][:3]
+    if len(numbers) > 3 or hour > 24 or minute > 59:  # such as with a zone's offset
+        return None
+    if _AFTERNOON.search(clock):
+        hour = hour % 12 + 12
+    elif _MORNING.search(clock):
+        hour %= 12
+    return 3600 * hour + 60 * minute + second

@@ -74,7 +74,7 @@ def read_whatsapp(file: TextFile) -> Reading | None:
         if not "".join(stamps).isascii():
             stamps = list(map(_without_noise, stamps))
         collector.add([text.strip(MARKS) for text in texts], authors, stamps, reasons=reasons)
-    return collector.reading("whatsapp", is_chat=True)
+    return collector.reading("whatsapp", "whatsapp", is_chat=True)
 
 
 def _dialect_of(lines: list[str]) -> _Dialect | None:

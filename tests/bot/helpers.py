@@ -8,6 +8,7 @@ import numpy as np
 from bot.errors import UntrainedError
 from bot.services.fairness import Caller, caller
 from bot.services.files import Upload
+from bot.services.planning import TrainOptions
 from bot.services.queries import Needs, Subject
 from bot.services.training import Unconfirmed
 from bot.storage.channels import Scope
@@ -43,7 +44,9 @@ async def teach(services, data, scope=HERE, name="file.txt", observer=unobserved
     async def download():
         return data
 
-    result = await services.training.file(scope, observer, Upload(name, len(data), download), None)
+    result = await services.training.file(
+        scope, observer, Upload(name, len(data), download), TrainOptions()
+    )
     is_chat = isinstance(result, Unconfirmed)
     return await services.training.confirmed(scope, observer, result) if is_chat else result
 

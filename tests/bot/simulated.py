@@ -1,3 +1,5 @@
+import json
+
 import discord
 import simcord
 from simcord.backend.models import Overwrite
@@ -38,6 +40,21 @@ class Server:
             result.response, label=result.response.components[0]["components"][0]["label"]
         )
         return question, text_of(result)
+
+    async def upload(self, data, name="chat.txt", **options):
+        """Train on a chat, confirm it, and return the report."""
+        data = data.encode() if isinstance(data, str) else data
+        return (await self.confirm("train file", file=(name, data), **options))[1]
+
+    async def authors(self):
+        offered = await self.moderator.autocomplete(self.channel, "forget member", "author", "")
+        return [choice["value"] for choice in offered]
+
+    async def export(self, member=None):
+        """The texts that /privacy export hands over."""
+        result = await (member or self.member).slash(self.channel, "privacy export")
+        files = [await attachment.read() for attachment in result.response.attachments]
+        return [json.loads(line)["text"] for line in b"".join(files).splitlines()]
 
     async def listen(self):
         """Turn learning on, with both members joined."""

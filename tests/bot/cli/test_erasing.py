@@ -19,3 +19,11 @@ async def test_a_running_bot_forgets_someone_who_is_erased(services, monkeypatch
     assert "erased: 2" in capsys.readouterr().out
     assert b"xylophone" not in on_disk()
     assert await model_text(services) == ["kept"]
+
+
+async def test_a_name_is_taken_whole_with_its_tag(services, monkeypatch):
+    monkeypatch.setenv("SMARG_DATABASE_KEY", "off")
+    rows = b"Alex#1111,2020-01-01,first,\nAlex#2222,2020-01-01,second,"
+    await teach(services, b"Author,Date,Content,Attachments\n" + rows)
+    assert await asyncio.to_thread(main, ["erase", str(ANN.id), "--name", "Alex#1111"]) == 0
+    assert await model_text(services) == ["second"]

@@ -69,6 +69,7 @@ MODERATING = {
     "train library": {"name": "lighthouse"},
     "train history": {},
     "train status": {},
+    "train unlink": {"author": "Zed"},
     "forget source": {"name": "secret.jsonl"},
     "forget everything": {},
     "forget member": {"author": "Zed"},
@@ -95,7 +96,7 @@ async def trained(server, overwrites=None):
 async def test_the_matrix_covers_every_command(server):
     commands = server.env.bot.tree.walk_commands()
     names = {item.qualified_name for item in commands if isinstance(item, app_commands.Command)}
-    assert names == {*ASKING, *MODERATING, *NO_MODEL}
+    assert names == {*ASKING, *MODERATING, "train link", *NO_MODEL}
 
 
 async def test_nothing_answers_someone_who_cannot_read_this_channels_history(server):
@@ -104,6 +105,7 @@ async def test_nothing_answers_someone_who_cannot_read_this_channels_history(ser
     results = [
         await caller.slash(channel, name, **given) for name, given in (ASKING | MODERATING).items()
     ]
+    results.append(await caller.slash(channel, "train link", author="Zed", member=caller))
     message = await caller.send(channel, "a tune")
     for menu in server.env.bot.tree.get_commands(type=discord.AppCommandType.message):
         results.append(await caller.context_menu(channel, menu.name, message))
@@ -114,6 +116,7 @@ async def test_nothing_answers_someone_who_cannot_read_this_channels_history(ser
         ("babble", "like"),
         ("forget source", "name"),
         ("forget member", "author"),
+        ("train link", "author"),
     ):
         assert await caller.autocomplete(channel, command, option, "") == []
     assert "lighthouse" in text_of(await caller.slash(channel, "babble", corpus="lighthouse"))

@@ -115,3 +115,81 @@ async def test_an_author_forgotten_by_name_stays_out_of_the_history(server):
     await server.confirm("forget member", author="member")
     await server.moderate("train history")
     assert await server.held() == []
+
+
+@pytest.mark.parametrize(
+    ("command", "given"),
+    [
+        ("everything", {}),
+        ("source", {"name": "channel messages"}),
+        ("member", {"author": "member"}),
+        ("phrase", {"phrase": "spam"}),
+        ("since", {"when": "1h"}),
+    ],
+)
+async def test_what_is_posted_after_the_count_stays_and_is_reported(server, command, given):
+    await server.listen()
+    await server.say("counted spam")
+    question = await server.moderate(f"forget {command}", **given)
+    assert "Forget 1 document?" in text_of(question)
+    later = [await server.say(text) for text in ("later spam", "last spam")]
+    await server.moderator.click(question.response, label="Forget")
+    assert "Forgot 1 document and" in text_of(question)
+    assert "kept 2 documents that arrived" in text_of(question)
+    assert b"counted" not in on_disk()
+    assert "member (2)" in text_of(await server.moderate("train status"))
+    server.env.backend.delete_message(server.channel.id, later[0].id)
+    await server.restart()
+    assert await server.held() == ["last spam"]
+
+
+async def test_an_upload_after_the_count_stays_too(server):
+    await server.train(b"counted spam")
+    question = await server.moderate("forget phrase", phrase="spam")
+    await server.train(b"later spam")
+    await server.moderator.click(question.response, label="Forget")
+    assert "kept 1 document that arrived" in text_of(question)
+    assert await server.held() == ["later spam"]
+
+
+async def test_since_takes_chats_pasted_text_and_edits_and_names_what_it_spares(server):
+    await server.listen()
+    await server.moderate("train text", text="pasted long ago")
+    old, _ = [await server.say(text) for text in ("harmless", "untouched")]
+    await server.env.advance_time(600)
+    server.env.backend.edit_message(server.channel.id, old.id, {"content": "edited spam"})
+    await server.moderate("train text", text="pasted spam")
+    await server.train(b"an undated book", "book.txt")
+    # The last was written just now, nine time zones ahead.
+    chat = "31/12/25, 9:00 - Bo: old\n1/1/26, 0:09 - Bo: chat spam\n1/1/26, 9:09 - Bo: far spam"
+    await server.upload(chat)
+    question, _ = await server.confirm("forget since", when="5m")
+    assert "Forget 4 documents?" in question
+    assert "spared: **book.txt**." in question
+    await server.moderate("train history")
+    assert "allow_forgotten" in text_of(await server.train(chat.encode()))
+    assert await server.held() == ["an undated book", "old", "pasted long ago", "untouched"]
+
+
+async def test_since_spares_a_library_corpus_whatever_its_dates(server):
+    await server.moderate("train library", name="lighthouse")
+    question = text_of(await server.moderate("forget since", when="2020-01-01"))
+    assert "Forget 0 documents?" in question
+    assert "spared: **lighthouse**." in question
+
+
+async def test_an_author_goes_whole_even_with_dates_in_the_future(server):
+    await server.upload("13/1/30, 9:00 - Bo: misdated\n13/1/30, 9:00 - Cy: kept")
+    await server.confirm("forget member", author="Bo")
+    assert await server.held() == ["kept"]
+
+
+async def test_a_refusal_names_the_setting_that_lifts_it(server):
+    await server.train(b"spam")
+    await server.confirm("forget phrase", phrase="spam")
+    assert "allow_forgotten" in text_of(await server.train(b"spam"))
+    own = server.member.user
+    await own.slash("train text", text="spam")
+    await own.click((await own.slash("forget phrase", phrase="spam")).response, label="Forget")
+    await own.slash("settings", allow_forgotten=True)
+    assert "Learned" in text_of(await own.slash("train text", text="spam"))

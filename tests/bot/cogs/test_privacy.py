@@ -6,7 +6,7 @@ from bot.services.privacy import Member
 from tests.bot.helpers import exported, on_disk, teach, text_of
 from tests.bot.simulated import Server
 
-NO_IDS = b"Author,Date,Content,Attachments\nMember#1234,2020-01-01,%s,\nother,2020-01-01,hi,"
+NO_IDS = b"Author,Date,Content,Attachments\nmember,2020-01-01,%s,\nother,2020-01-01,hi,"
 OLD = 10**18
 
 
@@ -22,7 +22,7 @@ async def test_leaving_wins_over_every_mode_and_over_uploaded_exports(server):
     await server.confirm("train file", file=("a.json", exported((OLD, server.member, "xylophone"))))
     await server.confirm("train file", file=("b.csv", NO_IDS % b"xylophone by name"))
     await server.confirm("train file", file=("c.txt", b"1/2/24, 9:00 - member: a namesake"))
-    assert "3 messages" in text_of(await server.ask("privacy status"))
+    assert "2 messages" in text_of(await server.ask("privacy status"))
 
     left = await server.ask("privacy leave")
     assert left.ephemeral
@@ -63,7 +63,7 @@ async def test_one_server_or_all(server):
 
 
 async def test_an_export_leaves_out_channels_that_the_member_cannot_read(server):
-    await server.confirm("train file", file=("b.csv", NO_IDS % b"under their name"))
+    await server.confirm("train file", file=("a.json", exported((OLD, server.member, "theirs"))))
     await server.overwrite(server.member, discord.PermissionOverwrite(view_channel=False))
     lobby = server.guild.create_text_channel("lobby")
     result = await server.member.slash(lobby, "privacy export")

@@ -113,15 +113,15 @@ async def test_a_chat_export_waits_for_a_yes_that_names_its_authors_and_audience
     assert "4 messages by 2 authors" in await confirmed(server, NEWER)
 
 
-async def test_a_newer_export_adds_only_what_is_new_and_can_fill_a_forgotten_gap(server):
+async def test_a_newer_export_adds_only_what_is_new_and_keeps_it_when_the_older_goes(server):
     await confirmed(server, CHAT)
     report = await confirmed(server, NEWER)
     assert "already learned: 2" in report
     assert "The model now holds: 4 documents" in report
-    assert "already learned every message" in text_of(await server.train(NEWER.encode()))
+    assert "already learned every message" in text_of(await server.train(CHAT[:24].encode()))
     question = await server.moderate("forget source", name="chat.txt")
     await server.moderator.click(question.response, label="Forget")
-    assert "The model now holds: 4 documents" in await confirmed(server, NEWER)
+    assert len(await server.held()) == 4
 
 
 async def test_a_question_about_an_uploaded_chat_is_answered_privately(server):
@@ -142,3 +142,16 @@ async def test_a_chat_is_planned_again_if_the_channel_changes_before_it_is_confi
     for question in (first, second):
         await server.moderator.click(question.response, label="Learn it")
     assert "already learned" in text_of(second)
+
+
+async def test_the_status_adds_up_while_a_word_is_blocked(server):
+    await server.train()
+    await server.moderate("settings", block="big, small cat")
+    status = text_of(await server.moderate("train status"))
+    for fact in (
+        "**: 8 documents",
+        "Bob (3), Ann (2)",
+        "holds: 5 documents",
+        "3 hidden by a blocked",
+    ):
+        assert fact in status

@@ -2,6 +2,7 @@ from contextlib import closing
 from pathlib import Path
 from random import Random
 
+from bot.services.forgetting import Forgotten
 from bot.storage.connection import connect
 from tests.bot.helpers import ELSEWHERE, HERE, PETS, answers, forget, jsonl, on_disk, teach
 
@@ -17,7 +18,7 @@ async def test_forgetting_equals_never_having_learned(services):
     await teach(services, jsonl(("Cy", "I love the dog"), ("Ann", "the cat")), name="extra")
     await teach(services, PETS)
     assert await answers(services) != await answers(services, ELSEWHERE)
-    assert await forget(services, "extra") == (2, True)
+    assert await forget(services, "extra") == Forgotten(2, erased=True)
     assert await answers(services) == await answers(services, ELSEWHERE)
 
 
@@ -38,7 +39,7 @@ async def test_no_forgotten_word_name_or_author_is_left_in_any_byte(services):
 async def test_erasing_resumes_after_a_crash(open_services):
     services = await open_services()
     await teach(services, b"xylophone")
-    [source] = await services.forgetting.choose(HERE, None)
+    [source] = await services.forgetting.sources(HERE)
     await services.store.sources.forget(HERE.channel_id, [source.id])
     await services.close()
     assert b"xylophone" in on_disk()
@@ -51,6 +52,6 @@ async def test_an_outside_reader_delays_the_erasing_but_not_the_forgetting(servi
     with closing(connect(Path("smarg.db"), None)) as backup:
         backup.execute("BEGIN")
         backup.execute("SELECT count(*) FROM documents").fetchall()
-        assert await forget(services) == (1, False)
+        assert await forget(services) == Forgotten(1, erased=False)
     await services.erase()
     assert b"xylophone" not in on_disk()

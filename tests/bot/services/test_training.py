@@ -5,6 +5,7 @@ import pytest
 
 from bot.errors import UntrainedError, UserError
 from bot.services.files import Upload
+from bot.services.planning import TrainOptions
 from bot.storage.channels import Scope
 from corpus_engine import EngineError, Model
 from tests.bot.helpers import (
@@ -104,11 +105,15 @@ async def test_a_server_and_a_dm_each_have_a_limit_which_forgetting_frees(open_s
     await teach(services, b"x" * 1_000_000, Scope(3, None))
     await teach(services, LARGE, Scope(4, None))
     with pytest.raises(UserError, match="this DM past"):
-        await services.training.file(Scope(3, None), unobserved, Upload("a", 1, pytest.fail), None)
+        await services.training.file(
+            Scope(3, None), unobserved, Upload("a", 1, pytest.fail), TrainOptions()
+        )
     await forget(services)
     assert (await teach(services, LARGE, ELSEWHERE)).model.documents == 25_000
 
 
 async def test_a_file_known_to_be_too_large_is_never_downloaded(services):
     with pytest.raises(EngineError, match="more than 100 MB"):
-        await services.training.file(HERE, unobserved, Upload("a", 10**9, pytest.fail), None)
+        await services.training.file(
+            HERE, unobserved, Upload("a", 10**9, pytest.fail), TrainOptions()
+        )

@@ -34,7 +34,7 @@ def test_files_and_subfolders_name_their_authors_and_the_rest_is_counted():
     assert reading.documents == [
         Document("one", "ann"),
         Document("two", "bob"),
-        Document("three", "Cy"),
+        Document("three", "Cy", service="table"),
     ]
     assert reading.skipped == {"file with no readable text": 1, "empty file": 1}
 

@@ -58,10 +58,10 @@ def test_json_lines():
     reading = read("\n\n".join(map(json.dumps, rows)).encode("utf-16"), "chat.txt")
     assert reading.format == "jsonl"
     assert reading.documents == [
-        Document("hi", "Ann B", 3600, "7"),
-        Document("42", "5", 0),
-        Document("no author", stamp="last Tuesday"),
-        Document("in milliseconds", time=1_700_000_000),
+        Document("hi", "Ann B", 3600, "7", service="table"),
+        Document("42", "5", 0, service="table"),
+        Document("no author", stamp="last Tuesday", service="table"),
+        Document("in milliseconds", time=1_700_000_000, service="table"),
     ]
     assert reading.skipped == {"no text": 2}
 

@@ -2,8 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corpus_engine import Document
-from corpus_engine.readers.overlap import Overlap
-from corpus_engine.readers.reading import Reading
+from corpus_engine.readers.overlap import MessageIndex
 
 MESSAGES = st.builds(
     Document, st.sampled_from(["lol", "ok"]), st.sampled_from("ab"), st.integers(1, 3)
@@ -11,9 +10,9 @@ MESSAGES = st.builds(
 
 
 def new(known, documents):
-    overlap = Overlap()
-    overlap.add(known)
-    return overlap.new_in(Reading("", "", documents), "known").documents
+    index = MessageIndex()
+    index.add(known, range(len(known)))
+    return [document for document in documents if index.match(document) is None]
 
 
 @given(st.lists(MESSAGES, max_size=20), st.integers(0, 20))
@@ -29,8 +28,13 @@ def test_a_discord_id_survives_an_edit_but_a_short_id_proves_nothing():
         )
 
 
-def test_undated_repeats_are_kept():
-    assert new([Document("lol", "a")], [Document("lol", "a")]) == [Document("lol", "a")]
+def test_namesakes_and_different_discord_messages_never_match():
+    for first, second in (
+        (Document("lol", "Alex#1111", 1), Document("lol", "Alex#2222", 1)),
+        (Document("lol", "Al", 1, author_id="user1"), Document("lol", "Al", 1, author_id="user2")),
+        (Document("lol", "Al", 1, "1" * 18), Document("lol", "Al", 1, "2" * 18)),
+    ):
+        assert new([first], [second]) == [second]
 
 
 def test_a_change_of_date_format_or_of_a_names_tag_adds_nothing():
