@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from corpus_engine.authors.results import Attribution
 from corpus_engine.errors import EngineError, TooLittleTextError, UnreadableFileError
 from corpus_engine.options import Estimator, Tokenization
-from corpus_engine.readers.file import ReadOptions
+from corpus_engine.readers.options import ReadOptions
 from corpus_engine.results import Babble, Perplexity
 
 if TYPE_CHECKING:
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from corpus_engine.ngrams.model import Model
     from corpus_engine.readers.files import read, read_paths
     from corpus_engine.soda.inference import infer_dialect
-    from corpus_engine.text.spacing import detokenize
+    from corpus_engine.text.detokenizer import detokenize
     from corpus_engine.text.tokenizer import tokenize
 else:
     # Numba takes half a second to import, which `smarg --help` and `smarg soda` must not pay.
@@ -23,7 +23,7 @@ else:
         "AuthorModel": "authors.model",
         "Document": "document",
         "Model": "ngrams.model",
-        "detokenize": "text.spacing",
+        "detokenize": "text.detokenizer",
         "infer_dialect": "soda.inference",
         "read": "readers.files",
         "read_paths": "readers.files",

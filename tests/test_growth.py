@@ -13,7 +13,7 @@ from corpus_engine import EngineError, read
 from corpus_engine.names import tidy_name
 from corpus_engine.ngrams.generate.draft import Draft
 from corpus_engine.ngrams.generate.natural.repair import repair
-from corpus_engine.text.marks import unpaired
+from corpus_engine.text.brackets import unpaired
 from corpus_engine.text.redaction import redacted_text
 from corpus_engine.text.tokenizer import tokenize
 from corpus_engine.text.unsafe import without_unsafe
@@ -70,7 +70,9 @@ ATTACKS = [
 
 
 def test_the_patterns_are_found():
-    assert {"bot.services.cleaning._GAPS", "corpus_engine.readers.whatsapp._PLACE"} <= {*MATCHERS}
+    assert {"bot.services.cleaning._GAPS", "corpus_engine.readers.chats.whatsapp._PLACE"} <= {
+        *MATCHERS
+    }
 
 
 @pytest.mark.parametrize("source", [r" *x", r"<\w*[^>]*>", r".+\.vcf \(.+\)$", r"(?:,+;|,)+"])

@@ -15,7 +15,7 @@ from bot.settings import Settings, load_settings
 from bot.storage import copies
 from bot.storage.database import DatabaseError
 from bot.storage.store import Store
-from corpus_engine.readers.file import MB
+from corpus_engine.readers.options import MB
 
 _SIDE_FILES = ("-wal", "-shm")
 _INEXACT = (

@@ -12,7 +12,7 @@ from bot.cli.output import printable
 from bot.errors import SetupError, UnreachableError
 from bot.settings import ENV_FILE, Settings, load_settings
 from bot.storage.copies import examine
-from corpus_engine.readers.file import MB
+from corpus_engine.readers.options import MB
 
 # An import is written twice, to the log and then to the file, with its indexes.
 _ROOM_FOR_A_FILE = 4

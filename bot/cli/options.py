@@ -9,7 +9,7 @@ from cyclopts import Parameter
 import corpus_engine
 from bot.cli.output import progress
 from corpus_engine.options import DEFAULT_ORDER, Estimator, Smoothing, Tokenization, TokenKind
-from corpus_engine.readers.file import MB, ReadOptions
+from corpus_engine.readers.options import MB, ReadOptions
 
 if TYPE_CHECKING:
     from corpus_engine import Document, Model

@@ -5,7 +5,7 @@ import re
 from bot.errors import UserError
 from bot.storage.identity import snowflake_at
 from corpus_engine.identity import discord_id
-from corpus_engine.readers.times import seconds
+from corpus_engine.readers.timestamps import seconds
 
 _SECONDS = {
     "s|secs?|seconds?": 1,

@@ -35,7 +35,7 @@ from bot.views.guidance import MODERATORS_ONLY, STARTER_BUTTON
 from bot.views.reply import Reply
 from corpus_engine.library.catalogue import STARTER
 from corpus_engine.names import MAX_NAME_LENGTH
-from corpus_engine.readers.file import MB
+from corpus_engine.readers.options import MB
 
 _Name = app_commands.Range[str, 1, MAX_NAME_LENGTH]
 

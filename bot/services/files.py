@@ -10,8 +10,8 @@ from bot.services.workers import Workers
 from corpus_engine.errors import FileTooLargeError, OverLimitError
 from corpus_engine.library.shelves import Library
 from corpus_engine.readers.decoding import is_packed
-from corpus_engine.readers.file import MB, ReadOptions
 from corpus_engine.readers.files import read
+from corpus_engine.readers.options import MB, ReadOptions
 from corpus_engine.readers.reading import Reading
 
 #: Any member can ask about a file, so it is held to far less than a moderator may train on.

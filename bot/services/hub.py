@@ -29,7 +29,7 @@ from bot.settings import Settings
 from bot.storage.database import DatabaseError
 from bot.storage.store import Store
 from corpus_engine.charts.dialect import dialect_chart
-from corpus_engine.readers.file import MB
+from corpus_engine.readers.options import MB
 from corpus_engine.soda.inference import infer_dialect
 from corpus_engine.warmup import warm_up
 

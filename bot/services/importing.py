@@ -15,7 +15,7 @@ from bot.settings import Settings
 from bot.storage.channels import Scope
 from bot.storage.documents import BATCH_ROWS
 from bot.storage.store import Store
-from corpus_engine.readers.file import MB
+from corpus_engine.readers.options import MB
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from bot.storage.sources import Source
 from bot.views import learning
 from bot.views.reply import Reply, Wording, card
 from bot.views.text import FIELD_LIMIT, bar, clip, counted, listing, plain, short
-from corpus_engine.readers.discord import EXPORTER, PACKAGE
+from corpus_engine.readers.chats.discord import EXPORTER, PACKAGE
 from corpus_engine.results import Summary
 
 # What each format is called, and what its documents are.

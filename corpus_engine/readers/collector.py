@@ -15,9 +15,10 @@ from msgspec.structs import force_setattr
 from corpus_engine.document import Document, Service
 from corpus_engine.errors import UnreadableFileError
 from corpus_engine.names import folded, is_visible, tidy_name
-from corpus_engine.readers.file import TextFile, check_limit
+from corpus_engine.readers.options import check_limit
 from corpus_engine.readers.reading import NO_TEXT, Reading
-from corpus_engine.readers.times import local_times, seconds
+from corpus_engine.readers.text_file import TextFile
+from corpus_engine.readers.timestamps import local_times, seconds
 
 #: In characters. The longest novels fit.
 MAX_DOCUMENT_LENGTH = 5_000_000

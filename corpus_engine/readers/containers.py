@@ -16,8 +16,8 @@ from corpus_engine.errors import (
     UnreadableFileError,
     UnsupportedFileError,
 )
-from corpus_engine.readers import discord, telegram
-from corpus_engine.readers.file import ReadOptions, check_limit
+from corpus_engine.readers.chats import discord, telegram
+from corpus_engine.readers.options import ReadOptions, check_limit
 from corpus_engine.readers.overlap import MessageIndex, is_dated
 from corpus_engine.readers.reading import Reading
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import chardet
 
 from corpus_engine.errors import FileTooLargeError, UnreadableFileError, UnsupportedFileError
-from corpus_engine.readers.file import ReadOptions, check_limit, max_lines
+from corpus_engine.readers.options import ReadOptions, check_limit, max_lines
 
 # By their first bytes, because the detector takes these for text or has no name for them.
 _SIGNATURES = {

@@ -7,15 +7,16 @@ from pathlib import Path
 
 from corpus_engine.errors import EmptyFileError, FileTooLargeError
 from corpus_engine.readers import containers
+from corpus_engine.readers.chats.discord import read_exporter_text
+from corpus_engine.readers.chats.whatsapp import read_whatsapp
 from corpus_engine.readers.decoding import gunzipped, open_text, read_file
-from corpus_engine.readers.discord import read_exporter_text
-from corpus_engine.readers.file import ReadOptions, TextFile
-from corpus_engine.readers.markup import read_markup
-from corpus_engine.readers.objects import read_json
-from corpus_engine.readers.plain import read_plain
+from corpus_engine.readers.documents.csv import read_table
+from corpus_engine.readers.documents.json import read_json
+from corpus_engine.readers.documents.markup import read_markup
+from corpus_engine.readers.documents.plain import read_plain
+from corpus_engine.readers.options import ReadOptions
 from corpus_engine.readers.reading import Reading, with_unique_names
-from corpus_engine.readers.tables import read_table
-from corpus_engine.readers.whatsapp import read_whatsapp
+from corpus_engine.readers.text_file import TextFile
 
 LIBRARY_PREFIX = "library:"
 _READERS = (read_json, read_exporter_text, read_whatsapp, read_markup, read_table)

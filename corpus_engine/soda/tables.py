@@ -65,7 +65,7 @@ def read_table(data: bytes, name: str) -> DialectTable:
     """Read a CSV file: a state a row, an optional `prior` column, and a column for each word."""
     # Imported here because the built-in tables need no detector, which is slow to load.
     from corpus_engine.readers.decoding import open_text
-    from corpus_engine.readers.file import ReadOptions
+    from corpus_engine.readers.options import ReadOptions
 
     return _parse(list(open_text(data, name, ReadOptions(max_bytes=MAX_TABLE_BYTES))), name)
 

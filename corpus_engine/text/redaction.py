@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from corpus_engine.arrays import Bytes, Flags, Ids, brief_kernel, kernel
 from corpus_engine.document import Document, batches
 from corpus_engine.pipeline import map_ahead
-from corpus_engine.text.folding import ASCII_OF
-from corpus_engine.text.private import private_spans
+from corpus_engine.text.pii.detection import private_spans
+from corpus_engine.text.pii.folding import ASCII_OF
 
 _BATCH_CHARACTERS, _BULK_CHARACTERS = 500_000, 20_000
 _MAX_PASSES, _MAX_PAIRS = 4, 4

@@ -112,7 +112,7 @@ def test_messages_survive_their_format_whatever_the_file_is_called(kind, message
 @pytest.mark.parametrize("write", [exporter_text, android, ios])
 @given(messages=MESSAGES, block=st.integers(1, 90))
 def test_a_message_may_span_the_blocks_that_a_file_is_read_in(write, messages, block):
-    with patch("corpus_engine.readers.file.BLOCK", block):
+    with patch("corpus_engine.readers.text_file.BLOCK", block):
         assert said(write(messages)) == messages
 
 

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corpus_engine import Document
-from corpus_engine.text.private import private_spans
+from corpus_engine.text.pii.detection import private_spans
 from corpus_engine.text.redaction import redacted, redacted_text
 
 NOISE = "q7Zk2LmX9aRt4VbN8cWp1YhD5sGf3JuE6oKi"

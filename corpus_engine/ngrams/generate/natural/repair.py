@@ -5,7 +5,7 @@ from itertools import count
 import regex
 
 from corpus_engine.ngrams.generate.draft import Draft
-from corpus_engine.text.marks import unpaired
+from corpus_engine.text.brackets import unpaired
 from corpus_engine.text.patterns import UNSPACED
 from corpus_engine.text.unsafe import unsafe_spans
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from corpus_engine import Document, EngineError, Model, read_paths, tokenize
 from corpus_engine.library.shelves import Library
 from corpus_engine.ngrams.generate import remarks
-from corpus_engine.text.marks import unpaired
+from corpus_engine.text.brackets import unpaired
 from corpus_engine.text.unsafe import unsafe_spans
 from tests.corpus_engine.helpers import trained
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from html import escape
 from typing import TextIO
 
-from corpus_engine.readers.file import BLOCK
+from corpus_engine.readers.text_file import BLOCK
 
 _CDATA = "<![CDATA["
 # Whatever is left open runs to the end of the text, so nothing is ever searched for twice.

@@ -8,9 +8,9 @@ from heapq import merge
 
 import regex
 
-from corpus_engine.text.folding import folded
-from corpus_engine.text.numbers import number_spans
 from corpus_engine.text.patterns import UNSPACED_LETTER
+from corpus_engine.text.pii.folding import folded
+from corpus_engine.text.pii.numbers import number_spans
 
 _UNSPACED = UNSPACED_LETTER.pattern
 _LETTER = rf"[\w--_--{_UNSPACED}]"

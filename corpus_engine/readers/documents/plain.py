@@ -3,10 +3,10 @@
 from itertools import groupby, pairwise
 
 from corpus_engine.readers.collector import Collector, groups
-from corpus_engine.readers.file import TextFile
-from corpus_engine.readers.gutenberg import without_licence
+from corpus_engine.readers.documents.gutenberg import without_licence
+from corpus_engine.readers.documents.word_tags import has_word_tags, untagged
 from corpus_engine.readers.reading import Reading
-from corpus_engine.readers.word_tags import has_word_tags, untagged
+from corpus_engine.readers.text_file import TextFile
 
 _SAMPLE_LINES = 2000
 _WRAP_WIDTHS = range(40, 161)

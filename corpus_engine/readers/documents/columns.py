@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from corpus_engine.errors import UnreadableFileError, UnsupportedFileError
-from corpus_engine.readers import apps
+from corpus_engine.readers.chats import slack as apps
 from corpus_engine.readers.collector import Collector
-from corpus_engine.readers.file import TextFile
 from corpus_engine.readers.overlap import is_dated
 from corpus_engine.readers.reading import BOT, Reading
+from corpus_engine.readers.text_file import TextFile
 
 # In order of preference, in lower case and with nothing between words.
 _TEXT = "text content contents message body msg messagetext comment tweet fulltext utterance "

@@ -6,9 +6,9 @@ from itertools import product
 from typing import NamedTuple
 
 from corpus_engine.readers.collector import Collector
-from corpus_engine.readers.file import TextFile
 from corpus_engine.readers.reading import MEDIA, SYSTEM, Reading
 from corpus_engine.readers.stamps import MARKS, is_stamp, pattern_like
+from corpus_engine.readers.text_file import TextFile
 
 _NOISE = dict.fromkeys(map(ord, MARKS + "\ufeff\u202a\u202b\u202c")) | {0x202F: " ", 0xA0: " "}
 _BLANKS = MARKS + " "

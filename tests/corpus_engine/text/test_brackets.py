@@ -1,6 +1,6 @@
 import pytest
 
-from corpus_engine.text.marks import unpaired
+from corpus_engine.text.brackets import unpaired
 
 
 def balanced(text, fixed=0):

@@ -12,11 +12,13 @@ import ijson
 import msgspec
 
 from corpus_engine.errors import UnreadableFileError
-from corpus_engine.readers import apps, discord, records, telegram
+from corpus_engine.readers.chats import discord, telegram
+from corpus_engine.readers.chats import slack as apps
 from corpus_engine.readers.collector import Collector, groups
-from corpus_engine.readers.file import TextFile
-from corpus_engine.readers.json_feed import JsonFeed
+from corpus_engine.readers.documents import columns as records
+from corpus_engine.readers.documents.json_feed import JsonFeed
 from corpus_engine.readers.reading import NO_TEXT, Reading
+from corpus_engine.readers.text_file import TextFile
 
 _OPENING = re.compile(r'(\[\s*)?\{\s*"')
 _SUFFIXES = (".json", ".jsonl", ".ndjson")

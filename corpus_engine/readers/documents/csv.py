@@ -8,10 +8,11 @@ from functools import partial
 from itertools import islice, zip_longest
 
 from corpus_engine.errors import UnreadableFileError
-from corpus_engine.readers import discord, records
+from corpus_engine.readers.chats import discord
 from corpus_engine.readers.collector import MAX_DOCUMENT_LENGTH, Collector, groups
-from corpus_engine.readers.file import TextFile
+from corpus_engine.readers.documents import columns as records
 from corpus_engine.readers.reading import Reading
+from corpus_engine.readers.text_file import TextFile
 
 _DELIMITERS = "\t;,|"
 _TITLE_LINES = 10

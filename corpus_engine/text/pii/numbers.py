@@ -9,7 +9,7 @@ from itertools import pairwise
 
 import regex
 
-from corpus_engine.text import phone_plans
+from corpus_engine.text.pii import phone_plans
 
 # Other scripts join words to a number, and Markdown puts _ round one.
 _ALNUM = r"[\p{Latin}\d]"

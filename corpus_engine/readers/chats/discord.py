@@ -9,10 +9,10 @@ from typing import Any
 
 from corpus_engine.errors import UnsupportedFileError
 from corpus_engine.readers.collector import Collector
-from corpus_engine.readers.file import TextFile
+from corpus_engine.readers.documents.columns import simplified
 from corpus_engine.readers.reading import BOT, MEDIA, SYSTEM, Reading
-from corpus_engine.readers.records import simplified
 from corpus_engine.readers.stamps import pattern_like
+from corpus_engine.readers.text_file import TextFile
 
 EXPORTER, PACKAGE = "discord-chat-exporter", "discord-package"
 

@@ -7,10 +7,11 @@ from html import unescape
 
 from corpus_engine.errors import UnreadableFileError
 from corpus_engine.readers.collector import MAX_DOCUMENT_LENGTH, Collector, groups
-from corpus_engine.readers.file import TextFile, check_limit, max_lines
-from corpus_engine.readers.gutenberg import without_licence
+from corpus_engine.readers.documents.gutenberg import without_licence
+from corpus_engine.readers.documents.tags import name_of, pieces
+from corpus_engine.readers.options import check_limit, max_lines
 from corpus_engine.readers.reading import Reading
-from corpus_engine.readers.tags import name_of, pieces
+from corpus_engine.readers.text_file import TextFile
 
 _HTML = re.compile(r"<!doctype html|<html\b|\A<(?:head|body)\b", re.IGNORECASE)
 _FIRST_TAG = re.compile(r"<(\?xml|!doctype|[a-z][\w:-]*+)[^<>]*+>", re.IGNORECASE)

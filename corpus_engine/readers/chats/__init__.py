@@ -1,0 +1,1 @@
+"""Chat exports, one module an app."""

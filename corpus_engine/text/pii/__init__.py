@@ -1,0 +1,1 @@
+"""Finding personal information and secrets in text."""
