@@ -7,10 +7,12 @@ from corpus_engine.arrays import Longs
 from corpus_engine.errors import TooLittleTextError
 from corpus_engine.names import find_name
 from corpus_engine.ngrams.batch import Batch
+from corpus_engine.ngrams.classes.clustering import WordClasses, cluster
+from corpus_engine.ngrams.classes.sample import SampleCache, sample, settled
 from corpus_engine.ngrams.corpus import Corpus
 from corpus_engine.ngrams.counts.counts import Counts, Walk
 from corpus_engine.ngrams.index.occurrences import Occurrences
-from corpus_engine.text.stream import TokenStream
+from corpus_engine.text.stream import START, TokenStream
 
 TRAINING_PERCENT = 80
 _ROWS_AT_ONCE = 200_000
@@ -24,10 +26,11 @@ class ModelState:
         self._order = order
         self._counts: Counts | None = None
         self._occurrences: Occurrences | None = None
+        self._derived: SampleCache | None = None
 
     @property
     def nbytes(self) -> int:
-        parts = (self.corpus, self._counts, self._occurrences)
+        parts = (self.corpus, self._counts, self._occurrences, self._derived)
         return sum(part.nbytes for part in parts if part is not None)
 
     def add(self, batch: Batch) -> None:
@@ -40,6 +43,8 @@ class ModelState:
             self._occurrences = None
 
     def remove(self, rows: Longs) -> None:
+        if len(rows):
+            self._derived = None
         self.corpus.remove(rows)
         if 2 * self.corpus.live_size < self.corpus.size:
             # Mostly dead: starting again from what is left is quicker, and frees the memory.
@@ -83,6 +88,20 @@ class ModelState:
                 counts.update(part, +1)
             self._counts = counts
         return self._counts
+
+    def sample(self) -> TokenStream:
+        """Return a bounded copy of the text, which lags a little behind learning."""
+        return sample(self.corpus.stream, self.occurrences())
+
+    def derived(self) -> SampleCache:
+        """Return the cache for whatever is made from `sample`. Forgetting drops it at once."""
+        sentences = self.occurrences().count([START])
+        if self._derived is None or self._derived.settled != settled(sentences):
+            self._derived = SampleCache(sentences)
+        return self._derived
+
+    def classes(self, size: int) -> WordClasses:
+        return self.derived().get((WordClasses, size), lambda: cluster(self.sample(), size))
 
     @contextmanager
     def holding_out(

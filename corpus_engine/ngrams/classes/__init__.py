@@ -1,0 +1,1 @@
+"""Word classes: words that are used alike, found by clustering a sample of the text."""
