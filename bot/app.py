@@ -10,27 +10,27 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cogs.archive import DiscordArchive
 from bot.cogs.babble import Babbler
-from bot.cogs.chatting import Chatting
-from bot.cogs.errors import report
 from bot.cogs.forget import Forget
-from bot.cogs.guessing import Guesser
 from bot.cogs.help import Help
 from bot.cogs.housekeeping import Housekeeping
 from bot.cogs.lab import Lab
 from bot.cogs.learning import Learning
-from bot.cogs.listening import Listening
+from bot.cogs.messages import Listening
+from bot.cogs.perplexity import Scoring
 from bot.cogs.privacy import Privacy
 from bot.cogs.quiz import Quiz
-from bot.cogs.responding import drain, wind_down
-from bot.cogs.scoring import Scoring
+from bot.cogs.replies import Chatting
 from bot.cogs.settings import Preferences
 from bot.cogs.soda import Soda
 from bot.cogs.train import Train
+from bot.cogs.whowrote import Guesser
 from bot.gateway import GatewayBot
+from bot.interactions.errors import report
+from bot.interactions.responding import drain, wind_down
+from bot.interactions.rest import DiscordArchive
 from bot.logs import log_failure
-from bot.services.hub import Services
+from bot.services.container import Services
 from bot.settings import Settings, load_settings
 
 _SECONDS_TO_DRAIN = 3

@@ -8,7 +8,7 @@ from discord.ext import commands
 from discord.gateway import DiscordWebSocket, ReconnectWebSocket
 from discord.shard import Shard
 
-from bot.cogs.access import is_hidden
+from bot.interactions.access import is_hidden
 
 _TRIES_AT_THE_SESSIONS_HOST = 4
 # At most 2⁴ seconds between tries. discord.py goes on to 2¹⁰, by when a session has expired.

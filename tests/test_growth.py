@@ -6,8 +6,8 @@ from functools import partial
 
 import pytest
 
-from bot.services.cleaning import conversation_in, without_spoilers
-from bot.services.phrases import words_of
+from bot.services.policy.cleaning import conversation_in, without_spoilers
+from bot.services.policy.phrases import words_of
 from bot.views.text import listing, plain
 from corpus_engine import EngineError, read
 from corpus_engine.names import tidy_name
@@ -70,9 +70,10 @@ ATTACKS = [
 
 
 def test_the_patterns_are_found():
-    assert {"bot.services.cleaning._GAPS", "corpus_engine.readers.chats.whatsapp._PLACE"} <= {
-        *MATCHERS
-    }
+    assert {
+        "bot.services.policy.cleaning._GAPS",
+        "corpus_engine.readers.chats.whatsapp._PLACE",
+    } <= {*MATCHERS}
 
 
 @pytest.mark.parametrize("source", [r" *x", r"<\w*[^>]*>", r".+\.vcf \(.+\)$", r"(?:,+;|,)+"])

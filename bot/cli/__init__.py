@@ -7,7 +7,8 @@ import sys
 
 from cyclopts import App, CycloptsError, Parameter
 
-from bot.cli import analysis, authors, generation, hosting, lab
+from bot.cli import babble, export, inspect, lab, perplexity, soda, whowrote
+from bot.cli.hosting import commands as hosting
 from bot.cli.output import printable
 from bot.errors import SetupError, UnreachableError, UserError
 from corpus_engine.errors import EngineError
@@ -27,14 +28,14 @@ app.command(experiments)
 for experiment in (lab.tune, lab.compare, lab.entropy, lab.reverse):
     experiments.command(experiment)
 experiments.command(lab.predict, name="next")
-experiments.command(authors.compare, name="authors")
+experiments.command(whowrote.compare, name="authors")
 for command in (
-    analysis.inspect,
-    generation.babble,
-    analysis.perplexity,
-    authors.whowrote,
-    analysis.soda,
-    analysis.export,
+    inspect.inspect,
+    babble.babble,
+    perplexity.perplexity,
+    whowrote.whowrote,
+    soda.soda,
+    export.export,
     hosting.run,
     hosting.demo,
     hosting.setup,

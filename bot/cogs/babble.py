@@ -9,8 +9,8 @@ from discord import app_commands
 from discord.app_commands import Namespace, Range
 from discord.ext import commands
 
-from bot.cogs.buttons import on_button
-from bot.cogs.options import (
+from bot.interactions.buttons import on_button
+from bot.interactions.options import (
     Channel,
     Corpus,
     File,
@@ -22,11 +22,11 @@ from bot.cogs.options import (
     needs_of,
     subject_of,
 )
-from bot.cogs.responding import respond
-from bot.services.babbling import Wish
-from bot.services.hub import Services
-from bot.services.queries import Needs
-from bot.services.retractions import Shown
+from bot.interactions.responding import respond
+from bot.services.babble import Wish
+from bot.services.container import Services
+from bot.services.models.queries import Needs
+from bot.services.models.retractions import Shown
 from bot.views import babble as views
 from bot.views.reply import Reply
 from corpus_engine import Babble

@@ -8,35 +8,20 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cogs.access import scope_of
-from bot.cogs.confirmation import Confirmation
-from bot.cogs.context import MODERATORS, choices, shared_with
-from bot.cogs.moments import moment_of
-from bot.cogs.options import author_choices
-from bot.cogs.responding import respond
 from bot.errors import UserError
-from bot.services.forgetting import Forgotten, by_member, by_phrase
-from bot.services.hub import Services
-from bot.storage.channels import Scope
-from bot.storage.tombstones import Tombstone
-from bot.views import forgetting as views
-from bot.views.reply import Reply, Wording
+from bot.interactions.access import scope_of
+from bot.interactions.confirmation import confirm_forgetting
+from bot.interactions.context import MODERATORS, choices, shared_with
+from bot.interactions.options import author_choices
+from bot.interactions.responding import respond
+from bot.interactions.time_parsing import moment_of
+from bot.services.container import Services
+from bot.services.forget import by_member, by_phrase
+from bot.storage.tables.channels import Scope
+from bot.storage.tables.tombstones import Tombstone
+from bot.views import forget as views
+from bot.views.reply import Reply
 from bot.views.text import short
-
-
-def confirming(
-    interaction: discord.Interaction,
-    forget: Callable[[], Awaitable[Forgotten]],
-    wording: Wording = views.BUTTONS,
-) -> Confirmation:
-    async def proceed(click: discord.Interaction) -> None:
-        async def work() -> Forgotten:
-            scope_of(click)  # which they may have lost since they asked
-            return await forget()
-
-        await respond(click, work(), views.forgotten, private=True)
-
-    return Confirmation(interaction, wording, proceed)
 
 
 @app_commands.default_permissions(MODERATORS)
@@ -121,7 +106,9 @@ class Forget(commands.GroupCog, name="forget", description="Unlearn text and era
         async def question() -> Reply:
             scope = scope_of(interaction)
             preview = await self._forgetting.choose(scope, name)
-            buttons = confirming(interaction, partial(self._forgetting.forget, scope, preview))
+            buttons = confirm_forgetting(
+                interaction, partial(self._forgetting.forget, scope, preview)
+            )
             return views.about_sources(preview, shared_with(interaction), buttons)
 
         await respond(interaction, question(), private=True)
@@ -135,7 +122,9 @@ class Forget(commands.GroupCog, name="forget", description="Unlearn text and era
             scope = scope_of(interaction)
             chosen, what = await choose(scope)
             preview = await self._forgetting.preview(scope, chosen, interaction.id)
-            buttons = confirming(interaction, partial(self._forgetting.bury, scope, preview))
+            buttons = confirm_forgetting(
+                interaction, partial(self._forgetting.bury, scope, preview)
+            )
             return views.about_documents(preview, what, shared_with(interaction), buttons)
 
         await respond(interaction, question(), private=True)

@@ -4,7 +4,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cogs.responding import send
+from bot.interactions.responding import send
 from bot.views import guidance
 
 

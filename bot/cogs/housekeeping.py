@@ -6,11 +6,11 @@ from functools import partial
 import discord
 from discord.ext import commands, tasks
 
-from bot.cogs.access import is_hidden
-from bot.cogs.installation import lacks_bot_user
-from bot.cogs.responding import NETWORK_ERRORS
+from bot.interactions.access import is_hidden
+from bot.interactions.installation import lacks_bot_user
+from bot.interactions.responding import NETWORK_ERRORS
 from bot.logs import attempted
-from bot.services.hub import Services
+from bot.services.container import Services
 
 _attempted = partial(attempted, "Housekeeping, which will be tried again,")
 

@@ -9,7 +9,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cogs.options import (
+from bot.interactions.options import (
     Channel,
     Corpus,
     File,
@@ -20,11 +20,11 @@ from bot.cogs.options import (
     needs_of,
     subject_of,
 )
-from bot.cogs.responding import respond
-from bot.services.guessing import Guessing
-from bot.services.queries import Answer, Needs, Queries
-from bot.views import guessing as guessing_views
+from bot.interactions.responding import respond
+from bot.services.models.queries import Answer, Needs, Queries
+from bot.services.whowrote import Guessing
 from bot.views import lab as views
+from bot.views import whowrote as whowrote_views
 from bot.views.reply import Reply
 from corpus_engine import Model, Tokenization, lab
 from corpus_engine.authors.results import AuthorComparison, Method
@@ -193,7 +193,7 @@ class Lab(commands.GroupCog, name="lab", description="Experiments on a language 
             answer = await self._guessing.compare(subject_of(interaction), method, meter)
             return await self._queries.illustrate(answer, authors_chart)
 
-        await respond(interaction, work(), guessing_views.comparison, meter=meter)
+        await respond(interaction, work(), whowrote_views.comparison, meter=meter)
 
     async def _run(
         self,

@@ -6,26 +6,16 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cogs.access import scope_of, scope_to_store, to_read
-from bot.cogs.archive import require
-from bot.cogs.context import MANAGERS, shared_with
-from bot.cogs.responding import NETWORK_ERRORS, respond
 from bot.errors import LearningOffError, UserError
-from bot.services.hub import Services
+from bot.interactions.access import scope_of, scope_to_store, to_read
+from bot.interactions.context import MANAGERS, require_an_audience
+from bot.interactions.responding import NETWORK_ERRORS, respond
+from bot.interactions.rest import require
+from bot.services.container import Services
 from bot.views import learning as views
 from bot.views.reply import Reply
 
 _HEARING = discord.Permissions(view_channel=True)
-
-
-def require_an_audience(interaction: discord.Interaction) -> None:
-    """A notice in a thread would be missed by its channel. A forum has nowhere else to put one."""
-    parent = getattr(interaction.channel, "parent", None)
-    if shared_with(interaction) and not isinstance(parent, discord.ForumChannel):
-        raise UserError(
-            f"This thread shares the model of <#{shared_with(interaction)}>. Run this there, so "
-            "that its members see the notice."
-        )
 
 
 @app_commands.guild_only()

@@ -6,12 +6,12 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cogs.access import may_export
-from bot.cogs.buttons import on_button
-from bot.cogs.responding import respond
 from bot.errors import UserError
-from bot.services.hub import Services
-from bot.services.linking import NamedLink
+from bot.interactions.access import may_export
+from bot.interactions.buttons import on_button
+from bot.interactions.responding import respond
+from bot.services.container import Services
+from bot.services.links import NamedLink
 from bot.services.privacy import Member
 from bot.views import links
 from bot.views import privacy as views

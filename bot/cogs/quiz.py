@@ -8,10 +8,10 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cogs.errors import report
-from bot.cogs.options import Channel, described, subject_of
-from bot.cogs.responding import NETWORK_ERRORS, respond, send
-from bot.services.quizzing import Game, Played, Quizzing
+from bot.interactions.errors import report
+from bot.interactions.options import Channel, described, subject_of
+from bot.interactions.responding import NETWORK_ERRORS, respond, send
+from bot.services.quiz import Game, Played, Quizzing
 from bot.views import quiz as views
 from bot.views.reply import Reply
 from bot.views.text import clip

@@ -9,16 +9,16 @@ from discord import app_commands
 from discord.app_commands import Range
 from discord.ext import commands
 
-from bot.cogs.access import scope_of
-from bot.cogs.context import MANAGERS
-from bot.cogs.forget import confirming
-from bot.cogs.responding import NETWORK_ERRORS, respond
-from bot.cogs.screening import VERBATIM
 from bot.errors import LearningOffError, UserError
-from bot.services.configuring import Change
-from bot.services.forgetting import Forgotten
-from bot.services.hub import Services
-from bot.storage.channels import Scope
+from bot.interactions.access import scope_of
+from bot.interactions.confirmation import confirm_forgetting
+from bot.interactions.context import MANAGERS
+from bot.interactions.responding import NETWORK_ERRORS, respond
+from bot.interactions.screening import VERBATIM
+from bot.services.container import Services
+from bot.services.forget import Forgotten
+from bot.services.settings import Change
+from bot.storage.tables.channels import Scope
 from bot.views import learning
 from bot.views import settings as views
 from bot.views.reply import Reply
@@ -88,7 +88,7 @@ class Preferences(commands.Cog):
         reply = views.settings(chosen, is_on=is_on, is_opening=bool(change.everyone))
         if not expiring:
             return reply
-        buttons = confirming(interaction, partial(self._retain, scope, days), views.BUTTONS)
+        buttons = confirm_forgetting(interaction, partial(self._retain, scope, days), views.BUTTONS)
         return views.with_retention_question(reply, expiring, days, buttons)
 
     async def _retain(self, scope: Scope, days: int) -> Forgotten:

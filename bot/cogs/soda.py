@@ -7,13 +7,13 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cogs.access import home_of
-from bot.cogs.context import choices
-from bot.cogs.downloads import upload
-from bot.cogs.options import File, described, typed_in
-from bot.cogs.responding import respond
 from bot.errors import UserError
-from bot.services.queries import Answer, Queries, Subject
+from bot.interactions.access import home_of
+from bot.interactions.context import choices
+from bot.interactions.downloads import upload
+from bot.interactions.options import File, described, typed_in
+from bot.interactions.responding import respond
+from bot.services.models.queries import Answer, Queries, Subject
 from bot.views import soda as views
 from corpus_engine.charts.dialect import dialect_chart
 from corpus_engine.soda.inference import Inference, infer_dialect

@@ -11,26 +11,24 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cogs.access import scope_of, scope_to_store
-from bot.cogs.buttons import on_button
-from bot.cogs.confirmation import Confirmation
-from bot.cogs.context import MODERATORS, choices, is_moderator
-from bot.cogs.credits import credit_to
-from bot.cogs.downloads import upload
-from bot.cogs.forget import confirming
-from bot.cogs.learning import require_an_audience
-from bot.cogs.options import Corpus
-from bot.cogs.pending import Pending
-from bot.cogs.progress import PrivateProgress
-from bot.cogs.responding import respond, send
 from bot.errors import LearningOffError, UserError
-from bot.services.hub import Services
-from bot.services.importing import Observer
-from bot.services.training import Lesson, Status, Unconfirmed
-from bot.storage.channels import Scope
-from bot.storage.jobs import Job
+from bot.interactions.access import scope_of, scope_to_store
+from bot.interactions.author_option import credit_to
+from bot.interactions.buttons import on_button
+from bot.interactions.confirmation import Confirmation, confirm_forgetting
+from bot.interactions.context import MODERATORS, choices, is_moderator, require_an_audience
+from bot.interactions.downloads import upload
+from bot.interactions.options import Corpus
+from bot.interactions.pending_uploads import Pending
+from bot.interactions.progress import PrivateProgress
+from bot.interactions.responding import respond, send
+from bot.services.container import Services
+from bot.services.ingest.importer import Observer
+from bot.services.train import Lesson, Status, Unconfirmed
+from bot.storage.tables.channels import Scope
+from bot.storage.tables.history_jobs import Job
 from bot.views import learning, links
-from bot.views import training as views
+from bot.views import train as views
 from bot.views.guidance import MODERATORS_ONLY, STARTER_BUTTON
 from bot.views.reply import Reply
 from corpus_engine.library.catalogue import STARTER
@@ -150,7 +148,9 @@ class Train(commands.GroupCog, name="train", description="Teach this channel's m
             found = await self._linking.propose(scope, author, member.id, interaction.user.id)
             add = partial(self._linking.add, found.link)
             if preview := await self._linking.would_erase(found.link):
-                return links.question(found, preview, confirming(interaction, add, links.BUTTONS))
+                return links.question(
+                    found, preview, confirm_forgetting(interaction, add, links.BUTTONS)
+                )
             await add()
             return links.linked(found)
 

@@ -10,15 +10,15 @@ from functools import partial
 import msgspec
 
 from bot.errors import UserError
-from bot.services.forgetting import Forgetting, Forgotten, by_member
-from bot.services.inbox import Inbox
-from bot.services.policy import policies_of
-from bot.services.sweeping import Sweeper
-from bot.services.workers import Workers
-from bot.storage.channels import Scope
-from bot.storage.sources import Source
+from bot.services.concurrency.workers import Workers
+from bot.services.forget import Forgetting, Forgotten, by_member
+from bot.services.ingest.inbox import Inbox
+from bot.services.policy.admission import policies_of
+from bot.services.policy.sweeper import Sweeper
 from bot.storage.store import Store
-from bot.storage.tombstones import Tombstone
+from bot.storage.tables.channels import Scope
+from bot.storage.tables.sources import Source
+from bot.storage.tables.tombstones import Tombstone
 from corpus_engine.document import Document
 
 Gate = Callable[[Scope], Awaitable[bool]]

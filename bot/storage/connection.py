@@ -11,8 +11,8 @@ import sqlcipher3
 
 from bot.errors import SetupError
 from bot.settings import KEY_VARIABLE
+from bot.storage.errors import may_pass
 from bot.storage.identity import who
-from bot.storage.troubles import may_pass
 
 _PRAGMAS = """
     PRAGMA journal_mode = WAL;

@@ -12,7 +12,7 @@ import msgspec
 import sqlcipher3
 
 from bot.storage.connection import connect
-from bot.storage.troubles import is_damage
+from bot.storage.errors import is_damage
 
 DatabaseError: type[Exception] = sqlcipher3.Error
 

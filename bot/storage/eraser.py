@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import msgspec
 
-from bot.storage.arrears import Arrears
-from bot.storage.columns import COLUMNS, blanked
 from bot.storage.database import Database, DatabaseError
-from bot.storage.documents import BATCH_ROWS
-from bot.storage.duplicates import detach
-from bot.storage.troubles import is_damage
+from bot.storage.errors import is_damage
+from bot.storage.retry_queue import Arrears
+from bot.storage.tables.columns import COLUMNS, blanked
+from bot.storage.tables.documents import BATCH_ROWS
+from bot.storage.tables.duplicates import detach
 
 
 class _Child(NamedTuple):

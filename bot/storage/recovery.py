@@ -11,7 +11,7 @@ from pathlib import Path
 import msgspec
 
 from bot.storage.database import Database, DatabaseError
-from bot.storage.messages import DELETED
+from bot.storage.tables.messages import DELETED
 
 _IDS_A_SECOND = 1_000_000
 

@@ -2,22 +2,22 @@
 
 from pathlib import Path
 
-from bot.storage.authors import Authors
-from bot.storage.channels import Channels
-from bot.storage.commands import SyncedCommands
 from bot.storage.database import Database
-from bot.storage.documents import Documents
-from bot.storage.duplicates import Duplicates
 from bot.storage.eraser import Eraser
-from bot.storage.jobs import Jobs
-from bot.storage.links import Links
-from bot.storage.messages import Messages
-from bot.storage.preferences import Preferences
-from bot.storage.presence import Presence
-from bot.storage.removals import Removals
-from bot.storage.snapshots import Snapshots
-from bot.storage.sources import Sources
-from bot.storage.tombstones import Tombstones
+from bot.storage.tables.authors import Authors
+from bot.storage.tables.channels import Channels
+from bot.storage.tables.commands import SyncedCommands
+from bot.storage.tables.documents import Documents
+from bot.storage.tables.duplicates import Duplicates
+from bot.storage.tables.guilds import Presence
+from bot.storage.tables.history_jobs import Jobs
+from bot.storage.tables.links import Links
+from bot.storage.tables.messages import Messages
+from bot.storage.tables.removals import Removals
+from bot.storage.tables.settings import Preferences
+from bot.storage.tables.snapshots import Snapshots
+from bot.storage.tables.sources import Sources
+from bot.storage.tables.tombstones import Tombstones
 
 
 class Store:

@@ -4,7 +4,7 @@ import io
 
 import discord
 
-from bot.services.queries import Answer
+from bot.services.models.queries import Answer
 from bot.views.reply import Reply, buttons, card, provenance
 from bot.views.text import CONTENT_LIMIT, bar, clip, counted, length, listing, plain, short
 from corpus_engine.results import Babble

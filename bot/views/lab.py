@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from bot.services.queries import Answer
+from bot.services.models.queries import Answer
 from bot.views.reply import Reply, card, code, field, illustrated
 from bot.views.text import clip, plain, quote, short
 from corpus_engine.lab.comparison import Comparison

@@ -2,8 +2,8 @@
 
 import discord
 
-from bot.storage.jobs import Job
-from bot.storage.preferences import ChannelSettings
+from bot.storage.tables.history_jobs import Job
+from bot.storage.tables.settings import ChannelSettings
 from bot.views.reply import Reply, buttons, card, field
 from bot.views.text import bar, counted, plain
 

@@ -2,9 +2,9 @@
 
 import discord
 
-from bot.services.forgetting import TombstonePreview
-from bot.services.linking import NamedLink
-from bot.views.forgetting import by_source
+from bot.services.forget import TombstonePreview
+from bot.services.links import NamedLink
+from bot.views.forget import by_source
 from bot.views.reply import Reply, Wording, buttons, card
 from bot.views.text import clip, counted, short
 

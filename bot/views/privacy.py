@@ -5,11 +5,11 @@ import io
 import discord
 
 from bot.errors import LearningOffError
-from bot.services.forgetting import Forgotten
-from bot.services.linking import NamedLink
+from bot.services.forget import Forgotten
+from bot.services.links import NamedLink
 from bot.services.privacy import Export, Holdings, Member, Standing
 from bot.views import links
-from bot.views.forgetting import erasure
+from bot.views.forget import erasure
 from bot.views.reply import Reply, card, field
 from bot.views.text import counted
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import discord
 
-from bot.services.queries import Answer
-from bot.services.quizzing import Round
+from bot.services.models.queries import Answer
+from bot.services.quiz import Round
 from bot.views.reply import Reply, card, field, illustrated
 from bot.views.text import quote, short
 from corpus_engine.authors.results import CAVEAT

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import discord
 
-from bot.services.queries import Answer
+from bot.services.models.queries import Answer
 from bot.views.text import FIELD_LIMIT, bar, clip, listing, plain, short
 from corpus_engine.wording import percent
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import discord
 
 from bot.errors import LearningOffError
-from bot.storage.preferences import ChannelSettings
+from bot.storage.tables.settings import ChannelSettings
 from bot.views.reply import Reply, Wording, card
 from bot.views.text import counted, listing, plain
 from corpus_engine.options import DEFAULT_ORDER

@@ -1,6 +1,6 @@
 """The answer to /soda."""
 
-from bot.services.queries import Answer
+from bot.services.models.queries import Answer
 from bot.views.reply import Reply, card, code, field, illustrated
 from bot.views.text import clip, plain, short
 from corpus_engine.soda.inference import Inference

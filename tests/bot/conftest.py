@@ -3,7 +3,7 @@ import time
 import pytest
 
 from bot.app import create_bot
-from bot.services.hub import Services
+from bot.services.container import Services
 from bot.settings import Settings
 from tests.bot.simulated import Server
 

@@ -6,12 +6,12 @@ import discord
 import numpy as np
 
 from bot.errors import UntrainedError
-from bot.services.fairness import Caller, caller
-from bot.services.files import Upload
-from bot.services.planning import TrainOptions
-from bot.services.queries import Needs, Subject
-from bot.services.training import Unconfirmed
-from bot.storage.channels import Scope
+from bot.services.concurrency.fairness import Caller, caller
+from bot.services.ingest.files import Upload
+from bot.services.ingest.planner import TrainOptions
+from bot.services.models.queries import Needs, Subject
+from bot.services.train import Unconfirmed
+from bot.storage.tables.channels import Scope
 from corpus_engine import TooLittleTextError
 
 HERE, ELSEWHERE = Scope(1, 9), Scope(2, 9)

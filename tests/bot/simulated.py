@@ -5,7 +5,7 @@ import simcord
 from simcord.backend.models import Overwrite
 
 from bot.app import create_bot
-from bot.storage.channels import Scope
+from bot.storage.tables.channels import Scope
 from tests.bot.helpers import PETS, model_text, text_of
 
 

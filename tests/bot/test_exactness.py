@@ -5,7 +5,7 @@ from random import Random
 import pytest
 from discord.utils import snowflake_time
 
-from bot.services.queries import Needs, Subject
+from bot.services.models.queries import Needs, Subject
 from corpus_engine import AuthorModel, Document, Model, Tokenization
 from tests.bot.helpers import exported
 
@@ -89,7 +89,7 @@ class Channel:
         self.learned |= {key: item for key, item in older.items() if item[0] not in self.left}
 
     async def snapshot(self):
-        await self.server.env.bot.services.cache.close()
+        await self.server.env.bot.services.models.cache.close()
 
     async def restart(self):
         def meanwhile(backend):

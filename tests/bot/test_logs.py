@@ -1,5 +1,5 @@
-from bot.services.inbox import Inbox
-from bot.services.queries import Queries
+from bot.services.ingest.inbox import Inbox
+from bot.services.models.queries import Queries
 
 
 async def test_a_failure_is_logged_without_what_anybody_wrote(server, caplog, monkeypatch):

@@ -153,6 +153,6 @@ async def test_training_again_completes_a_file_that_was_learned_in_part(server, 
     await server.train(data, "book")
     lines = data.decode().splitlines()[data == DATED :]
     assert await server.held() == sorted(line.rpartition(",")[2] for line in lines)
-    [source] = await server.env.bot.services.forgetting.sources(server.scope())
+    [source] = await server.env.bot.services.forget.sources(server.scope())
     assert (source.name, source.documents) == ("book", len(lines))
     assert "already learned that here" in text_of(await server.train(data, "book"))

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.cogs import responding
+from bot.interactions import responding
 from tests.bot.helpers import PETS, jsonl, text_of
 
 EXPERIMENTS = [

@@ -8,11 +8,11 @@ from types import SimpleNamespace
 import pytest
 
 from bot.errors import AlreadyLearnedError, UserError
-from bot.services.forgetting import Forgotten
-from bot.services.planning import TrainOptions
+from bot.services.forget import Forgotten
+from bot.services.ingest.planner import TrainOptions
 from bot.services.privacy import Member
-from bot.storage.channels import Scope
 from bot.storage.connection import unlocked
+from bot.storage.tables.channels import Scope
 from tests.bot.helpers import HERE, model_text, teach, unobserved
 
 ANN = SimpleNamespace(id=10**17 + 1, name="ann")

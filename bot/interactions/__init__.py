@@ -1,0 +1,1 @@
+"""What cogs share: access, options, buttons, confirmations and sending replies."""

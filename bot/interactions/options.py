@@ -1,0 +1,138 @@
+"""The options that many commands share.
+
+A command declares the ones it takes, and the functions here read them from the interaction.
+"""
+
+import asyncio
+import inspect
+from collections.abc import Callable
+from itertools import filterfalse
+from typing import Any, TypeVar
+
+import discord
+from discord import app_commands
+from discord.app_commands import Namespace, Range
+
+from bot.errors import UserError
+from bot.interactions.access import access_of, home_of
+from bot.interactions.context import choices
+from bot.interactions.downloads import upload
+from bot.interactions.screening import censor_of
+from bot.services.models.author_names import Naming
+from bot.services.models.queries import Needs, Subject
+from corpus_engine.library.catalogue import catalogue
+from corpus_engine.options import (
+    MAX_CHARACTER_ORDER,
+    Estimator,
+    Smoothing,
+    Tokenization,
+)
+
+_Callback = TypeVar("_Callback", bound=Callable[..., Any])
+
+_GLOSSARY = {
+    "order": "How many tokens make an n-gram: 1 to 5, or to 8 for characters; usually 3",
+    "smoothing": "The estimator; kneser-ney by default",
+    "sigma": "What add-sigma adds to every count; 0.01 by default",
+    "lambdas": "The weights for interpolated, highest order first, such as .1,.3,.6",
+    "tokens": "How to split text; chat by default",
+    "lowercase": "Ignore capitals",
+    "stem": "Cut every word to this many characters",
+    "classroom": "Follow the assignment's own protocol, which looks at the test text",
+    "seed": "The same seed gives the same text",
+    "channel": "Use another channel that you can read",
+    "corpus": "Use a library corpus instead of this channel",
+    "file": "Use an upload instead of this channel; it is not stored",
+}
+_FREE_TEXT = ("text", "prompt", "about", "said", "didnt_say", "state")
+
+
+class _CorpusName(app_commands.Transformer):
+    async def transform(self, interaction: discord.Interaction, value: str, /) -> str:
+        return value
+
+    async def autocomplete(
+        self, interaction: discord.Interaction, value: int | float | str, /
+    ) -> list[app_commands.Choice[int | float | str]]:
+        names = {f"{name}: {entry.description}": name for name, entry in catalogue().items()}
+        offered = choices(names, str(value))
+        return [app_commands.Choice(name=item.name, value=names[item.value]) for item in offered]
+
+
+class _AnyChannel(app_commands.Transformer):
+    @property
+    def type(self) -> discord.AppCommandOptionType:
+        return discord.AppCommandOptionType.channel
+
+    @property
+    def channel_types(self) -> list[discord.ChannelType]:
+        names = ("text", "news", "forum", "media", "voice", "stage_voice")
+        return [discord.ChannelType[name] for name in names]
+
+    async def transform(self, interaction: discord.Interaction, value: Any, /) -> Any:
+        return value
+
+
+Corpus = app_commands.Transform[str, _CorpusName]
+Order = Range[int, 1, MAX_CHARACTER_ORDER]
+Stem = Range[int, 1, 20]
+File = discord.Attachment
+# Left unresolved by discord.py, so that only `grant` decides whether it may be used.
+Channel = app_commands.Transform[discord.abc.Snowflake, _AnyChannel]
+
+
+def described(**own: str) -> Callable[[_Callback], _Callback]:
+    """Describe a command's own options, and take the rest from the glossary."""
+
+    def describe(callback: _Callback) -> _Callback:
+        names = inspect.signature(callback).parameters
+        shared = {name: text for name, text in _GLOSSARY.items() if name in names}
+        return app_commands.describe(**shared | own)(callback)
+
+    return describe
+
+
+def subject_of(
+    interaction: discord.Interaction,
+    prefix: str = "",
+    text: str = "",
+    given: Namespace | None = None,
+) -> Subject:
+    """A button passes the options that were `given` to its command."""
+    given = interaction.namespace if given is None else given
+    corpus, file = (getattr(given, prefix + name) for name in ("corpus", "file"))
+    if sum(map(bool, (corpus, file, given.channel and not prefix))) > 1:
+        raise UserError("Choose only one of a channel, a corpus and a file.")
+    if corpus or file:
+        chosen = upload(file) if file else None
+        return Subject(home_of(interaction.channel), corpus, chosen, typed=typed_in(given))
+    scope, private, name = access_of(interaction, given.channel)
+    return Subject(scope, private=private, typed=text or typed_in(given), elsewhere=name)
+
+
+def typed_in(given: Namespace) -> str:
+    return "\n".join(value for name, value in given if name in _FREE_TEXT)
+
+
+def needs_of(interaction: discord.Interaction, *, heavy: bool = False) -> Needs:
+    given = interaction.namespace
+    tokens = Tokenization(given.tokens or "chat", lowercase=bool(given.lowercase), stem=given.stem)
+    return Needs(tokens, given.order and tokens.check_order(given.order), heavy)
+
+
+async def author_choices(
+    naming: Naming, interaction: discord.Interaction, typed: str
+) -> list[app_commands.Choice[str]]:
+    if interaction.namespace.corpus or interaction.namespace.file:
+        return []
+    try:
+        names = await naming.offered(access_of(interaction, interaction.namespace.channel).scope)
+    except UserError:
+        return []
+    censor = await censor_of(interaction)
+    return await asyncio.to_thread(choices, filterfalse(censor.forbids, names), typed)
+
+
+def estimator_of(interaction: discord.Interaction, default: Smoothing = "kneser-ney") -> Estimator:
+    given = interaction.namespace
+    return Estimator.choose(given.smoothing, given.sigma, given.lambdas, default)

@@ -1,0 +1,1 @@
+"""The worker threads, and sharing them fairly."""

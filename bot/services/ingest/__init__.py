@@ -1,0 +1,1 @@
+"""Text on its way into the database: uploads, live messages and history."""

@@ -1,0 +1,172 @@
+"""/train history, and catching up after being offline: one background task a channel."""
+
+import asyncio
+from collections import Counter
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import aclosing, asynccontextmanager, suppress
+from functools import partial
+
+from bot.errors import UserError
+from bot.logs import attempted, log_failure
+from bot.services.ingest.history_reader import Archive, Rereader
+from bot.services.ingest.importer import Importer
+from bot.services.ingest.inbox import Inbox
+from bot.services.ingest.overlaps import key_in_any_zone, lacks_id
+from bot.storage.errors import cause_of
+from bot.storage.store import Store
+from bot.storage.tables.channels import Scope
+from bot.storage.tables.history_jobs import Job
+from corpus_engine.readers.overlap import MessageIndex
+
+Observer = Callable[[Job], Awaitable[None]]
+_CATCHING_UP_AT_ONCE = 2
+_FAULT = "Something went wrong on my side."
+
+
+class History:
+    def __init__(self, store: Store, inbox: Inbox, importer: Importer, archive: Archive) -> None:
+        self._store = store
+        self._inbox = inbox
+        self._importer = importer
+        self._archive = archive
+        self._tasks: dict[int, asyncio.Task[None]] = {}
+        self._observers: dict[int, Observer] = {}
+        self._pauses: Counter[int] = Counter()
+        self._catching_up = asyncio.Semaphore(_CATCHING_UP_AT_ONCE)
+
+    async def check(self, scope: Scope) -> None:
+        """Refuse, naming the permission, if the channel cannot be read."""
+        await self._archive.places(scope, archived=False)
+
+    async def start(self, scope: Scope, limit: int | None, observer: Observer) -> None:
+        """Read from the newest message back, or go on with a run that has not ended."""
+        await self._store.eraser.arrears.settle()
+        await self._store.preferences.listen(scope)
+        async with self.paused(scope):
+            job = await self._store.jobs.load(scope.channel_id)
+            if job and job.state == "failed" and job.limit == limit:
+                job.state, job.problem = "running", None
+            if not (job and job.state == "running"):
+                job = Job(limit)
+            await self._store.jobs.save(scope.channel_id, job)
+            self._observers[scope.channel_id] = observer
+            await observer(job)
+
+    async def cancel(self, scope: Scope) -> Job | None:
+        """What has been learned stays."""
+        await self._stop(scope.channel_id)
+        job = await self._store.jobs.load(scope.channel_id)
+        if job and job.state == "running":
+            job.state = "cancelled"
+            await self._report(scope, job)
+        self._observers.pop(scope.channel_id, None)
+        return job
+
+    def resume(self, scope: Scope) -> None:
+        if scope.channel_id not in self._tasks and not self._pauses[scope.channel_id]:
+            task = asyncio.create_task(attempted("Reading a channel's history", self._work(scope)))
+            self._tasks[scope.channel_id] = task
+            task.add_done_callback(lambda _: self._tasks.pop(scope.channel_id, None))
+
+    @asynccontextmanager
+    async def paused(self, scope: Scope) -> AsyncIterator[None]:
+        """No page that was read before the block is stored after it."""
+        self._pauses[scope.channel_id] += 1
+        try:
+            await self._stop(scope.channel_id)
+            yield
+        finally:
+            self._pauses -= Counter([scope.channel_id])
+            self.resume(scope)
+
+    async def drop_thread(self, scope: Scope, thread_id: int) -> None:
+        await self._inbox.settle(scope.channel_id)
+        if rereader := await self._rereader(scope):
+            async with self.paused(scope):
+                await rereader.drop_thread(thread_id)
+
+    async def close(self) -> None:
+        for channel_id in list(self._tasks):
+            await self._stop(channel_id)
+
+    async def _stop(self, channel_id: int) -> None:
+        while task := self._tasks.get(channel_id):
+            task.cancel()
+            await asyncio.wait([task])
+
+    async def _rereader(self, scope: Scope) -> Rereader | None:
+        if source_id := (await self._store.preferences.of(scope)).live_source:
+            return Rereader(self._store, self._inbox, self._archive, scope, source_id)
+        return None
+
+    async def _work(self, scope: Scope) -> None:
+        if not (rereader := await self._rereader(scope)):
+            return
+        chosen = await self._store.preferences.of(scope)
+        if chosen.missed_from is not None:
+            async with self._catching_up:
+                with suppress(UserError):  # it is tried again at the next review
+                    await rereader.catch_up(chosen.missed_from if chosen.learning else None)
+                    await rereader.drop_deleted_threads(
+                        await self._archive.places(scope, archived=True)
+                    )
+                    await self._store.channels.mark_caught_up(scope.channel_id)
+        job = await self._store.jobs.load(scope.channel_id)
+        if job and job.state == "running":
+            try:
+                await self._run(rereader, job)
+                job.state = "finished"
+            except UserError as error:
+                job.state, job.problem = "failed", str(error)
+            except Exception as error:
+                log_failure("Reading a channel's history", error)
+                job.state, job.problem = "failed", cause_of(error) or _FAULT
+            try:
+                save = partial(self._store.jobs.save, scope.channel_id, job)
+                await self._store.eraser.arrears.do(save)
+            finally:
+                if observer := self._observers.pop(scope.channel_id, None):
+                    await observer(job)
+
+    async def _run(self, rereader: Rereader, job: Job) -> None:
+        scope = rereader.scope
+        places = await self._archive.places(scope, archived=True)
+        await rereader.drop_deleted_threads(places)
+        uploaded = await self._uploaded_without_ids(scope)
+        for place_id in sorted(place for place in places if place >= job.place_id):
+            if place_id > job.place_id:
+                job.place_id, job.before = place_id, None
+            async with aclosing(rereader.pages(place_id, job.before)) as pages:
+                async for page in pages:
+                    await self._check_room(scope, job)
+                    posts = page[: job.limit and job.limit - job.read]
+                    outcome = await rereader.learn(posts, uploaded)
+                    job.before, job.read = page[-1].id, job.read + len(posts)
+                    job.learned += sum(not item.original for item in outcome.changes.learned)
+                    job.unwilling += outcome.unwilling
+                    if job.read == job.limit:
+                        return
+                    await self._report(scope, job)
+
+    async def _check_room(self, scope: Scope, job: Job) -> None:
+        """With no room it reads on, since edits and deletes still have to be found."""
+        try:
+            await self._importer.check_room(scope)
+            self._inbox.full.discard(scope.guild_id or 0)
+        except UserError:
+            self._inbox.full.add(scope.guild_id or 0)
+            job.problem = "This server's storage is full, so I passed over new messages."
+
+    async def _uploaded_without_ids(self, scope: Scope) -> MessageIndex:
+        uploaded = MessageIndex(key_in_any_zone)
+        for source in await self._store.sources.ready(scope.channel_id):
+            if source.kind == "chat":
+                async for page in self._store.documents.pages(source.id):
+                    ids, documents = await asyncio.to_thread(page.where, lacks_id)
+                    await asyncio.to_thread(uploaded.add, documents, ids)
+        return uploaded
+
+    async def _report(self, scope: Scope, job: Job) -> None:
+        await self._store.jobs.save(scope.channel_id, job)
+        if observer := self._observers.get(scope.channel_id):
+            await observer(job)

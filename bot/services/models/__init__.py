@@ -1,0 +1,1 @@
+"""Models in memory, and asking them questions."""

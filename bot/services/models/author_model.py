@@ -1,0 +1,60 @@
+"""A channel's attribution model, built on demand from a bounded sample of its documents."""
+
+from functools import partial
+
+from bot.services.models.cached_model import Resident
+from bot.services.models.sample import Sample
+from bot.storage.tables.sources import Source
+from corpus_engine.authors.model import AuthorModel
+from corpus_engine.authors.results import Record
+from corpus_engine.document import Document
+
+_BYTES_IN_AN_ENTRY = 250
+# Testing takes longer than many guesses, and a few more messages barely move a large result.
+_ALWAYS_RETESTED, _CHANGE_WORTH_RETESTING = 500, 0.05
+
+
+class Authorship(Resident[AuthorModel]):
+    #: What the model holds, by row.
+    documents: dict[int, Document]
+    _sample: Sample
+    _record: Record | None
+    _changes_since_record: int
+
+    @property
+    def nbytes(self) -> int:
+        return super().nbytes + (len(self.documents) * _BYTES_IN_AN_ENTRY if self._model else 0)
+
+    def reset(self) -> None:
+        super().reset()
+        self._sample, self.documents = Sample(), {}
+        self._record, self._changes_since_record = None, 0
+
+    async def record(self) -> Record | None:
+        """Return the model's accuracy on held-out documents."""
+        size = len(self.documents)
+        if self._changes_since_record > _CHANGE_WORTH_RETESTING * size * (size > _ALWAYS_RETESTED):
+            self._record = await self._workers.run(self.model.held_out_accuracy, self.size)
+            self._changes_since_record = 0
+        return self._record
+
+    async def _follow(self, sources: list[Source], removed: list[int]) -> None:
+        lost_a_source = self._read_to.keys() - {source.id for source in sources}
+        if self._model is None or lost_a_source:
+            self.reset()
+        elif removed and not await self._workers.run(partial(self._sample.remove, set(removed))):
+            self._sample, self._read_to = Sample(), {}
+        size = 0 if self._model else self.size
+        for source in self._with_news(sources):
+            size += source.bytes * (source.id not in self._read_to)
+            async for page in self._unread(source):
+                await self._workers.run(partial(self._sample.add, page))
+        await self._workers.run(self._match_the_sample, size)
+
+    def _match_the_sample(self) -> None:
+        (chosen, self.partial), held = self._sample.chosen(), self.documents
+        model = self._model or AuthorModel()
+        model.forget([held[number] for number in held.keys() - chosen.keys()])
+        model.learn([chosen[number] for number in sorted(chosen.keys() - held.keys())])
+        self._changes_since_record += len(held.keys() ^ chosen.keys())
+        self._model, self.documents = model, chosen

@@ -1,0 +1,170 @@
+"""Which models stay in memory: the most recently used, within a budget that servers share."""
+
+import asyncio
+from collections import OrderedDict
+from collections.abc import AsyncIterator, Hashable
+from contextlib import asynccontextmanager, nullcontext
+from contextvars import Context
+from typing import Any, TypeVar
+
+from bot.logs import log_failure
+from bot.services.concurrency.fairness import FairSemaphore, caller
+from bot.services.concurrency.workers import Workers
+from bot.services.models.cached_model import Resident
+from bot.services.models.derived_model import Derived
+from bot.storage.store import Store
+from corpus_engine.errors import EngineError
+
+_Kind = TypeVar("_Kind", bound=Resident[Any])
+_Key = tuple[Hashable, ...]
+# Of the budget, for one server's models apart from its latest, and for its derived ones.
+_SERVER_SHARE, _DERIVED_SHARE = 1 / 2, 1 / 8
+
+
+class ModelCache:
+    def __init__(self, store: Store, workers: Workers, budget: int) -> None:
+        self._store = store
+        self._workers = workers
+        self._budget = budget
+        self._residents: OrderedDict[_Key, Resident[Any]] = OrderedDict()
+        self._sizes: dict[_Key, int] = {}
+        self._recently_used: set[_Key] = set()
+        # A model's memory is not counted until it has loaded.
+        self._loads = FairSemaphore(per_server=2)
+        self._eviction: asyncio.Task[None] | None = None
+
+    @property
+    def nbytes(self) -> int:
+        return sum(self._sizes.values())
+
+    def resident(self, kind: type[_Kind], channel_id: int, *settings: Hashable) -> _Kind:
+        """Return a model's holder, neither locked nor current, and count it as just used."""
+        key = (kind, channel_id, *settings)
+        resident = self._residents.pop(key, None) or kind(
+            channel_id, self._store, self._workers, *settings
+        )
+        assert isinstance(resident, kind)
+        self._residents[key], resident.owner = resident, caller.get().server
+        self._recently_used.add(key)
+        return resident
+
+    @asynccontextmanager
+    async def use(
+        self, kind: type[_Kind], channel_id: int, *settings: Hashable
+    ) -> AsyncIterator[_Kind]:
+        """Lend a current model to one task at a time, so concurrent requests share one load."""
+        key, resident = (kind, channel_id, *settings), self.resident(kind, channel_id, *settings)
+        if kind is Derived:
+            self.trim_derived(sparing=key)
+        try:
+            async with _locked(resident):
+                async with nullcontext() if resident.nbytes else self._loads.slot():
+                    await resident.refresh()
+                yield resident
+        finally:
+            self._sizes[key] = resident.nbytes
+            if kind is Derived:
+                self.trim_derived(sparing=key if self.nbytes <= self._budget else None)
+            if self.nbytes > self._budget and (self._eviction is None or self._eviction.done()):
+                # Not as the caller, behind whose other work it would then have to wait.
+                self._eviction = asyncio.create_task(self._evict(), context=Context())
+
+    def trim_derived(self, sparing: _Key | None = None) -> None:
+        """Let go of the calling server's derived models, oldest first, down to its share."""
+        server = caller.get().server
+        own = [
+            key
+            for key, resident in self._residents.items()
+            if isinstance(resident, Derived) and resident.owner == server and key != sparing
+        ]
+        held = sum(self._sizes.get(key, 0) for key in own)
+        for key in own:
+            if held > _DERIVED_SHARE * self._budget:
+                held -= self._sizes.get(key, 0)
+                self._let_go(key)
+
+    async def drop(self, channel_id: int) -> None:
+        """Let go of a channel's models without saving them."""
+        for key, resident in list(self._residents.items()):
+            if resident.channel_id == channel_id:
+                async with _locked(resident):
+                    resident.reset()
+                self._let_go(key)
+
+    async def save_idle(self) -> None:
+        """Save the models that nobody has used since the last call."""
+        busy, self._recently_used = self._recently_used, set()
+        for key, resident in list(self._residents.items()):
+            if key not in busy:
+                await _save(resident)
+
+    async def close(self) -> None:
+        if self._eviction:
+            await self._eviction
+        for resident in list(self._residents.values()):
+            await _save(resident)
+
+    def _excess(self) -> tuple[int, _Key | None]:
+        """Return the bytes over budget, and the one model that is not counted.
+
+        The latest model that is larger than the whole budget stays. Otherwise every command in
+        another channel would cost its own channel a load of many seconds.
+        """
+        giants = (
+            key for key in reversed(self._residents) if self._sizes.get(key, 0) > self._budget
+        )
+        giant = next(giants, None)
+        return self.nbytes - (self._sizes[giant] if giant else 0) - self._budget, giant
+
+    async def _evict(self) -> None:
+        while (excess := self._excess())[0] > 0:
+            keys = (*self._over_share(), *list(self._residents)[:-1])
+            idle = (key for key in keys if not self._residents[key].users and key != excess[1])
+            if not (oldest := next(idle, None)):
+                return
+            await _save(self._residents[oldest])
+            self._let_go(oldest)
+
+    def _over_share(self) -> list[_Key]:
+        """Return the models, oldest first, that take a server past its share."""
+        held: dict[int | None, int] = {}
+        over = []
+        for key, resident in reversed(self._residents.items()):
+            if (owner := resident.owner) not in held:
+                held[owner] = 0
+                continue
+            held[owner] += self._sizes.get(key, 0)
+            if held[owner] > _SERVER_SHARE * self._budget:
+                over.append(key)
+        return over[::-1]
+
+    def _let_go(self, key: _Key) -> None:
+        if key in self._residents and not self._residents[key].users:
+            del self._residents[key]
+            self._sizes.pop(key, None)
+
+
+@asynccontextmanager
+async def _locked(resident: Resident[Any]) -> AsyncIterator[None]:
+    resident.users += 1
+    try:
+        async with resident.lock:
+            try:
+                yield
+            except EngineError:
+                raise
+            except BaseException:
+                # The engine refuses bad input before it changes anything. Any other failure may
+                # have left the model half changed.
+                resident.reset()
+                raise
+    finally:
+        resident.users -= 1
+
+
+async def _save(resident: Resident[Any]) -> None:
+    try:
+        async with _locked(resident):
+            await resident.save()
+    except Exception as error:
+        log_failure(f"Saving a snapshot of channel {resident.channel_id}", error)

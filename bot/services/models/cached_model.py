@@ -1,0 +1,115 @@
+"""A model in memory that follows one channel's rows in the database."""
+
+import asyncio
+from abc import ABC, abstractmethod
+from collections.abc import AsyncIterator, Iterable
+from functools import partial
+from typing import Generic, Protocol, TypeVar
+
+from bot.services.concurrency.workers import Workers
+from bot.services.policy.phrases import Phrases
+from bot.storage.identity import author_key, who
+from bot.storage.store import Store
+from bot.storage.tables.channels import State
+from bot.storage.tables.documents import Page
+from bot.storage.tables.removals import REVISIONS_KEPT
+from bot.storage.tables.sources import Source
+from corpus_engine.document import Document
+from corpus_engine.identity import bylines, renamed
+
+
+class _Sized(Protocol):
+    @property
+    def nbytes(self) -> int: ...
+
+
+_Model = TypeVar("_Model", bound=_Sized)
+
+
+class Resident(ABC, Generic[_Model]):
+    """Use it only under its lock, and only after `refresh`."""
+
+    def __init__(self, channel_id: int, store: Store, workers: Workers) -> None:
+        self.channel_id = channel_id
+        self.lock = asyncio.Lock()
+        #: Tasks that hold the lock or wait for it.
+        self.users = 0
+        #: The server or DM whose share of the cache it counts against.
+        self.owner: int | None = None
+        #: The size of the channel's text, in bytes.
+        self.size = 0
+        #: Whether the model had to leave some of the text out.
+        self.partial = False
+        self._store = store
+        self._workers = workers
+        self._state: State | None = None
+        self._model: _Model | None = None
+        #: The state that it is being brought up to.
+        self._target = State()
+        #: The last row that has been read of each source.
+        self._read_to: dict[int, int] = {}
+
+    @property
+    def model(self) -> _Model:
+        assert self._model is not None
+        return self._model
+
+    @property
+    def nbytes(self) -> int:
+        return self._model.nbytes if self._model else 0
+
+    async def refresh(self) -> None:
+        """Catch up with the database, and once more if that took long enough for it to change."""
+        for _ in range(2):
+            state, earlier = await self._store.channels.state(self.channel_id), self._state
+            if state == earlier:
+                return
+            removed = []
+            if earlier and (
+                state.basis != earlier.basis or state.revision - earlier.revision > REVISIONS_KEPT
+            ):
+                self.reset()
+            elif earlier and state.forgot_at > earlier.revision:
+                removed = await self._store.removals.since(self.channel_id, earlier.revision)
+            sources = await self._store.sources.ready(self.channel_id)
+            self.size, self._target = sum(source.bytes for source in sources), state
+            await self._follow(sources, removed)
+            self._state = state
+
+    def reset(self) -> None:
+        """Drop the model, so that the next refresh starts again."""
+        self._model = self._state = None
+        self._read_to = {}
+
+    async def save(self) -> None:
+        """Store whatever would make the next load quicker."""
+
+    @abstractmethod
+    async def _follow(self, sources: list[Source], removed: list[int]) -> None:
+        """Make the model hold exactly these sources, which have lost these rows."""
+
+    def _with_news(self, sources: list[Source]) -> list[Source]:
+        return [item for item in sources if item.id not in self._read_to or item.kind == "channel"]
+
+    async def _unread(self, source: Source) -> AsyncIterator[Page]:
+        """Yield a source's new documents, as a model should hold them."""
+        blocked = Phrases.of(self._target.blocked)
+        async for page in self._store.documents.pages(
+            source.id, self._read_to.setdefault(source.id, 0)
+        ):
+            self._read_to[source.id] = page.ids[-1]
+            yield await self._workers.run(partial(_prepared, page, blocked, self._target.links))
+
+
+def _prepared(page: Page, blocked: Phrases, links: Iterable[tuple[int, int]]) -> Page:
+    """A document with a blocked word is hidden, not erased, so unblocking the word restores it."""
+    if blocked:
+        page = page.where(lambda document: not blocked.occur_in(document.text))
+    return Page(page.ids, keyed(page.documents, links))
+
+
+def keyed(documents: list[Document], links: Iterable[tuple[int, int]]) -> list[Document]:
+    """Credit documents to their authors' keys instead of their names."""
+    members = dict(links)
+    authors = {byline: who(*byline) for byline in bylines(documents) if byline[0]}
+    return renamed(documents, {k: author_key(members.get(n, n)) for k, n in authors.items()})

@@ -1,0 +1,93 @@
+"""Whether text that the bot has shown may be shown again, after what was forgotten or blocked."""
+
+from dataclasses import dataclass
+from functools import partial
+from operator import ge
+from typing import NamedTuple
+
+from bot.errors import UserError
+from bot.services.ingest.inbox import Inbox
+from bot.services.models.queries import Needs, Queries, Subject
+from bot.services.policy.censor import Censor
+from bot.storage.store import Store
+from corpus_engine.errors import EngineError
+from corpus_engine.ngrams.model import Model
+from corpus_engine.options import MAX_CHARACTER_ORDER
+from corpus_engine.text.stream import END, START
+
+# No shorter than any n-gram. It bounds the work on a text that repeats itself.
+_LONGEST_RUN = MAX_CHARACTER_ORDER
+
+
+class Generated(NamedTuple):
+    """What a generated text took from its model."""
+
+    needs: Needs
+    #: From `trace`.
+    runs: list[int] | None
+
+
+@dataclass(frozen=True)
+class Shown:
+    subject: Subject
+    text: str
+    #: From `Retractions.version`, before the text was chosen.
+    version: object
+    #: The row of a real document, or else how the text was generated.
+    origin: int | Generated
+
+
+def support(model: Model, text: str) -> list[int]:
+    """Return, for each token, the length of the longest learned run of the text that ends at it."""
+    runs, window = [], list[int]()
+    with model.open() as memory:
+        tokens = memory.corpus.vocabulary.translate(model.encode(text), add=False).tolist()
+        for token in tokens:
+            if token in (START, END):
+                window = []
+                continue
+            window = [*window, token][-_LONGEST_RUN:]
+            while window and memory.occurrences().longest_run(window) < len(window):
+                del window[0]
+            runs.append(len(window))
+    return runs
+
+
+def trace(model: Model, text: str, prompt: str = "") -> list[int] | None:
+    """Return `support`, or None if a word was invented, which any learned one may have shaped."""
+    runs = support(model, text)
+    is_traceable = runs.count(0) <= (support(model, prompt).count(0) if prompt else 0)
+    return runs if is_traceable else None
+
+
+class Retractions:
+    def __init__(self, store: Store, inbox: Inbox, queries: Queries) -> None:
+        self._store = store
+        self._inbox = inbox
+        self._queries = queries
+
+    async def version(self, subject: Subject) -> object:
+        """Return something that changes whenever the subject may have lost text."""
+        channel_id = subject.scope.channel_id
+        if subject.corpus or subject.file:  # which are filtered each time that they are read
+            chosen = await self._store.preferences.of(subject.scope)
+            return chosen.blocked, await self._store.tombstones.last_id()
+        await self._inbox.before_answering(channel_id)
+        return (await self._store.channels.state(channel_id)).forgot_at
+
+    async def is_retracted(self, shown: Shown) -> bool:
+        """Generated text stands while every run of it that was learned still is."""
+        subject, origin = shown.subject, shown.origin
+        if Censor(await self._store.preferences.of(subject.scope)).forbids(shown.text):
+            return True
+        if await self.version(subject) == shown.version:
+            return False
+        if isinstance(origin, int):
+            return not await self._store.documents.holds(origin)
+        if origin.runs is None:
+            return True
+        try:
+            now = await self._queries.ask(subject, origin.needs, partial(support, text=shown.text))
+        except (UserError, EngineError):  # such as that nothing is left
+            return True
+        return not all(map(ge, now.value, origin.runs))

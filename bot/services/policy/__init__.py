@@ -1,0 +1,1 @@
+"""What may be learned, and what may be said."""

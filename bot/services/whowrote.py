@@ -1,0 +1,131 @@
+"""Guessing who wrote a text, and comparing ways of guessing."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TypeVar
+
+from bot.errors import UserError
+from bot.services.concurrency.workers import HEAVY, Workers
+from bot.services.models.author_model import Authorship
+from bot.services.models.author_names import Naming
+from bot.services.models.cache import ModelCache
+from bot.services.models.queries import Answer, Queries, Subject
+from bot.services.models.sample import SAMPLE_DOCUMENTS, Sample
+from bot.storage.tables.channels import Scope
+from bot.storage.tables.documents import Page
+from corpus_engine.authors.comparison import compare_methods
+from corpus_engine.authors.model import AuthorModel
+from corpus_engine.authors.results import Attribution, AuthorComparison, Method, Record
+from corpus_engine.document import Document
+from corpus_engine.errors import TooFewAuthorsError
+from corpus_engine.progress import Meter
+from corpus_engine.readers.reading import Reading
+
+_Value = TypeVar("_Value")
+_SHOWN = 5
+
+
+@dataclass(frozen=True)
+class Guess:
+    #: With only the leading candidates, out of `candidates`.
+    attribution: Attribution
+    candidates: int
+    #: How the default method does on this text's held-out documents.
+    record: Record | None
+
+
+class Guessing:
+    def __init__(
+        self, queries: Queries, cache: ModelCache, workers: Workers, naming: Naming
+    ) -> None:
+        self._queries = queries
+        self._cache = cache
+        self._workers = workers
+        self._naming = naming
+
+    async def whowrote(
+        self, subject: Subject, text: str, method: Method = "style", message_id: int | None = None
+    ) -> Answer[Guess]:
+        async with self._queries.room_for(subject):
+            return await self._whowrote(subject, text, method, message_id)
+
+    async def compare(
+        self, subject: Subject, method: Method, meter: Meter
+    ) -> Answer[AuthorComparison]:
+        async with self._queries.room_for(subject):
+            return await self._compare(subject, method, meter)
+
+    async def _whowrote(
+        self, subject: Subject, text: str, method: Method, message_id: int | None
+    ) -> Answer[Guess]:
+        checked = await self._queries.check(subject)
+        rank = partial(
+            AuthorModel.rank, text=text, method=method, id=str(message_id) if message_id else None
+        )
+        if reading := checked.reading:
+
+            def once() -> Answer[Guess]:
+                documents, is_partial = _sample_of(reading)
+                found = rank(model := AuthorModel(documents))
+                record = model.held_out_accuracy() if method == "style" else None
+                return checked.answer(_leaders(found, record), is_partial=is_partial)
+
+            return await self._workers.run(once, reading.size)
+
+        async def guess(authorship: Authorship) -> Guess:
+            found = await self._workers.run(partial(rank, authorship.model))
+            return _leaders(found, await authorship.record() if method == "style" else None)
+
+        result, is_partial = await self.with_model(subject.scope, guess)
+        ranking = result.attribution.ranking
+        names = await self._naming.current(subject.scope, [item.author for item in ranking])
+        named = [replace(item, author=names[item.author]) for item in ranking]
+        result = replace(result, attribution=replace(result.attribution, ranking=named))
+        return checked.answer(result, is_partial=is_partial)
+
+    async def _compare(
+        self, subject: Subject, method: Method, meter: Meter
+    ) -> Answer[AuthorComparison]:
+        async def held(authorship: Authorship) -> list[Document]:
+            return list(authorship.documents.values())
+
+        checked = await self._queries.check(subject)
+        if reading := checked.reading:
+            documents, is_partial = await self._workers.run(
+                partial(_sample_of, reading), reading.size
+            )
+        else:
+            documents, is_partial = await self.with_model(subject.scope, held)
+        work = partial(compare_methods, documents, method=method, meter=meter)
+        result = await self._workers.run(work, HEAVY)
+        if not reading:
+            names = await self._naming.current(subject.scope, result.authors)
+            result = replace(result, authors=list(names.values()))
+        return checked.answer(result, is_partial=is_partial or result.partial)
+
+    async def with_model(
+        self, scope: Scope, work: Callable[[Authorship], Awaitable[_Value]]
+    ) -> tuple[_Value, bool]:
+        """Lend a channel's model. Also return whether it had to leave some text out."""
+        if len(names := (await self._naming.people(scope)).by_name) < 2:
+            raise TooFewAuthorsError(list(names))
+        try:
+            async with self._cache.use(Authorship, scope.channel_id) as authorship:
+                return await work(authorship), authorship.partial
+        except TooFewAuthorsError:
+            raise UserError(
+                f"I guess from the newest {SAMPLE_DOCUMENTS:,} messages at most, and one person "
+                "wrote all of those. Train some newer text by someone else."
+            ) from None
+
+
+def _leaders(found: Attribution, record: Record | None) -> Guess:
+    return Guess(replace(found, ranking=found.ranking[:_SHOWN]), len(found.ranking), record)
+
+
+def _sample_of(reading: Reading) -> tuple[list[Document], bool]:
+    sample = Sample()
+    sample.add(Page(list(range(len(reading.documents))), reading.documents))
+    chosen, is_partial = sample.chosen()
+    return list(chosen.values()), is_partial

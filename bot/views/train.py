@@ -1,0 +1,137 @@
+"""Reports for moderators: progress, what was learned, and what is held."""
+
+from itertools import islice
+
+import discord
+
+from bot.services.ingest.importer import Progress
+from bot.services.ingest.planner import Contents
+from bot.services.policy.admission import cures
+from bot.services.train import Lesson, Status
+from bot.storage.tables.channels import Scope
+from bot.storage.tables.sources import Source
+from bot.views import learning
+from bot.views.reply import Reply, Wording, card
+from bot.views.text import FIELD_LIMIT, bar, clip, counted, listing, plain, short
+from corpus_engine.readers.chats.discord import EXPORTER, PACKAGE
+from corpus_engine.results import Summary
+
+# What each format is called, and what its documents are.
+_FORMATS = {
+    "text": ("pasted text", "document"),
+    "lines": ("plain text", "line"),
+    "prose": ("prose", "paragraph"),
+    "gutenberg": ("a Project Gutenberg book", "paragraph"),
+    "html": ("HTML", "paragraph"),
+    "tagged": ("a tagged corpus", "document"),
+    "zip": ("a zip", "document"),
+    "jsonl": ("JSON Lines", "message"),
+    "whatsapp": ("a WhatsApp export", "message"),
+    "telegram": ("a Telegram export", "message"),
+    **{kind: (kind.upper(), "message") for kind in ("csv", "tsv", "json")},
+    **{f"{PACKAGE}-{kind}": ("a Discord data package", "message") for kind in ("csv", "json")},
+    **{
+        f"{EXPORTER}-{kind}": (f"DiscordChatExporter {kind.upper()}", "message")
+        for kind in ("csv", "json", "txt")
+    },
+}
+BUTTONS = Wording("Learn it", discord.ButtonStyle.primary, "Learning…", "Nothing was learned.")
+CROWDED_OUT = "Too many files were waiting for an answer, so upload this one again."
+_AUTHORS_SHOWN, _SOURCES_SHOWN = 25, 20
+_SOURCES_LIMIT = 3000
+
+
+def progress(job: Progress) -> Reply:
+    return Reply(_job(job))
+
+
+def question(found: Contents, audience: str, buttons: discord.ui.View) -> Reply:
+    warning = (
+        f"These are people's own words. If I learn them, {audience} can make me imitate these "
+        "people and repeat what they wrote. Go on only if they would not mind."
+    )
+    embed = _described("Learn this chat?", found)
+    embed.description = f"{embed.description}\n\n{warning}"
+    return Reply(embed=embed, view=buttons)
+
+
+def audience(scope: Scope) -> str:
+    if scope.guild_id is None:
+        return "only you, in this DM,"
+    return f"everyone who can use <#{scope.channel_id}> or its public threads"
+
+
+def lesson(result: Lesson) -> Reply:
+    embed = _described("Learned", result.contents)
+    embed.set_footer(text="Try /babble, /perplexity or /whowrote. /forget source undoes this.")
+    embed.add_field(name="The model now holds", value=_totals(result.model), inline=False)
+    return Reply(embed=embed)
+
+
+def status(result: Status) -> Reply:
+    embed = card("This channel's sources", sources(result.sources) if result.sources else None)
+    if result.job:
+        embed.add_field(name="Running", value=_job(result.job), inline=False)
+    if result.learning:
+        full = "This server's storage is full, so new messages are passed over."
+        embed.add_field(name="Learning", value=full if result.is_full else "On", inline=False)
+    if result.history:
+        embed.add_field(name="History", value=learning.history_text(result.history), inline=False)
+    if result.model:
+        embed.add_field(name="Authors", value=_authors(result.authors), inline=False)
+        lacking = {
+            "held by an earlier source too": result.shared,
+            "hidden by a blocked word": result.hidden,
+        }
+        reasons = [f"Not counted: {total:,} {why}" for why, total in lacking.items() if total]
+        totals = "\n".join([_totals(result.model), *reasons])
+        embed.add_field(name="The model holds", value=totals, inline=False)
+    return Reply(embed=embed, view=learning.cancel_button(result.history))
+
+
+def sources(held: list[Source]) -> str:
+    """List sources, newest first."""
+    lines = [
+        f"- **{plain(source.name)}**: {counted(source.documents, 'document')}, "
+        f"{_size(source.bytes)}, added <t:{source.added_at}:d>"
+        for source in islice(reversed(held), _SOURCES_SHOWN)
+    ]
+    return listing(lines, len(held), "\n", _SOURCES_LIMIT)
+
+
+def _described(title: str, contents: Contents) -> discord.Embed:
+    kind, noun = _FORMATS[contents.format]
+    people = f" by {counted(len(contents.authors), 'author')}" if contents.authors else ""
+    amount = f"{counted(contents.documents, noun)}{people}, from {kind}"
+    embed = card(title, f"**{short(contents.name, 100)}**: {amount}.")
+    embed.add_field(name="Authors", value=_authors(contents.authors), inline=False)
+    if contents.skipped:
+        reasons = (f"{reason}: {total:,}" for reason, total in contents.skipped.items())
+        skipped = f"{' · '.join(reasons)}\n{cures(contents.skipped)}".strip()
+        embed.add_field(name="Skipped", value=skipped, inline=False)
+    return embed
+
+
+def _job(job: Progress) -> str:
+    heading = f"{job.stage.capitalize()} **{clip(plain(job.name), 200)}**…"
+    if not job.total:
+        return heading
+    return f"{heading}\n`{bar(job.done / job.total)}` {job.done:,} of {job.total:,} stored"
+
+
+def _authors(totals: dict[str, int]) -> str:
+    if not totals:
+        return "None named. `/whowrote` and `like` need text with an `author`."
+    names = [f"{plain(name)} ({total:,})" for name, total in islice(totals.items(), _AUTHORS_SHOWN)]
+    return listing(names, len(totals), ", ", FIELD_LIMIT)
+
+
+def _totals(model: Summary) -> str:
+    documents, tokens = counted(model.documents, "document"), counted(model.tokens, "token")
+    return f"{documents}, with {tokens} ({model.vocabulary:,} different)"
+
+
+def _size(size: int) -> str:
+    if size >= 1_000_000:
+        return f"{size / 1e6:,.1f} MB"
+    return f"{size / 1e3:.0f} kB" if size >= 1000 else counted(size, "byte")
