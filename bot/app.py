@@ -1,35 +1,37 @@
 """The bot, wired together."""
 
-import asyncio
 import hashlib
 import json
 import sys
+from collections.abc import Callable, Coroutine
+from functools import wraps
 from typing import Any
 
 import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cogs.babble import Babbler
-from bot.cogs.forget import Forget
-from bot.cogs.help import Help
-from bot.cogs.housekeeping import Housekeeping
-from bot.cogs.lab import Lab
-from bot.cogs.learning import Learning
-from bot.cogs.messages import Listening
-from bot.cogs.perplexity import Scoring
-from bot.cogs.privacy import Privacy
-from bot.cogs.quiz import Quiz
-from bot.cogs.replies import Chatting
-from bot.cogs.settings import Preferences
-from bot.cogs.soda import Soda
-from bot.cogs.train import Train
-from bot.cogs.whowrote import Guesser
+from bot.cogs.babble import BabbleCog
+from bot.cogs.forget import ForgetCog
+from bot.cogs.help import HelpCog
+from bot.cogs.housekeeping import HousekeepingCog
+from bot.cogs.lab import LabCog
+from bot.cogs.learning import LearningCog
+from bot.cogs.messages import MessagesCog
+from bot.cogs.perplexity import PerplexityCog
+from bot.cogs.privacy import PrivacyCog
+from bot.cogs.quiz import QuizCog
+from bot.cogs.replies import RepliesCog
+from bot.cogs.settings import SettingsCog
+from bot.cogs.soda import SodaCog
+from bot.cogs.train import TrainCog
+from bot.cogs.whowrote import WhoWroteCog
 from bot.gateway import GatewayBot
 from bot.interactions.errors import report
-from bot.interactions.responding import drain, wind_down
-from bot.interactions.rest import DiscordArchive
+from bot.interactions.responding import running_commands
+from bot.interactions.rest import RestReader
 from bot.logs import log_failure
+from bot.services.concurrency.task_set import TaskSet
 from bot.services.container import Services
 from bot.settings import Settings, load_settings
 
@@ -51,8 +53,21 @@ class Smarg(GatewayBot):
             allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True),
             allowed_installs=app_commands.AppInstallationType(guild=True),
         )
-        self.services = Services(settings, DiscordArchive(self), _now)
+        self.services = Services(settings, RestReader(self), _now)
+        self._running_listeners = TaskSet()
         self.tree.error(report)
+
+    def add_listener(
+        self, func: Callable[..., Coroutine[Any, Any, Any]], /, name: str = discord.utils.MISSING
+    ) -> None:
+        """Cogs' listeners come through here, and are followed so that `close` can wait for them."""
+
+        @wraps(func)
+        async def followed(*arguments: Any) -> None:
+            self._running_listeners.add_current()
+            await func(*arguments)
+
+        super().add_listener(followed, name)
 
     async def login(self, token: str) -> None:
         # First, so that a wrong key does not use up one of the day's logins.
@@ -61,25 +76,25 @@ class Smarg(GatewayBot):
 
     async def setup_hook(self) -> None:
         services = self.services
-        scoring, guesser = Scoring(services.queries), Guesser(services.guessing)
-        for menu in (scoring.menu, guesser.menu):
+        perplexity, whowrote = PerplexityCog(services.queries), WhoWroteCog(services.whowrote)
+        for menu in (perplexity.menu, whowrote.menu):
             self.tree.add_command(menu)
         for cog in (
-            Babbler(services),
-            Chatting(services),
-            guesser,
-            Quiz(services.quizzing),
-            scoring,
-            Lab(services.queries, services.guessing),
-            Soda(services.queries),
-            Train(services),
-            Forget(services),
-            Learning(services),
-            Preferences(services),
-            Privacy(services),
-            Listening(self, services),
-            Help(),
-            Housekeeping(self, services),
+            BabbleCog(services),
+            RepliesCog(services),
+            whowrote,
+            QuizCog(services.quiz),
+            perplexity,
+            LabCog(services.queries, services.whowrote),
+            SodaCog(services.queries),
+            TrainCog(services),
+            ForgetCog(services),
+            LearningCog(services),
+            SettingsCog(services),
+            PrivacyCog(services),
+            MessagesCog(self, services),
+            HelpCog(),
+            HousekeepingCog(self, services),
         ):
             await self.add_cog(cog)
         await self._sync_if_changed()
@@ -105,12 +120,10 @@ class Smarg(GatewayBot):
 
     async def close(self) -> None:
         try:
-            await drain(_SECONDS_TO_DRAIN)
+            await running_commands.drain(_SECONDS_TO_DRAIN)
             await super().close()
             # A delete that has just been heard still has to reach the database.
-            others = asyncio.all_tasks() - {asyncio.current_task()}
-            listeners = [task for task in others if task.get_name().startswith("discord.py: on_")]
-            await wind_down(listeners, _SECONDS_TO_DRAIN)
+            await self._running_listeners.drain(_SECONDS_TO_DRAIN)
         finally:
             await self.services.close()
 

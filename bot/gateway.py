@@ -1,7 +1,9 @@
-"""Corrections to discord.py 2.7's handling of the gateway. They reach into its insides."""
+"""Corrections to how discord.py 2.7 handles the gateway and downloads, made to its insides."""
 
+import io
 from typing import Any
 
+import aiohttp
 import discord
 import yarl
 from discord.ext import commands
@@ -20,6 +22,7 @@ class GatewayBot(commands.AutoShardedBot):
         super().__init__(**options)
         parsers = {"INTERACTION_CREATE": self._parse_interaction, "READY": self._parse_ready}
         self._connection.parsers.update(parsers)
+        self.http.get_from_cdn = _streamed  # type: ignore[method-assign]
 
     async def launch_shard(
         self, gateway: yarl.URL, shard_id: int, *, initial: bool = False
@@ -69,3 +72,12 @@ class _Resumer:
         is_mains_turn = self._tries > _TRIES_AT_THE_SESSIONS_HOST and self._tries % 2
         socket.gateway = DiscordWebSocket.DEFAULT_GATEWAY if is_mains_turn else self._host
         await shard.reidentify(ReconnectWebSocket(shard.id, resume=socket.session_id is not None))
+
+
+async def _streamed(url: str) -> bytes:
+    """discord.py joins a whole attachment in one step, which would stall the event loop."""
+    data = io.BytesIO()
+    async with aiohttp.request("GET", url, raise_for_status=True) as response:
+        async for piece in response.content.iter_any():
+            data.write(piece)
+    return data.getvalue()

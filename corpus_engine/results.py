@@ -1,6 +1,10 @@
 """What the engine returns. Discord replies, CLI tables and JSON are renderings of these."""
 
 from dataclasses import dataclass
+from typing import Annotated
+
+#: Text that the engine wrote itself. It quotes nobody, so nothing has to screen it.
+OwnWords = Annotated[str, "own words"]
 
 
 @dataclass(frozen=True)
@@ -19,13 +23,13 @@ class Babble:
     copied_run: int
     like: str | None
     seed: int
-    method: str
+    method: OwnWords
     #: How many tokens were generated, which is the most that `copied_run` could be.
     tokens: int
     #: These join, with nothing between them, to give the text.
     stretches: tuple[Stretch, ...]
     #: Short sentences on what it had to do to answer. They quote nothing and name nobody.
-    remarks: tuple[str, ...]
+    remarks: tuple[OwnWords, ...]
 
 
 @dataclass(frozen=True)
@@ -39,7 +43,7 @@ class Perplexity:
     #: The n-gram that made an unsmoothed model's perplexity infinite.
     first_unseen: str | None
     held_out: bool
-    method: str
+    method: OwnWords
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,13 @@
 """/babble, and its buttons."""
 
-from collections import OrderedDict
+import math
 from dataclasses import replace
 from typing import NamedTuple
 
 import discord
+from cachetools import TTLCache
 from discord import app_commands
-from discord.app_commands import Namespace, Range
+from discord.app_commands import Range
 from discord.ext import commands
 
 from bot.interactions.buttons import on_button
@@ -19,13 +20,13 @@ from bot.interactions.options import (
     author_choices,
     described,
     estimator_of,
-    needs_of,
-    subject_of,
+    query_of,
+    spec_of,
 )
 from bot.interactions.responding import respond
-from bot.services.babble import Wish
+from bot.services.babble import BabbleOptions
 from bot.services.container import Services
-from bot.services.models.queries import Needs
+from bot.services.models.queries import ModelSpec
 from bot.services.models.retractions import Shown
 from bot.views import babble as views
 from bot.views.reply import Reply
@@ -39,24 +40,23 @@ _SECONDS_FOR_BUTTONS = 600
 
 
 class _Request(NamedTuple):
-    given: Namespace
-    needs: Needs
-    wish: Wish
+    asked: discord.Interaction
+    spec: ModelSpec
+    options: BabbleOptions
 
 
-class _Ticket(NamedTuple):
+class _ButtonState(NamedTuple):
     """What a babble's buttons need. It is only ever in memory."""
 
     request: _Request
     result: Babble
     shown: Shown
-    expires_at: float
 
 
-class Babbler(commands.Cog):
+class BabbleCog(commands.Cog):
     def __init__(self, services: Services) -> None:
         self._services = services
-        self._tickets: OrderedDict[int, _Ticket] = OrderedDict()
+        self._states = TTLCache[int, _ButtonState](math.inf, _SECONDS_FOR_BUTTONS, services.clock)
 
     @app_commands.command()
     @described(
@@ -93,9 +93,9 @@ class Babbler(commands.Cog):
 
         async def work() -> Reply:
             estimator = estimator_of(interaction, default="none")
-            wish = Wish(prompt, about, like, words, chaos, style, estimator, seed)
-            return await self._fill(
-                interaction, _Request(interaction.namespace, needs_of(interaction), wish)
+            options = BabbleOptions(prompt, about, like, words, chaos, style, estimator, seed)
+            return await self._answer(
+                interaction, _Request(interaction, spec_of(interaction), options)
             )
 
         await respond(interaction, work())
@@ -104,45 +104,39 @@ class Babbler(commands.Cog):
     async def _authors(
         self, interaction: discord.Interaction, typed: str
     ) -> list[app_commands.Choice[str]]:
-        return await author_choices(self._services.naming, interaction, typed)
+        return await author_choices(self._services.author_names, interaction, typed)
 
     @on_button(views.AGAIN_BUTTON)
     async def _again(self, click: discord.Interaction) -> None:
         async def work() -> Reply:
-            if not (ticket := self._ticket_for(click)):
+            if not (state := self._state_for(click)):
                 return replace(views.EXPIRED, private=True)
-            request = ticket.request
-            return await self._fill(click, request._replace(wish=replace(request.wish, seed=None)))
+            request = state.request
+            return await self._answer(
+                click, request._replace(options=replace(request.options, seed=None))
+            )
 
         await respond(click, work())
 
     @on_button(views.HOW_BUTTON)
     async def _how(self, click: discord.Interaction) -> None:
         async def work() -> Reply:
-            if not (ticket := self._ticket_for(click)):
+            if not (state := self._state_for(click)):
                 return views.EXPIRED
-            subject_of(click, given=ticket.request.given)  # refuses whoever could not have asked
-            if await self._services.retractions.is_retracted(ticket.shown):
+            query_of(click, asked=state.request.asked)  # refuses whoever could not have asked
+            if await self._services.retractions.is_retracted(state.shown):
                 return views.RETRACTED
-            return views.how(ticket.result)
+            return views.how(state.result)
 
         await respond(click, work(), private=True)
 
-    async def _fill(self, interaction: discord.Interaction, request: _Request) -> Reply:
-        subject = subject_of(interaction, given=request.given)
-        answer, shown = await self._services.babbling.babble(
-            interaction.user.id, subject, request.needs, request.wish
+    async def _answer(self, interaction: discord.Interaction, request: _Request) -> Reply:
+        query = query_of(interaction, asked=request.asked)
+        answer, shown = await self._services.babble.babble(
+            interaction.user.id, query, request.spec, request.options
         )
-        self._drop_expired()
-        expires_at = self._services.clock() + _SECONDS_FOR_BUTTONS
-        self._tickets[interaction.id] = _Ticket(request, answer.value, shown, expires_at)
+        self._states[interaction.id] = _ButtonState(request, answer.value, shown)
         return views.babble(answer, interaction.id)
 
-    def _ticket_for(self, click: discord.Interaction) -> _Ticket | None:
-        self._drop_expired()
-        return self._tickets.get(int((click.custom_id or "").rpartition(":")[2]))
-
-    def _drop_expired(self) -> None:
-        now = self._services.clock()
-        while self._tickets and next(iter(self._tickets.values())).expires_at <= now:
-            self._tickets.popitem(last=False)
+    def _state_for(self, click: discord.Interaction) -> _ButtonState | None:
+        return self._states.get(int((click.custom_id or "").rpartition(":")[2]))

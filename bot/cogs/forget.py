@@ -25,10 +25,10 @@ from bot.views.text import short
 
 
 @app_commands.default_permissions(MODERATORS)
-class Forget(commands.GroupCog, name="forget", description="Unlearn text and erase it."):
+class ForgetCog(commands.GroupCog, name="forget", description="Unlearn text and erase it."):
     def __init__(self, services: Services) -> None:
         self._services = services
-        self._forgetting = services.forgetting
+        self._forget = services.forget
 
     @app_commands.command()
     @app_commands.describe(name="The source, as /train status lists it")
@@ -41,7 +41,7 @@ class Forget(commands.GroupCog, name="forget", description="Unlearn text and era
         self, interaction: discord.Interaction, typed: str
     ) -> list[app_commands.Choice[str]]:
         with suppress(UserError):
-            sources = await self._forgetting.sources(scope_of(interaction))
+            sources = await self._forget.sources(scope_of(interaction))
             return choices((source.name for source in reversed(sources)), typed)
         return []
 
@@ -66,8 +66,8 @@ class Forget(commands.GroupCog, name="forget", description="Unlearn text and era
             if member and not author:
                 return by_member(member.id, member.name), f"by {member.mention}"
             if author and not member:
-                found = await self._services.naming.find(scope, author)
-                return await self._forgetting.by_author(scope, found), f"by {short(author, 100)}"
+                found = await self._services.author_names.find(scope, author)
+                return await self._forget.by_author(scope, found), f"by {short(author, 100)}"
             raise UserError("Give either a member or an author.")
 
         await self._ask(interaction, choose)
@@ -76,7 +76,7 @@ class Forget(commands.GroupCog, name="forget", description="Unlearn text and era
     async def _authors(
         self, interaction: discord.Interaction, typed: str
     ) -> list[app_commands.Choice[str]]:
-        return await author_choices(self._services.naming, interaction, typed)
+        return await author_choices(self._services.author_names, interaction, typed)
 
     @app_commands.command()
     @app_commands.describe(phrase="Whole words; capitals and punctuation make no difference")
@@ -105,9 +105,9 @@ class Forget(commands.GroupCog, name="forget", description="Unlearn text and era
     async def _ask_about_sources(self, interaction: discord.Interaction, name: str | None) -> None:
         async def question() -> Reply:
             scope = scope_of(interaction)
-            preview = await self._forgetting.choose(scope, name)
+            preview = await self._forget.preview_sources(scope, name)
             buttons = confirm_forgetting(
-                interaction, partial(self._forgetting.forget, scope, preview)
+                interaction, partial(self._forget.forget_sources, scope, preview)
             )
             return views.about_sources(preview, shared_with(interaction), buttons)
 
@@ -121,9 +121,9 @@ class Forget(commands.GroupCog, name="forget", description="Unlearn text and era
         async def question() -> Reply:
             scope = scope_of(interaction)
             chosen, what = await choose(scope)
-            preview = await self._forgetting.preview(scope, chosen, interaction.id)
+            preview = await self._forget.preview_matching(scope, chosen, interaction.id)
             buttons = confirm_forgetting(
-                interaction, partial(self._forgetting.bury, scope, preview)
+                interaction, partial(self._forget.forget_matching, scope, preview)
             )
             return views.about_documents(preview, what, shared_with(interaction), buttons)
 

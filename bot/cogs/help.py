@@ -8,7 +8,7 @@ from bot.interactions.responding import send
 from bot.views import guidance
 
 
-class Help(commands.Cog):
+class HelpCog(commands.Cog):
     @app_commands.command()
     async def help(self, interaction: discord.Interaction) -> None:
         """Show what Smarg can do."""

@@ -15,11 +15,11 @@ from bot.services.container import Services
 _attempted = partial(attempted, "Housekeeping, which will be tried again,")
 
 
-class Housekeeping(commands.Cog):
+class HousekeepingCog(commands.Cog):
     def __init__(self, client: discord.Client, services: Services) -> None:
         self._client = client
         self._services = services
-        self._membership = services.membership
+        self._servers = services.servers
         self._has_started = False
 
     async def cog_load(self) -> None:
@@ -33,7 +33,7 @@ class Housekeeping(commands.Cog):
     @commands.Cog.listener()
     async def on_shard_connect(self, shard_id: int) -> None:
         """A new session, unlike a resumed one, does not replay what it missed."""
-        await self._membership.going_offline(shard=(shard_id, self._client.shard_count or 1))
+        await self._servers.mark_offline(shard=(shard_id, self._client.shard_count or 1))
 
     @commands.Cog.listener()
     async def on_ready(self) -> None:
@@ -45,18 +45,18 @@ class Housekeeping(commands.Cog):
 
     @commands.Cog.listener()
     async def on_guild_unavailable(self, guild: discord.Guild) -> None:
-        await self._membership.going_offline(guild.id)
+        await self._servers.mark_offline(guild.id)
 
     @commands.Cog.listener("on_guild_available")
     @commands.Cog.listener("on_guild_join")
     async def _arrived(self, guild: discord.Guild) -> None:
         if self._has_started and not guild.unavailable:
             visible = {channel.id for channel in (*guild.channels, *guild.threads)}
-            await self._membership.arrived(guild.id, self._bot_id, visible)
+            await self._servers.arrived(guild.id, self._bot_id, visible)
 
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        await self._membership.removed(guild.id, self._bot_id)
+        await self._servers.removed(guild.id, self._bot_id)
 
     @commands.Cog.listener()
     async def on_guild_channel_update(
@@ -64,7 +64,7 @@ class Housekeeping(commands.Cog):
     ) -> None:
         """No edit or delete was heard from a channel while it was hidden."""
         if is_hidden(before) and not is_hidden(after):
-            await self._membership.going_offline(after.guild.id)
+            await self._servers.mark_offline(after.guild.id)
             await self._arrived(after.guild)
 
     @commands.Cog.listener()
@@ -72,7 +72,7 @@ class Housekeeping(commands.Cog):
         if (guild_id := interaction.guild_id) and not self._client.get_guild(guild_id):
             with suppress(*NETWORK_ERRORS):  # the next interaction asks again
                 is_absent = partial(lacks_bot_user, interaction)
-                await self._membership.used_from_outside(guild_id, self._bot_id, is_absent)
+                await self._servers.used_from_outside(guild_id, self._bot_id, is_absent)
 
     @tasks.loop(seconds=30)
     async def _erase(self) -> None:
@@ -85,8 +85,8 @@ class Housekeeping(commands.Cog):
     @tasks.loop(hours=1)
     async def _review(self) -> None:
         if self._client.is_ready():
-            await _attempted(self._membership.review(self._bot_id, self._is_absent))
-            await _attempted(self._membership.retry(lambda n: bool(self._client.get_guild(n))))
+            await _attempted(self._servers.review(self._bot_id, self._is_absent))
+            await _attempted(self._servers.retry(lambda n: bool(self._client.get_guild(n))))
 
     @property
     def _bot_id(self) -> int:

@@ -17,12 +17,12 @@ from bot.interactions.options import (
     Stem,
     described,
     estimator_of,
-    needs_of,
-    subject_of,
+    query_of,
+    spec_of,
 )
 from bot.interactions.responding import respond
-from bot.services.models.queries import Answer, Needs, Queries
-from bot.services.whowrote import Guessing
+from bot.services.models.queries import Answer, ModelSpec, QueryService, Question
+from bot.services.whowrote import WhoWroteService
 from bot.views import lab as views
 from bot.views import whowrote as whowrote_views
 from bot.views.reply import Reply
@@ -41,9 +41,9 @@ _Sentence = app_commands.Range[str, 1, 500]
 _HIGHEST_ORDER = "The highest order to include; usually 3"
 
 
-class Lab(commands.GroupCog, name="lab", description="Experiments on a language model."):
-    def __init__(self, queries: Queries, guessing: Guessing) -> None:
-        self._guessing = guessing
+class LabCog(commands.GroupCog, name="lab", description="Experiments on a language model."):
+    def __init__(self, queries: QueryService, whowrote: WhoWroteService) -> None:
+        self._whowrote = whowrote
         self._queries = queries
 
     @app_commands.command()
@@ -62,7 +62,7 @@ class Lab(commands.GroupCog, name="lab", description="Experiments on a language 
     ) -> None:
         """Find the best σ for add-sigma, and the best λs for interpolation."""
         meter = Meter()
-        question = partial(lab.tune, order=order, classroom=classroom, meter=meter)
+        question = partial(lab.tune, classroom=classroom, meter=meter)
         await self._run(interaction, question, charts.tuning_chart, views.tuning, meter)
 
     @app_commands.command()
@@ -81,7 +81,7 @@ class Lab(commands.GroupCog, name="lab", description="Experiments on a language 
     ) -> None:
         """Compare every estimator at every order: held-out perplexity, and a sample of each."""
         meter = Meter()
-        question = partial(lab.compare, order=order, seed=seed, meter=meter, safe=True)
+        question = partial(lab.compare, seed=seed, meter=meter, safe=True)
         await self._run(interaction, question, charts.comparison_chart, views.comparison, meter)
 
     @app_commands.command()
@@ -107,14 +107,16 @@ class Lab(commands.GroupCog, name="lab", description="Experiments on a language 
         """Measure a text's joint and conditional entropy, or two texts' side by side."""
         meter = Meter()
         # Entropy numbers its own n-grams, and so needs no counts.
-        needs = Needs(Tokenization(tokens, lowercase=lowercase), order, heavy=True, counted=False)
-        question = partial(lab.entropy, order=order, stems=[stem] if stem else [], meter=meter)
+        spec = ModelSpec(
+            Tokenization(tokens, lowercase=lowercase), order, heavy=True, counted=False
+        )
+        question = partial(lab.entropy, stems=[stem] if stem else [], meter=meter)
 
         async def work() -> Answer[list[Entropy]]:
-            subjects = [subject_of(interaction)]
+            queries = [query_of(interaction)]
             if other_corpus or other_file:
-                subjects.append(subject_of(interaction, "other_"))
-            answers = [await self._queries.ask(subject, needs, question) for subject in subjects]
+                queries.append(query_of(interaction, "other_"))
+            answers = [await self._queries.ask(query, spec, question) for query in queries]
             names = lab.distinct_names([answer.origin or "this channel" for answer in answers])
             rows = [
                 replace(row, text=name)
@@ -145,7 +147,10 @@ class Lab(commands.GroupCog, name="lab", description="Experiments on a language 
         file: File | None = None,
     ) -> None:
         """Multiply out a sentence's probability forwards and backwards."""
-        question = partial(lab.reverse, text=text, order=order)
+        question = partial(
+            lab.reverse,
+            text=text,
+        )
         await self._run(interaction, question, charts.reversal_chart, views.reversal)
 
     @app_commands.command()
@@ -169,7 +174,7 @@ class Lab(commands.GroupCog, name="lab", description="Experiments on a language 
     ) -> None:
         """List the likeliest next words, or the likeliest ways to finish a word."""
 
-        def question(model: Model) -> Prediction:
+        def question(model: Model, *, order: int) -> Prediction:
             estimator = estimator_of(interaction)
             return lab.predict(model, text, partial=unfinished, order=order, estimator=estimator)
 
@@ -190,7 +195,7 @@ class Lab(commands.GroupCog, name="lab", description="Experiments on a language 
         meter = Meter()
 
         async def work() -> Answer[AuthorComparison]:
-            answer = await self._guessing.compare(subject_of(interaction), method, meter)
+            answer = await self._whowrote.compare(query_of(interaction), method, meter)
             return await self._queries.illustrate(answer, authors_chart)
 
         await respond(interaction, work(), whowrote_views.comparison, meter=meter)
@@ -198,7 +203,7 @@ class Lab(commands.GroupCog, name="lab", description="Experiments on a language 
     async def _run(
         self,
         interaction: discord.Interaction,
-        question: Callable[[Model], _Value],
+        question: Question[_Value],
         draw: Callable[[_Value], Chart],
         render: Callable[[Answer[_Value]], Reply],
         meter: Meter | None = None,
@@ -209,8 +214,8 @@ class Lab(commands.GroupCog, name="lab", description="Experiments on a language 
         """
 
         async def work() -> Answer[_Value]:
-            needs = needs_of(interaction, heavy=meter is not None)
-            answer = await self._queries.ask(subject_of(interaction), needs, question)
+            spec = spec_of(interaction, heavy=meter is not None)
+            answer = await self._queries.ask(query_of(interaction), spec, question)
             return await self._queries.illustrate(answer, draw)
 
         await respond(interaction, work(), render, meter=meter or Meter())

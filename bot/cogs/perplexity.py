@@ -16,11 +16,11 @@ from bot.interactions.options import (
     Stem,
     described,
     estimator_of,
-    needs_of,
-    subject_of,
+    query_of,
+    spec_of,
 )
 from bot.interactions.responding import respond
-from bot.services.models.queries import Answer, Queries
+from bot.services.models.queries import Answer, QueryService
 from bot.views import perplexity as views
 from corpus_engine import Model, Perplexity, lab
 from corpus_engine.charts.surprise import surprise_chart
@@ -28,8 +28,8 @@ from corpus_engine.lab.explanation import Explanation
 from corpus_engine.options import Smoothing, TokenKind
 
 
-class Scoring(commands.Cog):
-    def __init__(self, queries: Queries) -> None:
+class PerplexityCog(commands.Cog):
+    def __init__(self, queries: QueryService) -> None:
         self._queries = queries
         self.menu = app_commands.ContextMenu(name="How surprising?", callback=self._how_surprising)
 
@@ -66,19 +66,19 @@ class Scoring(commands.Cog):
     async def _test(
         self, interaction: discord.Interaction, *, classroom: bool
     ) -> Answer[Perplexity]:
-        needs = needs_of(interaction, heavy=True)
+        spec = spec_of(interaction, heavy=True)
         estimator = estimator_of(interaction, lab.default_smoothing(classroom))
         score = lab.classroom_perplexity if classroom else Model.held_out_perplexity
-        question = partial(score, order=needs.order, estimator=estimator)
-        return await self._queries.ask(subject_of(interaction), needs, question)
+        question = partial(score, estimator=estimator)
+        return await self._queries.ask(query_of(interaction), spec, question)
 
     async def _explain(self, interaction: discord.Interaction, text: str) -> None:
         async def work() -> Answer[Explanation]:
             if interaction.namespace.classroom:
                 raise UserError("The classroom protocol scores its own last 20%. Give no text.")
-            needs, estimator = needs_of(interaction), estimator_of(interaction)
-            question = partial(lab.explain, text=text, order=needs.order, estimator=estimator)
-            answer = await self._queries.ask(subject_of(interaction, text=text), needs, question)
+            spec, estimator = spec_of(interaction), estimator_of(interaction)
+            question = partial(lab.explain, text=text, estimator=estimator)
+            answer = await self._queries.ask(query_of(interaction, text=text), spec, question)
             return await self._queries.illustrate(answer, surprise_chart)
 
         await respond(interaction, work(), partial(views.explanation, text=text))

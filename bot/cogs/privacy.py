@@ -21,11 +21,11 @@ from bot.views.reply import Reply
 _everywhere = app_commands.describe(everywhere="In every server, not only this one")
 
 
-class Privacy(commands.GroupCog, name="privacy", description="Your own data."):
+class PrivacyCog(commands.GroupCog, name="privacy", description="Your own data."):
     def __init__(self, services: Services) -> None:
         self._privacy = services.privacy
-        self._linking = services.linking
-        self._is_on = services.settings.channel_learning
+        self._links = services.links
+        self._is_on = services.config.channel_learning
 
     @app_commands.command()
     async def join(self, interaction: discord.Interaction) -> None:
@@ -48,7 +48,7 @@ class Privacy(commands.GroupCog, name="privacy", description="Your own data."):
 
         async def work() -> Reply:
             standing = await self._privacy.status(member, gate)
-            return views.standing(standing, member, await self._linking.of_member(member, gate))
+            return views.standing(standing, member, await self._links.of_member(member, gate))
 
         await respond(interaction, work(), private=True)
 
@@ -75,7 +75,7 @@ class Privacy(commands.GroupCog, name="privacy", description="Your own data."):
     async def _answer(self, click: discord.Interaction, *, accepts: bool) -> NamedLink:
         channel_id, who = map(int, (click.custom_id or "").split(":")[-2:])
         member, gate = _member(click, everywhere=True), partial(may_export, click)
-        return await self._linking.answer(member, gate, channel_id, who, accepts=accepts)
+        return await self._links.answer(member, gate, channel_id, who, accepts=accepts)
 
     async def _join(self, interaction: discord.Interaction) -> None:
         async def work() -> Reply:

@@ -9,9 +9,9 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.interactions.errors import report
-from bot.interactions.options import Channel, described, subject_of
+from bot.interactions.options import Channel, described, query_of
 from bot.interactions.responding import NETWORK_ERRORS, respond, send
-from bot.services.quiz import Game, Played, Quizzing
+from bot.services.quiz import Game, Played, QuizService
 from bot.views import quiz as views
 from bot.views.reply import Reply
 from bot.views.text import clip
@@ -20,9 +20,9 @@ from corpus_engine.identity import numbered
 _LABEL_LENGTH = 80
 
 
-class Quiz(commands.Cog):
-    def __init__(self, quizzing: Quizzing) -> None:
-        self._quizzing = quizzing
+class QuizCog(commands.Cog):
+    def __init__(self, quiz: QuizService) -> None:
+        self._quiz = quiz
 
     @app_commands.command()
     @described(game="Guess a real message's author, or whether I made a sentence up")
@@ -35,8 +35,8 @@ class Quiz(commands.Cog):
         """Play a guessing game against me and each other."""
 
         async def work() -> Reply:
-            played = await self._quizzing.round(subject_of(interaction), game)
-            buttons = _RoundView(interaction, self._quizzing, played)
+            played = await self._quiz.round(query_of(interaction), game)
+            buttons = _RoundView(interaction, self._quiz, played)
             return views.question(played.answer, buttons, is_solo=buttons.is_solo)
 
         await respond(interaction, work())
@@ -45,11 +45,11 @@ class Quiz(commands.Cog):
 class _RoundView(discord.ui.View):
     """A round in play. One that only its asker can see ends with their answer."""
 
-    def __init__(self, asked: discord.Interaction, quizzing: Quizzing, played: Played) -> None:
+    def __init__(self, asked: discord.Interaction, quiz: QuizService, played: Played) -> None:
         super().__init__(timeout=views.SECONDS_TO_ANSWER)
         self._asked, answer = asked, played.answer
-        self._standing = partial(quizzing.standing, played)
-        self._masked = partial(quizzing.masked, played.shown.subject.scope)
+        self._standing = partial(quiz.standing, played)
+        self._masked = partial(quiz.masked, played.shown.query.scope)
         self.is_solo = answer.private or asked.guild_id is None
         self._picks: dict[int, views.Pick] = {}
         for place, label in enumerate(numbered(answer.value.choices)):
@@ -85,7 +85,7 @@ class _RoundView(discord.ui.View):
 
     async def _pick(self, place: int, click: discord.Interaction) -> None:
         async def work() -> Reply:
-            subject_of(click, given=self._asked.namespace)  # refuses whoever could not have asked
+            query_of(click, asked=self._asked)  # refuses whoever could not have asked
             pick = self._picks.setdefault(click.user.id, views.Pick(click.user.display_name, place))
             if answer := await self._standing():
                 return views.locked_in(answer.value.choices[pick.choice])

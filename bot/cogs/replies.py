@@ -16,12 +16,12 @@ from bot.views import babble as views
 from corpus_engine.errors import EngineError
 
 
-class Chatting(commands.Cog):
+class RepliesCog(commands.Cog):
     """Every refusal is silent, since nothing here can be said in private."""
 
     def __init__(self, services: Services) -> None:
-        self._babbling = services.babbling
-        self._configuring = services.configuring
+        self._babble = services.babble
+        self._settings = services.settings
 
     @commands.Cog.listener()
     async def on_message(self, message: discord.Message) -> None:
@@ -34,7 +34,7 @@ class Chatting(commands.Cog):
             return
         is_addressed = _is_addressed(message, channel.guild.me)
         if not (
-            self._babbling.may_answer_mention(author.id)
+            self._babble.may_answer_mention(author.id)
             if is_addressed
             else self._interjects(message)
         ):
@@ -50,7 +50,7 @@ class Chatting(commands.Cog):
         with suppress(UserError, EngineError, *NETWORK_ERRORS):
             scope = grant(channel, channel.permissions_for(author)).scope
             try:
-                text = views.remark(await self._babbling.answer(scope, message.content))
+                text = views.remark(await self._babble.answer(scope, message.content))
             except UntrainedError as error:
                 if not is_addressed:
                     return
@@ -60,12 +60,12 @@ class Chatting(commands.Cog):
 
     def _interjects(self, message: discord.Message) -> bool:
         scope = home_of(message.channel)
-        if not (chance := self._configuring.reply_chances.get(scope.channel_id)):
+        if not (chance := self._settings.reply_chances.get(scope.channel_id)):
             return False
         # Without the content intent there is no telling a command for another bot.
         own_words = conversation_in(post_of(message, scope, has_content=True).content or "")
         is_conversation = bool(own_words) or not message.content
-        return is_conversation and self._babbling.feels_like_it(scope.channel_id, chance)
+        return is_conversation and self._babble.may_interject(scope.channel_id, chance)
 
 
 def _is_addressed(message: discord.Message, me: discord.Member) -> bool:

@@ -27,10 +27,10 @@ from corpus_engine.options import MAX_WORD_ORDER
 _MOST_DAYS = 3650
 
 
-class Preferences(commands.Cog):
+class SettingsCog(commands.Cog):
     def __init__(self, services: Services) -> None:
         self._services = services
-        self._configuring = services.configuring
+        self._settings = services.settings
 
     @app_commands.command()
     @app_commands.default_permissions(MANAGERS)
@@ -74,34 +74,34 @@ class Preferences(commands.Cog):
 
     async def _apply(self, interaction: discord.Interaction, change: Change) -> Reply:
         """Leave for later what has to be announced or confirmed first."""
-        scope, is_on = scope_of(interaction), self._services.settings.channel_learning
+        scope, is_on = scope_of(interaction), self._services.config.channel_learning
         own = Change(order=change.order, allow_forgotten=change.allow_forgotten)
         if scope.guild_id is None and change != own:
             raise UserError("Only order can be set in a DM, besides /settings allow_forgotten.")
         if change.everyone and not is_on:
             raise LearningOffError
         days = change.retention_days or 0
-        expiring = await self._configuring.older_than(scope, days)
+        expiring = await self._settings.older_than(scope, days)
         at_once = replace(change, everyone=None) if change.everyone else change
         at_once = replace(at_once, retention_days=None) if expiring else at_once
-        chosen = await self._configuring.change(scope, at_once)
-        reply = views.settings(chosen, is_on=is_on, is_opening=bool(change.everyone))
+        settings = await self._settings.change(scope, at_once)
+        reply = views.settings(settings, is_on=is_on, is_opening=bool(change.everyone))
         if not expiring:
             return reply
         buttons = confirm_forgetting(interaction, partial(self._retain, scope, days), views.BUTTONS)
         return views.with_retention_question(reply, expiring, days, buttons)
 
     async def _retain(self, scope: Scope, days: int) -> Forgotten:
-        await self._configuring.change(scope, Change(retention_days=days))
-        return await self._configuring.expire()
+        await self._settings.change(scope, Change(retention_days=days))
+        return await self._settings.expire()
 
     async def _open_to_everyone(self, interaction: discord.Interaction, scope: Scope) -> None:
         """Only once it is announced. Learning stops in any channel that cannot be told."""
-        if (await self._configuring.chosen(scope)).everyone:
+        if (await self._settings.of(scope)).everyone:
             return
         await interaction.followup.send(embed=learning.everyone_notice())
         untold = []
-        for channel_id in await self._configuring.learning_channels(scope):
+        for channel_id in await self._settings.learning_channels(scope):
             if channel_id == interaction.channel_id:
                 continue
             try:
@@ -109,7 +109,7 @@ class Preferences(commands.Cog):
                 await channel.send(embed=learning.everyone_notice())
             except NETWORK_ERRORS:
                 untold.append(channel_id)
-                await self._configuring.set_learning(Scope(channel_id, scope.guild_id), since=None)
-        await self._configuring.change(scope, Change(everyone=True))
+                await self._settings.set_learning(Scope(channel_id, scope.guild_id), since=None)
+        await self._settings.change(scope, Change(everyone=True))
         if untold:
             await interaction.followup.send(learning.untold(untold), ephemeral=True)

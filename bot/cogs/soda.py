@@ -13,7 +13,7 @@ from bot.interactions.context import choices
 from bot.interactions.downloads import upload
 from bot.interactions.options import File, described, typed_in
 from bot.interactions.responding import respond
-from bot.services.models.queries import Answer, Queries, Subject
+from bot.services.models.queries import Answer, Query, QueryService
 from bot.views import soda as views
 from corpus_engine.charts.dialect import dialect_chart
 from corpus_engine.soda.inference import Inference, infer_dialect
@@ -23,8 +23,8 @@ _Evidence = app_commands.Range[str, 1, 100]
 _PHRASES = ("one syllable", "two syllables")
 
 
-class Soda(commands.Cog):
-    def __init__(self, queries: Queries) -> None:
+class SodaCog(commands.Cog):
+    def __init__(self, queries: QueryService) -> None:
         self._queries = queries
         self._tables = {name: built_in(name) for name in TABLES}
 
@@ -56,8 +56,8 @@ class Soda(commands.Cog):
                 chosen = read_table(data, file.filename) if file else self._table(table)
                 return infer_dialect(said, didnt_say, state, chosen)
 
-            subject = Subject(home_of(interaction.channel), typed=typed_in(interaction.namespace))
-            answer = await self._queries.compute(subject, infer)
+            query = Query(home_of(interaction.channel), typed=typed_in(interaction))
+            answer = await self._queries.compute(query, infer)
             return await self._queries.illustrate(answer, dialect_chart)
 
         await respond(interaction, work(), views.inference)

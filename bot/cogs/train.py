@@ -19,12 +19,12 @@ from bot.interactions.confirmation import Confirmation, confirm_forgetting
 from bot.interactions.context import MODERATORS, choices, is_moderator, require_an_audience
 from bot.interactions.downloads import upload
 from bot.interactions.options import Corpus
-from bot.interactions.pending_uploads import Pending
+from bot.interactions.pending_uploads import PendingUploads
 from bot.interactions.progress import PrivateProgress
 from bot.interactions.responding import respond, send
 from bot.services.container import Services
 from bot.services.ingest.importer import Observer
-from bot.services.train import Lesson, Status, Unconfirmed
+from bot.services.train import TrainResult, TrainStatus, UnconfirmedChat
 from bot.storage.tables.channels import Scope
 from bot.storage.tables.history_jobs import Job
 from bot.views import learning, links
@@ -39,12 +39,12 @@ _Name = app_commands.Range[str, 1, MAX_NAME_LENGTH]
 
 
 @app_commands.default_permissions(MODERATORS)
-class Train(commands.GroupCog, name="train", description="Teach this channel's model."):
+class TrainCog(commands.GroupCog, name="train", description="Teach this channel's model."):
     def __init__(self, services: Services) -> None:
         self._services = services
-        self._training = services.training
-        self._linking = services.linking
-        self._pending = Pending(services.settings.memory_mb * MB // 2)
+        self._train = services.train
+        self._links = services.links
+        self._pending = PendingUploads(services.config.memory_mb * MB // 2)
 
     @app_commands.command()
     @app_commands.describe(
@@ -65,21 +65,23 @@ class Train(commands.GroupCog, name="train", description="Teach this channel's m
     ) -> None:
         """Learn a file."""
 
-        def render(result: Lesson | Unconfirmed) -> Reply:
-            if isinstance(result, Lesson):
+        def render(result: TrainResult | UnconfirmedChat) -> Reply:
+            if isinstance(result, TrainResult):
                 return views.lesson(result)
-            learn, plan = partial(self._training.confirmed, chat=result), result.plan
-            buttons = Confirmation(interaction, views.BUTTONS, lambda click: _teach(click, learn))
+            learn, plan = partial(self._train.confirmed, chat=result), result.plan
+            buttons = Confirmation(
+                interaction, views.BUTTONS, lambda click: _run_training(click, learn)
+            )
             self._pending.add(buttons, interaction.user.id, plan.label)
             return views.question(plan.contents, views.audience(scope_of(interaction)), buttons)
 
         chosen = replace(upload(file), text_column=text_column, author_column=author_column)
 
-        async def read(scope: Scope, observer: Observer) -> Lesson | Unconfirmed:
+        async def read(scope: Scope, observer: Observer) -> TrainResult | UnconfirmedChat:
             options = (await credit_to(interaction, author))._replace(quotable=quotable)
-            return await self._training.file(scope, observer, chosen, options)
+            return await self._train.file(scope, observer, chosen, options)
 
-        await _teach(interaction, read, render)
+        await _run_training(interaction, read, render)
         await self._pending.trim()
 
     @app_commands.command()
@@ -89,17 +91,17 @@ class Train(commands.GroupCog, name="train", description="Teach this channel's m
     ) -> None:
         """Learn pasted text."""
 
-        async def learn(scope: Scope, observer: Observer) -> Lesson:
+        async def learn(scope: Scope, observer: Observer) -> TrainResult:
             options = await credit_to(interaction, author)
-            return await self._training.text(scope, observer, text, options)
+            return await self._train.text(scope, observer, text, options)
 
-        await _teach(interaction, learn)
+        await _run_training(interaction, learn)
 
     @app_commands.command()
     @app_commands.describe(name="The corpus to learn")
     async def library(self, interaction: discord.Interaction, name: Corpus) -> None:
         """Learn a starter or public corpus."""
-        await _teach(interaction, partial(self._training.library, name=name))
+        await _run_training(interaction, partial(self._train.library, name=name))
 
     @app_commands.command()
     @app_commands.describe(limit="Read only this many of the newest messages")
@@ -113,12 +115,12 @@ class Train(commands.GroupCog, name="train", description="Teach this channel's m
             await progress.show(learning.history(job), is_last=job.state != "running")
 
         async def work() -> None:
-            if not self._services.settings.channel_learning:
+            if not self._services.config.channel_learning:
                 raise LearningOffError
             scope, history = await scope_to_store(interaction), self._services.history
             await history.check(scope)
-            chosen = await self._services.configuring.chosen(scope)
-            if chosen.everyone and not chosen.learning:  # so nobody here has seen a notice
+            settings = await self._services.settings.of(scope)
+            if settings.everyone and not settings.learning:  # so nobody here has seen a notice
                 require_an_audience(interaction)
                 await send(interaction, learning.history(Job()), private=True)
                 await interaction.followup.send(embed=learning.history_notice())
@@ -131,8 +133,8 @@ class Train(commands.GroupCog, name="train", description="Teach this channel's m
     async def status(self, interaction: discord.Interaction) -> None:
         """List what this channel's model has learned."""
 
-        async def work() -> Status:
-            return await self._training.status(scope_of(interaction))
+        async def work() -> TrainStatus:
+            return await self._train.status(scope_of(interaction))
 
         await respond(interaction, work(), views.status, private=True)
 
@@ -145,9 +147,9 @@ class Train(commands.GroupCog, name="train", description="Teach this channel's m
 
         async def work() -> Reply:
             scope = scope_of(interaction)
-            found = await self._linking.propose(scope, author, member.id, interaction.user.id)
-            add = partial(self._linking.add, found.link)
-            if preview := await self._linking.would_erase(found.link):
+            found = await self._links.propose(scope, author, member.id, interaction.user.id)
+            add = partial(self._links.add, found.link)
+            if preview := await self._links.would_erase(found.link):
                 return links.question(
                     found, preview, confirm_forgetting(interaction, add, links.BUTTONS)
                 )
@@ -161,7 +163,7 @@ class Train(commands.GroupCog, name="train", description="Teach this channel's m
         self, interaction: discord.Interaction, typed: str
     ) -> list[app_commands.Choice[str]]:
         with suppress(UserError):
-            names = await self._linking.linkable(scope_of(interaction))
+            names = await self._links.linkable(scope_of(interaction))
             return await asyncio.to_thread(choices, names, typed)
         return []
 
@@ -171,7 +173,7 @@ class Train(commands.GroupCog, name="train", description="Teach this channel's m
         """Take back a link between an author in an upload and a member."""
 
         async def work() -> Reply:
-            return links.unlinked(await self._linking.remove(scope_of(interaction), author))
+            return links.unlinked(await self._links.remove(scope_of(interaction), author))
 
         await respond(interaction, work(), private=True)
 
@@ -180,7 +182,7 @@ class Train(commands.GroupCog, name="train", description="Teach this channel's m
         self, interaction: discord.Interaction, typed: str
     ) -> list[app_commands.Choice[str]]:
         with suppress(UserError):
-            linked = await self._linking.in_channel(scope_of(interaction))
+            linked = await self._links.in_channel(scope_of(interaction))
             return choices((item.author for item in linked), typed)
         return []
 
@@ -198,12 +200,12 @@ class Train(commands.GroupCog, name="train", description="Teach this channel's m
     @on_button(STARTER_BUTTON)
     async def _load_starter(self, interaction: discord.Interaction) -> None:
         if is_moderator(interaction):
-            await _teach(interaction, partial(self._training.library, name=STARTER))
+            await _run_training(interaction, partial(self._train.library, name=STARTER))
         else:
             await send(interaction, MODERATORS_ONLY, private=True)
 
 
-async def _teach(
+async def _run_training(
     interaction: discord.Interaction,
     learn: Callable[[Scope, Observer], Coroutine[Any, Any, Any]],
     render: Callable[[Any], Reply] = views.lesson,

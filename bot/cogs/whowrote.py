@@ -7,17 +7,17 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.interactions.menus import on_message
-from bot.interactions.options import Channel, Corpus, File, described, subject_of
+from bot.interactions.options import Channel, Corpus, File, described, query_of
 from bot.interactions.responding import respond
 from bot.services.models.queries import Answer
-from bot.services.whowrote import Guess, Guessing
+from bot.services.whowrote import Guess, WhoWroteService
 from bot.views import whowrote as views
 from corpus_engine.authors.results import Method
 
 
-class Guesser(commands.Cog):
-    def __init__(self, guessing: Guessing) -> None:
-        self._guessing = guessing
+class WhoWroteCog(commands.Cog):
+    def __init__(self, whowrote: WhoWroteService) -> None:
+        self._whowrote = whowrote
         self.menu = app_commands.ContextMenu(name="Who wrote this?", callback=self._who_wrote_this)
 
     @app_commands.command()
@@ -48,7 +48,7 @@ class Guesser(commands.Cog):
         message_id: int | None = None,
     ) -> None:
         async def work() -> Answer[Guess]:
-            subject = subject_of(interaction, text=text)
-            return await self._guessing.whowrote(subject, text, method, message_id)
+            query = query_of(interaction, text=text)
+            return await self._whowrote.whowrote(query, text, method, message_id)
 
         await respond(interaction, work(), partial(views.attribution, text=text))

@@ -11,7 +11,7 @@ from bot.interactions.errors import report
 from bot.interactions.responding import NETWORK_ERRORS, respond, send
 from bot.services.forget import Forgotten
 from bot.views import forget as forget_views
-from bot.views.reply import Reply, Wording
+from bot.views.reply import ConfirmationText, Reply
 
 # Short of the 15 minutes after which the question could no longer be withdrawn.
 _SECONDS_TO_CONFIRM = 300
@@ -24,7 +24,7 @@ class Confirmation(discord.ui.View):
     def __init__(
         self,
         asked: discord.Interaction,
-        wording: Wording,
+        wording: ConfirmationText,
         proceed: _Proceed,
     ) -> None:
         super().__init__(timeout=_SECONDS_TO_CONFIRM)
@@ -78,7 +78,7 @@ class Confirmation(discord.ui.View):
 def confirm_forgetting(
     interaction: discord.Interaction,
     forget: Callable[[], Awaitable[Forgotten]],
-    wording: Wording = forget_views.BUTTONS,
+    wording: ConfirmationText = forget_views.BUTTONS,
 ) -> Confirmation:
     async def proceed(click: discord.Interaction) -> None:
         async def work() -> Forgotten:

@@ -7,6 +7,7 @@ import discord
 from discord import app_commands
 
 from bot.errors import UserError
+from bot.services.container import Services
 from bot.views.text import clip
 
 MODERATORS = discord.Permissions(manage_messages=True)
@@ -44,3 +45,8 @@ def require_an_audience(interaction: discord.Interaction) -> None:
             f"This thread shares the model of <#{shared_with(interaction)}>. Run this there, so "
             "that its members see the notice."
         )
+
+
+def services_of(interaction: discord.Interaction) -> Services:
+    services: Services = interaction.client.services  # type: ignore[attr-defined]
+    return services

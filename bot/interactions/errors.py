@@ -7,7 +7,7 @@ from discord import app_commands
 
 from bot.interactions.responding import NETWORK_ERRORS, send
 from bot.logs import log_failure
-from bot.storage.errors import cause_of
+from bot.storage.errors import explanation_of
 from bot.views import guidance
 
 log = logging.getLogger(__name__)
@@ -28,7 +28,7 @@ async def report(interaction: discord.Interaction, error: Exception) -> None:
         reply = guidance.BLOCKED
     else:
         log_failure(f"Answering {name}", cause)
-        reply = guidance.problem(trouble) if (trouble := cause_of(cause)) else guidance.FAULT
+        reply = guidance.problem(trouble) if (trouble := explanation_of(cause)) else guidance.FAULT
     try:
         await send(interaction, reply, private=True)
     except NETWORK_ERRORS as failure:

@@ -11,15 +11,15 @@ from typing import Any, TypeVar
 
 import discord
 from discord import app_commands
-from discord.app_commands import Namespace, Range
+from discord.app_commands import Range
 
 from bot.errors import UserError
 from bot.interactions.access import access_of, home_of
 from bot.interactions.context import choices
 from bot.interactions.downloads import upload
 from bot.interactions.screening import censor_of
-from bot.services.models.author_names import Naming
-from bot.services.models.queries import Needs, Subject
+from bot.services.models.author_names import AuthorNames
+from bot.services.models.queries import ModelSpec, Query
 from corpus_engine.library.catalogue import catalogue
 from corpus_engine.options import (
     MAX_CHARACTER_ORDER,
@@ -44,7 +44,6 @@ _GLOSSARY = {
     "corpus": "Use a library corpus instead of this channel",
     "file": "Use an upload instead of this channel; it is not stored",
 }
-_FREE_TEXT = ("text", "prompt", "about", "said", "didnt_say", "state")
 
 
 class _CorpusName(app_commands.Transformer):
@@ -92,41 +91,48 @@ def described(**own: str) -> Callable[[_Callback], _Callback]:
     return describe
 
 
-def subject_of(
+def query_of(
     interaction: discord.Interaction,
     prefix: str = "",
     text: str = "",
-    given: Namespace | None = None,
-) -> Subject:
-    """A button passes the options that were `given` to its command."""
-    given = interaction.namespace if given is None else given
+    asked: discord.Interaction | None = None,
+) -> Query:
+    """A button passes the command that `asked`, whose options count."""
+    given, typed = (asked or interaction).namespace, text or typed_in(asked or interaction)
     corpus, file = (getattr(given, prefix + name) for name in ("corpus", "file"))
     if sum(map(bool, (corpus, file, given.channel and not prefix))) > 1:
         raise UserError("Choose only one of a channel, a corpus and a file.")
     if corpus or file:
-        chosen = upload(file) if file else None
-        return Subject(home_of(interaction.channel), corpus, chosen, typed=typed_in(given))
+        return Query(
+            home_of(interaction.channel), corpus, upload(file) if file else None, typed=typed
+        )
     scope, private, name = access_of(interaction, given.channel)
-    return Subject(scope, private=private, typed=text or typed_in(given), elsewhere=name)
+    return Query(scope, private=private, typed=typed, elsewhere=name)
 
 
-def typed_in(given: Namespace) -> str:
-    return "\n".join(value for name, value in given if name in _FREE_TEXT)
+def typed_in(interaction: discord.Interaction) -> str:
+    """Return all the text in a command's options, except for picks from a fixed list."""
+    parameters = getattr(interaction.command, "parameters", ())
+    fixed = {parameter.display_name for parameter in parameters if parameter.choices}
+    given = interaction.namespace
+    return "\n".join(value for name, value in given if isinstance(value, str) and name not in fixed)
 
 
-def needs_of(interaction: discord.Interaction, *, heavy: bool = False) -> Needs:
+def spec_of(interaction: discord.Interaction, *, heavy: bool = False) -> ModelSpec:
     given = interaction.namespace
     tokens = Tokenization(given.tokens or "chat", lowercase=bool(given.lowercase), stem=given.stem)
-    return Needs(tokens, given.order and tokens.check_order(given.order), heavy)
+    return ModelSpec(tokens, given.order and tokens.check_order(given.order), heavy)
 
 
 async def author_choices(
-    naming: Naming, interaction: discord.Interaction, typed: str
+    author_names: AuthorNames, interaction: discord.Interaction, typed: str
 ) -> list[app_commands.Choice[str]]:
     if interaction.namespace.corpus or interaction.namespace.file:
         return []
     try:
-        names = await naming.offered(access_of(interaction, interaction.namespace.channel).scope)
+        names = await author_names.offered(
+            access_of(interaction, interaction.namespace.channel).scope
+        )
     except UserError:
         return []
     censor = await censor_of(interaction)

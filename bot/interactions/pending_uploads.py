@@ -17,7 +17,7 @@ class _Question(NamedTuple):
     nbytes: int
 
 
-class Pending:
+class PendingUploads:
     def __init__(self, budget: int) -> None:
         self._budget = budget
         self._questions: list[_Question] = []

@@ -3,17 +3,18 @@
 import asyncio
 import os
 from collections import Counter
-from collections.abc import Callable, Collection, Coroutine, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Coroutine, Iterator
+from contextlib import closing, contextmanager, suppress
 from typing import Any, TypeVar, cast
 
 import aiohttp
 import discord
 
 from bot.errors import UntrainedError, UserError
-from bot.interactions.context import is_moderator
+from bot.interactions.context import is_moderator, services_of
 from bot.interactions.screening import screened
 from bot.services.concurrency.fairness import Caller, caller
+from bot.services.concurrency.task_set import TaskSet
 from bot.views import guidance
 from bot.views.reply import Reply
 from corpus_engine.errors import EngineError
@@ -27,7 +28,7 @@ _PATIENCE = 1.0
 # The deadline covers the upload too. This much takes under a second at 1 Mbit/s.
 _MOST_BYTES_AT_ONCE = 100_000
 _PUBLIC_PLACEHOLDER = "public placeholder"
-_answering: set[asyncio.Task[Any]] = set()
+running_commands = TaskSet()
 _MOST_FOR_ONE_USER = 3
 _running: Counter[int] = Counter()
 
@@ -44,10 +45,7 @@ async def respond(
 
     With nothing to `render` it, the result is a Reply, or None if another will follow.
     """
-    command = asyncio.current_task()
-    assert command is not None
-    _answering.add(command)
-    command.add_done_callback(_answering.discard)
+    running_commands.add_current()
     caller.set(Caller(interaction.guild_id or interaction.channel_id, interaction.user.id))
     has_worked = False
     try:
@@ -95,19 +93,6 @@ async def send(interaction: discord.Interaction, reply: Reply, *, private: bool 
         )
 
 
-async def drain(seconds: float) -> None:
-    """Give running commands this long to finish, and as long again to say that they could not."""
-    await wind_down(_answering, seconds)
-
-
-async def wind_down(tasks: Collection[asyncio.Task[Any]], seconds: float) -> None:
-    for _ in range(2):
-        if tasks:
-            await asyncio.wait(tasks, timeout=seconds)
-        for task in tasks:
-            task.cancel()
-
-
 @contextmanager
 def _counted(user_id: int, work: Coroutine[Any, Any, Any]) -> Iterator[None]:
     if _running[user_id] >= _MOST_FOR_ONE_USER:
@@ -133,7 +118,14 @@ async def _in_time(
     private: bool,
 ) -> _Result:
     """Await the work, showing "thinking" if it is slow, and then its meter if it has one."""
-    task = asyncio.create_task(work)
+
+    async def after_earlier_messages() -> _Result:
+        """So that no command has to remember messages that are still on their way to the disk."""
+        with closing(work):
+            await services_of(interaction).inbox.before_working(interaction.guild_id)
+            return await work
+
+    task = asyncio.create_task(after_earlier_messages())
     try:
         if not (interaction.response.is_done() or await _finishes_soon(task)):
             # If this fails the work goes on: the next command may need what it loads.

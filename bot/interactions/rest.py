@@ -47,7 +47,7 @@ def require(held: discord.Permissions, needed: discord.Permissions, channel_id: 
         raise UserError(f"I need {listed} in <#{channel_id}>. Give my role that, and try again.")
 
 
-class DiscordArchive:
+class RestReader:
     def __init__(self, client: discord.Client) -> None:
         self._client = client
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import discord
 
-from bot.services.container import Services
+from bot.interactions.context import services_of
 from bot.services.policy.censor import Censor
 from bot.services.policy.slurs import without_slurs
 from bot.storage.tables.channels import Scope
@@ -32,9 +32,8 @@ async def screened(interaction: discord.Interaction, reply: Reply) -> Reply:
 
 
 async def _settings_of(interaction: discord.Interaction) -> ChannelSettings:
-    services: Services = interaction.client.services  # type: ignore[attr-defined]
     scope = Scope(interaction.channel_id or 0, interaction.guild_id)
-    return await services.configuring.chosen(scope)
+    return await services_of(interaction).settings.of(scope)
 
 
 def _masked(item: Any) -> Any:

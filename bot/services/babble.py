@@ -7,9 +7,9 @@ from random import Random
 
 from bot.errors import UserError
 from bot.services.concurrency.cooldowns import Cooldown
-from bot.services.models.author_names import Naming
-from bot.services.models.queries import Answer, Needs, Queries, Subject
-from bot.services.models.retractions import Generated, Retractions, Shown, trace
+from bot.services.models.author_names import AuthorNames
+from bot.services.models.queries import Answer, ModelSpec, Query, QueryService
+from bot.services.models.retractions import Generated, Shown, trace
 from bot.services.policy.cleaning import conversation_in
 from bot.storage.tables.channels import Scope
 from corpus_engine.ngrams.model import Model
@@ -18,7 +18,7 @@ from corpus_engine.results import Babble
 
 
 @dataclass(frozen=True)
-class Wish:
+class BabbleOptions:
     """The options of `Model.babble`."""
 
     prompt: str = ""
@@ -31,64 +31,62 @@ class Wish:
     seed: int | None = None
 
 
-class Babbling:
+class BabbleService:
     def __init__(
-        self, queries: Queries, naming: Naming, retractions: Retractions, clock: Callable[[], float]
+        self,
+        queries: QueryService,
+        author_names: AuthorNames,
+        clock: Callable[[], float],
     ) -> None:
         self._queries = queries
-        self._naming = naming
-        self._retractions = retractions
+        self._author_names = author_names
         self._requests = Cooldown(clock, seconds=2, burst=20)
         self._mentions = Cooldown(clock, seconds=10, burst=5)
         self._interjections = Cooldown(clock, seconds=60)
         self._random = Random()
 
     async def babble(
-        self, user_id: int, subject: Subject, needs: Needs, wish: Wish
+        self, user_id: int, query: Query, spec: ModelSpec, options: BabbleOptions
     ) -> tuple[Answer[Babble], Shown]:
         if seconds := self._requests.wait(user_id):
             raise UserError(f"Let me catch my breath. Try again in {math.ceil(seconds)} s.")
-        async with self._queries.room_for(subject):
-            return await self._babble(subject, needs, wish)
-
-    async def _babble(
-        self, subject: Subject, needs: Needs, wish: Wish
-    ) -> tuple[Answer[Babble], Shown]:
         # Only a smoothed model is sampled from counts.
-        is_smoothed = wish.estimator.smoothing != "none"
-        goes_through_the_text = wish.style == "textbook" and bool(wish.words or wish.like)
-        is_heavy = is_smoothed or wish.style == "invented" or goes_through_the_text
-        needs = replace(needs, heavy=is_heavy, counted=is_smoothed)
-        version = await self._retractions.version(subject)
-        checked, name = await self._queries.check(subject), None
-        if wish.like and not checked.reading:
-            key = (await self._naming.find(subject.scope, wish.like)).key
-            name = (await self._naming.current(subject.scope, [key]))[key]
-            wish = replace(wish, like=key)
-
+        is_smoothed = options.estimator.smoothing != "none"
+        goes_through_the_text = options.style == "textbook" and bool(options.words or options.like)
+        is_heavy = is_smoothed or options.style == "invented" or goes_through_the_text
+        spec = replace(spec, heavy=is_heavy, counted=is_smoothed)
+        version = await self._queries.version(query)
+        name: str | None = None
         runs: list[int] | None = None
 
-        def question(model: Model) -> Babble:
+        def question(model: Model, *, order: int) -> Babble:
             nonlocal runs
-            result = model.babble(**vars(wish), forbidden=checked.forbidden, safe=True)
-            runs = trace(model, result.text, wish.prompt)
+            result = model.babble(
+                **vars(options), order=order, forbidden=checked.forbidden, safe=True
+            )
+            runs = trace(model, result.text, options.prompt)
             return replace(result, like=name or result.like)
 
-        answer = await self._queries.ask_checked(checked, needs, question)
-        return answer, Shown(subject, answer.value.text, version, Generated(needs, runs))
+        async with self._queries.open(query) as checked:
+            if options.like and not checked.reading:
+                key = (await self._author_names.find(query.scope, options.like)).key
+                name = (await self._author_names.current(query.scope, [key]))[key]
+                options = replace(options, like=key)
+            answer = await self._queries.ask_checked(checked, spec, question)
+        return answer, Shown(query, answer.value.text, version, Generated(spec, runs))
 
     def may_answer_mention(self, user_id: int) -> bool:
         return not self._mentions.wait(user_id)
 
-    def feels_like_it(self, channel_id: int, percent: float) -> bool:
+    def may_interject(self, channel_id: int, percent: float) -> bool:
         return 100 * self._random.random() < percent and not self._interjections.wait(channel_id)
 
     async def answer(self, scope: Scope, content: str) -> Answer[Babble]:
         """Say something about a message's most distinctive word, which is never a spoiler."""
-        checked = await self._queries.check(Subject(scope))
 
-        def question(model: Model) -> Babble:
+        def question(model: Model, *, order: int) -> Babble:
             topic = model.keyword(conversation_in(content), forbidden=checked.forbidden)
-            return model.babble(about=topic, forbidden=checked.forbidden, safe=True)
+            return model.babble(about=topic, order=order, forbidden=checked.forbidden, safe=True)
 
-        return await self._queries.ask_checked(checked, Needs(counted=False), question)
+        async with self._queries.open(Query(scope)) as checked:
+            return await self._queries.ask_checked(checked, ModelSpec(counted=False), question)

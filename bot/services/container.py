@@ -4,26 +4,26 @@ import functools
 from collections.abc import Callable
 
 from bot.logs import log_failure
-from bot.services.babble import Babbling
+from bot.services.babble import BabbleService
 from bot.services.concurrency.workers import Workers, trim_heap
-from bot.services.forget import Forgetting
+from bot.services.forget import ForgetService
 from bot.services.ingest.files import Files
 from bot.services.ingest.history import History
-from bot.services.ingest.history_reader import Archive
+from bot.services.ingest.history_reader import DiscordReader
 from bot.services.ingest.importer import Importer
 from bot.services.ingest.inbox import Inbox
-from bot.services.links import Linking
-from bot.services.models.author_names import Naming
+from bot.services.links import LinkService
+from bot.services.models.author_names import AuthorNames
 from bot.services.models.cache import ModelCache
-from bot.services.models.queries import Queries
+from bot.services.models.queries import QueryService
 from bot.services.models.retractions import Retractions
 from bot.services.policy.sweeper import Sweeper
-from bot.services.privacy import Privacy
-from bot.services.quiz import Quizzing
-from bot.services.servers import Membership
-from bot.services.settings import Configuring
-from bot.services.train import Training
-from bot.services.whowrote import Guessing
+from bot.services.privacy import PrivacyService
+from bot.services.quiz import QuizService
+from bot.services.servers import ServerService
+from bot.services.settings import SettingsService
+from bot.services.train import TrainService
+from bot.services.whowrote import WhoWroteService
 from bot.settings import Settings
 from bot.storage.database import DatabaseError
 from bot.storage.store import Store
@@ -42,8 +42,10 @@ def _warm_up() -> None:
 class Services:
     """`clock` gives the time in seconds since 1970."""
 
-    def __init__(self, settings: Settings, archive: Archive, clock: Callable[[], float]) -> None:
-        self.settings, self.clock = settings, clock
+    def __init__(
+        self, settings: Settings, discord: DiscordReader, clock: Callable[[], float]
+    ) -> None:
+        self.config, self.clock = settings, clock
         self.store = store = Store(settings.database, settings.encryption_key())
         self._workers = workers = Workers()
         self._sweeper = Sweeper(store, workers)
@@ -52,27 +54,29 @@ class Services:
         files = Files(workers, settings.library(), settings.max_file_mb * MB)
         importer = Importer(store, workers, settings, clock)
         self.inbox = inbox = Inbox(store, clock)
-        self.history = History(store, inbox, importer, archive)
-        self.queries = Queries(store, cache, workers, files, inbox)
-        self.naming = naming = Naming(store, archive, clock)
-        self.retractions = retractions = Retractions(store, inbox, self.queries)
-        self.babbling = Babbling(self.queries, naming, retractions, clock)
-        self.guessing = Guessing(self.queries, cache, workers, naming)
-        self.quizzing = Quizzing(store, workers, retractions, self.queries, self.guessing, naming)
-        self.training = Training(store, cache, workers, files, importer, inbox, naming)
-        self.forgetting = Forgetting(store, cache, self._sweeper, inbox, self.history)
-        self.privacy = Privacy(store, workers, self._sweeper, inbox, self.forgetting)
-        self.linking = Linking(store, self._sweeper, self.forgetting)
-        self.configuring = Configuring(store, inbox, clock)
-        self.membership = Membership(store, cache, self.history, archive, clock)
+        self.history = History(store, inbox, importer, discord)
+        self.queries = QueryService(store, cache, workers, files, inbox)
+        self.author_names = author_names = AuthorNames(store, discord, clock)
+        self.retractions = retractions = Retractions(store, self.queries)
+        self.babble = BabbleService(self.queries, author_names, clock)
+        self.whowrote = WhoWroteService(self.queries, cache, workers, author_names)
+        self.quiz = QuizService(
+            store, workers, retractions, self.queries, self.whowrote, author_names
+        )
+        self.train = TrainService(store, cache, workers, files, importer, inbox, author_names)
+        self.forget = ForgetService(store, cache, self._sweeper, self.history)
+        self.privacy = PrivacyService(store, workers, self._sweeper, self.forget)
+        self.links = LinkService(store, self._sweeper, self.forget)
+        self.settings = SettingsService(store, clock)
+        self.servers = ServerService(store, cache, self.history, discord, clock)
 
     async def open(self) -> None:
         await self.store.database.open()
         self._is_open = True
         await self.store.eraser.abandon_unfinished()
-        await self.membership.going_offline()
+        await self.servers.mark_offline()
         await self._sweeper.resume()
-        self.configuring.reply_chances = await self.store.preferences.reply_chances()
+        self.settings.reply_chances = await self.store.settings.reply_chances()
         await self._workers.draw(_warm_up)
 
     async def erase(self) -> None:
@@ -80,14 +84,14 @@ class Services:
         try:
             await self.store.eraser.erase()
         finally:
-            await self.inbox.settle()
-            await self.configuring.expire()
+            await self.inbox.flush()
+            await self.settings.expire()
 
     async def tidy(self) -> None:
         """The slower chores, which must not hold erasing up."""
         await self.cache.save_idle()
         self._workers.start(trim_heap)
-        self.inbox.full = await self.store.sources.guilds_holding(self.settings.max_server_mb * MB)
+        self.inbox.full = await self.store.sources.guilds_holding(self.config.max_server_mb * MB)
         await self._sweeper.resume()
 
     async def close(self) -> None:
@@ -95,7 +99,7 @@ class Services:
             self._is_open = False
             try:
                 await self.history.close()
-                await self.inbox.settle()
+                await self.inbox.flush()
                 await self.cache.close()
             except DatabaseError as error:
                 log_failure("Storing the last messages, which the next start looks for,", error)

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from bot.errors import UserError
 from bot.logs import log_failure
 from bot.services.ingest.history import History
-from bot.services.ingest.inbox import Inbox
 from bot.services.models.cache import ModelCache
 from bot.services.policy.phrases import fingerprint, words_of
 from bot.services.policy.sweeper import Sweeper
@@ -64,25 +63,20 @@ def by_phrase(phrase: str) -> Tombstone:
     return Tombstone(phrase=fingerprint(words))
 
 
-class Forgetting:
+class ForgetService:
     """Forgetting is counted first, and then takes only what had been stored by then."""
 
-    def __init__(
-        self, store: Store, cache: ModelCache, sweeper: Sweeper, inbox: Inbox, history: History
-    ) -> None:
+    def __init__(self, store: Store, cache: ModelCache, sweeper: Sweeper, history: History) -> None:
         self._store = store
         self._cache = cache
         self._sweeper = sweeper
-        self._inbox = inbox
         self._history = history
 
     async def sources(self, scope: Scope) -> list[Source]:
-        await self._inbox.settle(scope.channel_id)
         return await self._store.sources.ready(scope.channel_id)
 
-    async def choose(self, scope: Scope, name: str | None) -> SourcePreview:
+    async def preview_sources(self, scope: Scope, name: str | None) -> SourcePreview:
         """Count the source with this name or, with none, every source."""
-        await self._inbox.settle(scope.channel_id)
         held, last_row = await self._store.sources.ready_as_of(scope.channel_id)
         if not held:
             raise UserError("There is nothing to forget: this channel has not been trained.")
@@ -94,12 +88,11 @@ class Forgetting:
         going = stored - duplicates - await self._store.duplicates.also_held(ids, others)
         return SourcePreview(chosen, not name, going, stored - going if name else 0, last_row)
 
-    async def forget(self, scope: Scope, preview: SourcePreview) -> Forgotten:
+    async def forget_sources(self, scope: Scope, preview: SourcePreview) -> Forgotten:
         store, ids = self._store, [source.id for source in preview.sources]
         has_live = any(source.kind == "channel" for source in preview.sources)
         if has_live:
             await self._history.cancel(scope)
-        await self._inbox.settle(scope.channel_id)
         had_any = await store.sources.forget(scope.channel_id, ids, preview.last_row)
         await self._cache.drop(scope.channel_id)
         is_erased = await self._erase(scope.channel_id)
@@ -122,9 +115,10 @@ class Forgetting:
                     return by_member(author.who, document.author or "")
         return member
 
-    async def preview(self, scope: Scope, chosen: Tombstone, until: int) -> TombstonePreview:
+    async def preview_matching(
+        self, scope: Scope, chosen: Tombstone, until: int
+    ) -> TombstonePreview:
         """`until` is a snowflake. Nothing that is written after it will be kept out."""
-        await self._inbox.settle(scope.channel_id)
         links = await self._store.links.in_channel(scope.channel_id)
         linked = [Tombstone(author=link.who) for link in links if link.user_id == chosen.user_id]
         last_row = await self._store.documents.last_id()
@@ -149,10 +143,9 @@ class Forgetting:
             undated[found.source.name] += found.undated
         return TombstonePreview(tombstones, +totals, list(+undated))
 
-    async def bury(self, scope: Scope, preview: TombstonePreview) -> Forgotten:
+    async def forget_matching(self, scope: Scope, preview: TombstonePreview) -> Forgotten:
         """Forget for good. A crash midway only delays that."""
-        forgotten = await self.finish(await self._sweeper.bury(preview.tombstones), scope)
-        await self._inbox.settle(scope.channel_id)
+        forgotten = await self.finish(await self._sweeper.add(preview.tombstones), scope)
         unbounded = [replace(item, until=None, last_row=None) for item in preview.tombstones]
         later = await self.count(unbounded, after=preview.tombstones[0].last_row or 0)
         return forgotten._replace(arrived=sum(later.documents.values()))

@@ -4,11 +4,11 @@ import asyncio
 from typing import NamedTuple
 
 from bot.errors import UserError
-from bot.services.forget import Forgetting, Forgotten, TombstonePreview
+from bot.services.forget import ForgetService, Forgotten, TombstonePreview
 from bot.services.policy.admission import policies_of
 from bot.services.policy.people import People
 from bot.services.policy.sweeper import Sweeper
-from bot.services.privacy import Gate, Member
+from bot.services.privacy import Member, ReadCheck
 from bot.storage.identity import author_key
 from bot.storage.store import Store
 from bot.storage.tables.channels import Scope
@@ -23,11 +23,11 @@ class NamedLink(NamedTuple):
     author: str
 
 
-class Linking:
-    def __init__(self, store: Store, sweeper: Sweeper, forgetting: Forgetting) -> None:
+class LinkService:
+    def __init__(self, store: Store, sweeper: Sweeper, forget: ForgetService) -> None:
         self._store = store
         self._sweeper = sweeper
-        self._forgetting = forgetting
+        self._forget = forget
 
     async def linkable(self, scope: Scope) -> list[str]:
         people = await self._people(scope.channel_id)
@@ -36,7 +36,7 @@ class Linking:
     async def in_channel(self, scope: Scope) -> list[NamedLink]:
         return await self._named(await self._store.links.in_channel(scope.channel_id))
 
-    async def of_member(self, member: Member, may_read: Gate) -> list[NamedLink]:
+    async def of_member(self, member: Member, may_read: ReadCheck) -> list[NamedLink]:
         """An author's name is shown only where its channel can be read."""
         links = await self._store.links.of_member(member.id, member.guild_id)
         return await self._named(
@@ -61,13 +61,11 @@ class Linking:
         [policy] = (await policies_of(self._store, [scope], [link.user_id])).values()
         if not policy.has_left(link.user_id):
             return None
-        return await self._forgetting.count(
-            [Tombstone(channel_id=link.channel_id, author=link.who)]
-        )
+        return await self._forget.count([Tombstone(channel_id=link.channel_id, author=link.who)])
 
     async def add(self, link: Link) -> Forgotten:
         removed = await self._sweeper.sweep(self._store.links.add(link))
-        return await self._forgetting.finish(removed, Scope(link.channel_id, link.guild_id))
+        return await self._forget.finish(removed, Scope(link.channel_id, link.guild_id))
 
     async def remove(self, scope: Scope, typed: str) -> NamedLink:
         if not (links := {item.author: item for item in await self.in_channel(scope)}):
@@ -77,7 +75,7 @@ class Linking:
         return found
 
     async def answer(
-        self, member: Member, may_read: Gate, channel_id: int, who: int, *, accepts: bool
+        self, member: Member, may_read: ReadCheck, channel_id: int, who: int, *, accepts: bool
     ) -> NamedLink:
         for found in await self.of_member(member, may_read):
             if (found.link.channel_id, found.link.who) != (channel_id, who):

@@ -11,8 +11,7 @@ import msgspec
 
 from bot.errors import UserError
 from bot.services.concurrency.workers import Workers
-from bot.services.forget import Forgetting, Forgotten, by_member
-from bot.services.ingest.inbox import Inbox
+from bot.services.forget import ForgetService, Forgotten, by_member
 from bot.services.policy.admission import policies_of
 from bot.services.policy.sweeper import Sweeper
 from bot.storage.store import Store
@@ -21,7 +20,7 @@ from bot.storage.tables.sources import Source
 from bot.storage.tables.tombstones import Tombstone
 from corpus_engine.document import Document
 
-Gate = Callable[[Scope], Awaitable[bool]]
+ReadCheck = Callable[[Scope], Awaitable[bool]]
 _YEARS_1_TO_9999 = range(-62_135_596_800, 253_402_300_800)
 
 
@@ -39,7 +38,7 @@ class Member:
 
 
 @dataclass(frozen=True)
-class Holdings:
+class StoredCounts:
     #: Documents by channel.
     visible: dict[int, int]
     #: Documents in channels that the member cannot read.
@@ -47,8 +46,8 @@ class Holdings:
 
 
 @dataclass(frozen=True)
-class Standing:
-    holdings: Holdings
+class PrivacyStatus:
+    counts: StoredCounts
     #: The servers that they have joined.
     joined: int
     has_left: bool
@@ -57,38 +56,36 @@ class Standing:
 
 @dataclass(frozen=True)
 class Export:
-    holdings: Holdings
+    counts: StoredCounts
     name: str
     data: bytes
 
 
-class Privacy:
+class PrivacyService:
     def __init__(
-        self, store: Store, workers: Workers, sweeper: Sweeper, inbox: Inbox, forgetting: Forgetting
+        self, store: Store, workers: Workers, sweeper: Sweeper, forget: ForgetService
     ) -> None:
         self._store = store
         self._workers = workers
         self._sweeper = sweeper
-        self._inbox = inbox
-        self._forgetting = forgetting
+        self._forget = forget
 
     async def join(self, guild_id: int, user_id: int) -> None:
-        await self._inbox.settle()  # what they said before is not covered
         await self._store.tombstones.join(guild_id, user_id)
 
     async def leave(self, member: Member) -> Forgotten:
-        return await self._forgetting.finish(await self._sweeper.bury([member.tombstone]))
+        return await self._forget.finish(await self._sweeper.add([member.tombstone]))
 
-    async def status(self, member: Member, may_read: Gate) -> Standing:
-        holdings, _ = await self._holdings(member, may_read)
+    async def status(self, member: Member, may_read: ReadCheck) -> PrivacyStatus:
+        counts, _ = await self._count(member, may_read)
         [policy] = (
             await policies_of(self._store, [Scope(0, member.guild_id)], [member.id])
         ).values()
         joined = [guild for _, guild in policy.joined if member.guild_id in (None, guild)]
-        return Standing(holdings, len(joined), bool(policy.left), policy.has_consent(member.id))
+        return PrivacyStatus(counts, len(joined), bool(policy.left), policy.has_consent(member.id))
 
-    async def export(self, member: Member, may_read: Gate, max_bytes: int) -> Export:
-        holdings, readable = await self._holdings(member, may_read)
+    async def export(self, member: Member, may_read: ReadCheck, max_bytes: int) -> Export:
+        counts, readable = await self._count(member, may_read)
         lines = [
             await self._workers.run(partial(_as_lines, found.source, found.page.documents))
             async for found in self._sweeper.find_once_each(readable)
@@ -101,14 +98,15 @@ class Privacy:
             )
         if len(data) > max_bytes:
             raise UserError("That is more than Discord lets me send. Export one server at a time.")
-        return Export(holdings, name, data)
+        return Export(counts, name, data)
 
-    async def _holdings(self, member: Member, may_read: Gate) -> tuple[Holdings, list[Tombstone]]:
+    async def _count(
+        self, member: Member, may_read: ReadCheck
+    ) -> tuple[StoredCounts, list[Tombstone]]:
         """Count what is tied to their ID. Also return what selects the visible part of it.
 
         A name proves nothing, so another author counts only through a link that they accepted.
         """
-        await self._inbox.settle()
         store = self._store
         own: defaultdict[int, list[int]] = defaultdict(lambda: [member.id])
         for link in await store.links.of_member(member.id, member.guild_id):
@@ -125,7 +123,7 @@ class Privacy:
             allowed[channel_id] = scope is not None and await may_read(scope)
         visible = {channel: total for channel, total in totals.most_common() if allowed[channel]}
         readable = [Tombstone(channel_id=n, author=who) for n in visible for who in own[n]]
-        return Holdings(visible, totals.total() - sum(visible.values())), readable
+        return StoredCounts(visible, totals.total() - sum(visible.values())), readable
 
 
 def _as_lines(source: Source, documents: list[Document]) -> bytes:

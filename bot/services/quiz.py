@@ -8,15 +8,15 @@ from typing import Literal, NamedTuple, TypeVar
 
 from bot.errors import UserError
 from bot.services.concurrency.workers import Workers
-from bot.services.models.author_model import Authorship
-from bot.services.models.author_names import Naming
+from bot.services.models.author_model import CachedAuthorModel
+from bot.services.models.author_names import AuthorNames
 from bot.services.models.cached_model import keyed
-from bot.services.models.queries import Answer, CheckedSubject, Needs, Queries, Subject
+from bot.services.models.queries import Answer, CheckedQuery, ModelSpec, Query, QueryService
 from bot.services.models.retractions import Generated, Retractions, Shown, trace
 from bot.services.policy.admission import policies_of
 from bot.services.policy.censor import Censor
 from bot.services.policy.cleaning import conversation_in
-from bot.services.whowrote import Guessing
+from bot.services.whowrote import WhoWroteService
 from bot.storage.store import Store
 from bot.storage.tables.channels import Scope
 from bot.storage.tables.documents import Page
@@ -56,38 +56,38 @@ class Played(NamedTuple):
     authors: list[str]
 
 
-class Quizzing:
+class QuizService:
     def __init__(
         self,
         store: Store,
         workers: Workers,
         retractions: Retractions,
-        queries: Queries,
-        guessing: Guessing,
-        naming: Naming,
+        queries: QueryService,
+        whowrote: WhoWroteService,
+        author_names: AuthorNames,
     ) -> None:
         self._store = store
         self._workers = workers
         self._retractions = retractions
         self._queries = queries
-        self._guessing = guessing
-        self._naming = naming
+        self._whowrote = whowrote
+        self._author_names = author_names
         self._random = Random()
 
-    async def round(self, subject: Subject, game: Game | None) -> Played:
+    async def round(self, query: Query, game: Game | None) -> Played:
         """With no game chosen, it is "Who said it?" wherever there are authors to choose from."""
-        version = await self._retractions.version(subject)
-        checked = await self._queries.check(subject)
-        drawn = await self._quotable(checked)
-        has_authors = len({item.author for item in drawn.documents} - {None}) > 1
-        if game == "Human or bot?" or not (game or has_authors):
-            return await self._human_or_bot(checked, drawn, version)
+        version = await self._queries.version(query)
+        async with self._queries.open(query) as checked:
+            drawn = await self._quotable(checked)
+            has_authors = len({item.author for item in drawn.documents} - {None}) > 1
+            if game == "Human or bot?" or not (game or has_authors):
+                return await self._human_or_bot(checked, drawn, version)
         drawn = drawn.where(lambda item: bool(item.author) and _is_fair(item.text))
         choose = partial(self._who_said_it, drawn)
-        (found, row), _ = await self._guessing.with_model(subject.scope, choose)
-        names = await self._naming.current(subject.scope, found.choices)
+        (found, row), _ = await self._whowrote.with_model(query.scope, choose)
+        names = await self._author_names.current(query.scope, found.choices)
         answer = checked.answer(replace(found, choices=list(names.values())))
-        return Played(answer, Shown(subject, found.text, version, row), found.choices)
+        return Played(answer, Shown(query, found.text, version, row), found.choices)
 
     async def standing(self, played: Played) -> Answer[Round] | None:
         """Return a round as it may be shown now, or None if its text may not be."""
@@ -96,16 +96,16 @@ class Quizzing:
             return None
         if not authors:
             return answer
-        names = await self._naming.current(shown.subject.scope, authors)
-        choices = await self.masked(shown.subject.scope, list(names.values()))
+        names = await self._author_names.current(shown.query.scope, authors)
+        choices = await self.masked(shown.query.scope, list(names.values()))
         return replace(answer, value=replace(answer.value, choices=choices))
 
     async def masked(self, scope: Scope, value: _Value) -> _Value:
-        return Censor(await self._store.preferences.of(scope)).masked(value)
+        return Censor(await self._store.settings.of(scope)).masked(value)
 
-    async def _quotable(self, checked: CheckedSubject) -> Page:
+    async def _quotable(self, checked: CheckedQuery) -> Page:
         """Draw documents at random, from those that may be shown."""
-        scope = checked.subject.scope
+        scope = checked.query.scope
         if not (
             sources := [s for s in await self._store.sources.ready(scope.channel_id) if s.quotable]
         ):
@@ -135,15 +135,15 @@ class Quizzing:
         policy = (await policies_of(self._store, [scope], members))[scope.channel_id]
         return page.where(lambda item: policy.has_consent(int(item.author_id or 0)))
 
-    async def _who_said_it(self, drawn: Page, authorship: Authorship) -> tuple[Round, int]:
-        held = await self._workers.run(partial(bylines, list(authorship.documents.values())))
+    async def _who_said_it(self, drawn: Page, cached: CachedAuthorModel) -> tuple[Round, int]:
+        held = await self._workers.run(partial(bylines, list(cached.documents.values())))
         known = {author for (author, _, _), total in held.items() if total > 1}
         drawn = drawn.where(lambda item: item.author in known)
         # The others are drawn as the author was, so being a regular gives nothing away.
         authors = list(dict.fromkeys(item.author or "" for item in drawn.documents))
         for row, document in list(zip(*drawn, strict=True))[:_TRIES]:
             others = [author for author in authors if author != document.author]
-            ranking = await self._workers.run(partial(_ranking, authorship, document, others))
+            ranking = await self._workers.run(partial(_ranking, cached, document, others))
             keys = self._random.sample([item.author for item in ranking], len(ranking))
             if document.author in keys:
                 best = ranking[0]
@@ -151,19 +151,19 @@ class Quizzing:
                 return Round("Who said it?", document.text, keys, *places, best.probability), row
         raise _too_little("messages by two or more authors")
 
-    async def _human_or_bot(self, checked: CheckedSubject, drawn: Page, version: object) -> Played:
+    async def _human_or_bot(self, checked: CheckedQuery, drawn: Page, version: object) -> Played:
         """Both are prepared, so that neither a refusal nor a delay tells which it is."""
 
-        needs = Needs(counted=False)
+        spec = ModelSpec(counted=False)
 
-        def invent(model: Model) -> tuple[str, list[int] | None]:
+        def invent(model: Model, *, order: int) -> tuple[str, list[int] | None]:
             for _ in range(_TRIES):
-                made = model.babble(forbidden=checked.forbidden)
+                made = model.babble(order=order, forbidden=checked.forbidden)
                 if made.copied_run < made.tokens and _is_fair(made.text):
                     return made.text, trace(model, made.text)
             raise _too_little("text")
 
-        invented, runs = (await self._queries.ask_checked(checked, needs, invent)).value
+        invented, runs = (await self._queries.ask_checked(checked, spec, invent)).value
         row, real = await self._workers.run(partial(_sentence_as_long_as, invented, drawn))
         is_real = self._random.random() < 0.5
         found = Round(
@@ -171,7 +171,7 @@ class Quizzing:
         )
         # A blocked word anywhere in a message hides all of it.
         text = drawn.documents[drawn.ids.index(row)].text if is_real else invented
-        shown = Shown(checked.subject, text, version, row if is_real else Generated(needs, runs))
+        shown = Shown(checked.query, text, version, row if is_real else Generated(spec, runs))
         return Played(replace(checked.answer(found), value=found), shown, [])
 
 
@@ -194,10 +194,10 @@ def _is_fair(text: str) -> bool:
     return len(text) in _LENGTHS and not unsafe_spans(text) and conversation_in(text) == text
 
 
-def _ranking(authorship: Authorship, document: Document, others: list[str]) -> list[Candidate]:
+def _ranking(cached: CachedAuthorModel, document: Document, others: list[str]) -> list[Candidate]:
     candidates = [document.author or "", *others[: _CHOICES - 1]]
     try:
-        found = authorship.model.rank(document.text, id=document.id, candidates=candidates)
+        found = cached.model.rank(document.text, id=document.id, candidates=candidates)
     except TooLittleTextError:
         return []
     return found.ranking if found.left_out == found.learned else []

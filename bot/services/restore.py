@@ -53,7 +53,7 @@ async def bring_up_to_date(
             is_out = tombstone.user_id not in members
             if (is_out and not tombstone.channel_id) or tombstone not in known:
                 # Its last row may mean nothing in this database.
-                erased += await sweeper.bury([replace(tombstone, last_row=None)])
+                erased += await sweeper.add([replace(tombstone, last_row=None)])
         for user_id, guild_id in consents.joined:
             await store.tombstones.join(guild_id, user_id)
     await recovery.skip_ids()

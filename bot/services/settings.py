@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from bot.errors import UserError
 from bot.services.forget import Forgotten
-from bot.services.ingest.inbox import Inbox
 from bot.services.policy.admission import retention_starts
 from bot.services.policy.phrases import words_of
 from bot.services.policy.sweeper import REMOVED_AT_ONCE
@@ -32,31 +31,28 @@ class Change:
     allow_forgotten: bool = False
 
 
-class Configuring:
-    def __init__(self, store: Store, inbox: Inbox, clock: Callable[[], float]) -> None:
+class SettingsService:
+    def __init__(self, store: Store, clock: Callable[[], float]) -> None:
         self._store = store
-        self._inbox = inbox
         self._clock = clock
         #: By channel. Kept here because every message asks for it.
         self.reply_chances: dict[int, float] = {}
 
-    async def chosen(self, scope: Scope) -> ChannelSettings:
-        return await self._store.preferences.of(scope)
+    async def of(self, scope: Scope) -> ChannelSettings:
+        return await self._store.settings.of(scope)
 
     async def set_learning(self, scope: Scope, since: int | None) -> ChannelSettings:
         """Turn it on from a snowflake, or off."""
-        await self._inbox.settle(scope.channel_id)
-        preferences = self._store.preferences
+        table = self._store.settings
         if since is None:
-            await preferences.set_channel(scope, learning=False, missed_from=None)
-        elif not (await preferences.of(scope)).learning:
-            await preferences.listen(scope)
-            await preferences.set_channel(scope, learning=True, heard=since, missed_from=None)
-        return await preferences.of(scope)
+            await table.set_channel(scope, learning=False, missed_from=None)
+        elif not (await table.of(scope)).learning:
+            await table.listen(scope)
+            await table.set_channel(scope, learning=True, heard=since, missed_from=None)
+        return await table.of(scope)
 
     async def change(self, scope: Scope, change: Change) -> ChannelSettings:
-        await self._inbox.settle()
-        preferences, blocked = self._store.preferences, (await self.chosen(scope)).blocked
+        table, blocked = self._store.settings, (await self.of(scope)).blocked
         wanted = _edited(blocked, change.block or "", change.unblock or "")
         for_guild = _given(
             everyone=change.everyone,
@@ -65,39 +61,40 @@ class Configuring:
             blocked=as_json(wanted) if wanted != blocked else None,
         )
         if for_guild and scope.guild_id:
-            await preferences.set_guild(scope.guild_id, **for_guild)
+            await table.set_guild(scope.guild_id, **for_guild)
         if for_channel := _given(ngram_order=change.order, reply_chance=change.reply_chance):
-            await preferences.set_channel(scope, **for_channel)
+            await table.set_channel(scope, **for_channel)
         if change.reply_chance is not None:
             self.reply_chances[scope.channel_id] = change.reply_chance
         if change.allow_forgotten:
             await self._store.tombstones.lift(scope.channel_id)
-        return await self.chosen(scope)
+        return await self.of(scope)
 
     async def learning_channels(self, scope: Scope) -> list[int]:
-        return [chosen.channel_id for chosen in await self._whole_server(scope) if chosen.learning]
+        return [
+            settings.channel_id for settings in await self._whole_server(scope) if settings.learning
+        ]
 
     async def older_than(self, scope: Scope, days: int) -> int:
         """Count the server's messages that this retention would erase."""
-        await self._inbox.settle()
         cutoff, total = retention_starts(days, self._clock()), 0
-        for chosen in await self._whole_server(scope):
-            total += await self._store.messages.count_before(chosen.live_source or 0, cutoff)
+        for settings in await self._whole_server(scope):
+            total += await self._store.messages.count_before(settings.live_source or 0, cutoff)
         return total
 
     async def expire(self) -> Forgotten:
         """Erase the channel messages that are past their server's retention."""
         removed = 0
-        for chosen in await self._store.preferences.with_retention():
-            cutoff = retention_starts(chosen.retention_days, self._clock())
-            source_id = chosen.live_source or 0
+        for settings in await self._store.settings.with_retention():
+            cutoff = retention_starts(settings.retention_days, self._clock())
+            source_id = settings.live_source or 0
             while some := await self._store.messages.expire(source_id, cutoff, REMOVED_AT_ONCE):
                 removed += some
         return Forgotten(removed, await self._store.eraser.erase())
 
     async def _whole_server(self, scope: Scope) -> list[ChannelSettings]:
         scopes = await self._store.channels.in_guild(scope.guild_id or 0)
-        return await self._store.preferences.of_each(scopes)
+        return await self._store.settings.of_each(scopes)
 
 
 def _given(**columns: float | str | None) -> dict[str, float | str]:

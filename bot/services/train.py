@@ -12,9 +12,9 @@ from bot.services.ingest.files import Files, Upload, reading_slots
 from bot.services.ingest.importer import Importer, Observer, Progress
 from bot.services.ingest.inbox import Inbox
 from bot.services.ingest.planner import Contents, Plan, TrainOptions
-from bot.services.models.author_names import Naming
+from bot.services.models.author_names import AuthorNames
 from bot.services.models.cache import ModelCache
-from bot.services.models.channel_model import Language
+from bot.services.models.channel_model import ChannelModel
 from bot.storage.store import Store
 from bot.storage.tables.channels import Scope
 from bot.storage.tables.history_jobs import Job
@@ -28,7 +28,7 @@ _FREED_AT_ONCE = 10_000
 
 
 @dataclass(frozen=True)
-class Lesson:
+class TrainResult:
     """What one training run added, and what the model holds now."""
 
     contents: Contents
@@ -36,7 +36,7 @@ class Lesson:
 
 
 @dataclass(frozen=True)
-class Unconfirmed:
+class UnconfirmedChat:
     """An exported chat that has been read, and is learned only if its uploader confirms."""
 
     plan: Plan
@@ -53,7 +53,7 @@ class Unconfirmed:
 
 
 @dataclass(frozen=True)
-class Status:
+class TrainStatus:
     sources: list[Source]
     #: How many of their documents repeat another source's.
     shared: int
@@ -68,7 +68,7 @@ class Status:
     history: Job | None
 
 
-class Training:
+class TrainService:
     def __init__(
         self,
         store: Store,
@@ -77,7 +77,7 @@ class Training:
         files: Files,
         importer: Importer,
         inbox: Inbox,
-        naming: Naming,
+        author_names: AuthorNames,
     ) -> None:
         self._store = store
         self._cache = cache
@@ -85,14 +85,14 @@ class Training:
         self._files = files
         self._importer = importer
         self._inbox = inbox
-        self._naming = naming
+        self._author_names = author_names
         self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._jobs: dict[int, Progress] = {}
         self._readings = reading_slots()
 
     async def file(
         self, scope: Scope, observer: Observer, upload: Upload, options: TrainOptions
-    ) -> Lesson | Unconfirmed:
+    ) -> TrainResult | UnconfirmedChat:
         await self._importer.check_room(scope)
         await observer(Progress(upload.name, "reading"))
         async with self._readings.slot():
@@ -102,9 +102,11 @@ class Training:
                 return await self._learn(scope, observer, planning)
             plan = await planning()
             await self._importer.check_room(scope, plan.label.bytes)
-            return Unconfirmed(plan, planning, reading)
+            return UnconfirmedChat(plan, planning, reading)
 
-    async def confirmed(self, scope: Scope, observer: Observer, chat: Unconfirmed) -> Lesson:
+    async def confirmed(
+        self, scope: Scope, observer: Observer, chat: UnconfirmedChat
+    ) -> TrainResult:
         async def planning() -> Plan:
             is_current = await self._importer.planner.is_current(scope, chat.plan)
             return chat.plan if is_current else await chat.plan_again()
@@ -116,7 +118,7 @@ class Training:
 
     async def text(
         self, scope: Scope, observer: Observer, text: str, options: TrainOptions
-    ) -> Lesson:
+    ) -> TrainResult:
         if not is_visible(text := text.strip().encode(errors="ignore").decode()):
             raise UserError("That text is empty. Paste some words for me to learn.")
         # Credited before its digest is taken: two people can say the same thing.
@@ -124,7 +126,7 @@ class Training:
         planning = partial(self._plan, scope, reading, options._replace(kind="pasted"))
         return await self._learn(scope, observer, planning)
 
-    async def library(self, scope: Scope, observer: Observer, name: str) -> Lesson:
+    async def library(self, scope: Scope, observer: Observer, name: str) -> TrainResult:
         await self._importer.check_room(scope)
         await observer(Progress(name, "reading"))
         async with self._readings.slot():
@@ -133,12 +135,11 @@ class Training:
             return await self._learn(scope, observer, planning)
 
     async def _plan(self, scope: Scope, reading: Reading, options: TrainOptions) -> Plan:
-        await self._inbox.settle(scope.channel_id)
         return await self._importer.planner.plan(scope, reading, options)
 
     async def _learn(
         self, scope: Scope, observer: Observer, planning: Callable[[], Awaitable[Plan]]
-    ) -> Lesson:
+    ) -> TrainResult:
         async def report(progress: Progress) -> None:
             self._jobs[scope.channel_id] = progress
             await observer(progress)
@@ -147,40 +148,39 @@ class Training:
         async with self._turns.setdefault(scope.channel_id, asyncio.Lock()):
             try:
                 plan = await planning()
-                language = self._cache.resident(Language, scope.channel_id)
+                language = self._cache.cached(ChannelModel, scope.channel_id)
                 # Learned inside the block: a source that the model cannot take must not stay.
                 with language.expecting(plan):
                     async with self._importer.storing(scope, plan, report):
                         total = plan.contents.documents
                         await report(Progress(plan.contents.name, "learning", total, total))
-                        return Lesson(plan.contents, await self._summary(scope))
+                        return TrainResult(plan.contents, await self._summary(scope))
             finally:
                 self._jobs.pop(scope.channel_id, None)
 
-    async def status(self, scope: Scope) -> Status:
-        await self._inbox.before_answering(scope.channel_id)
+    async def status(self, scope: Scope) -> TrainStatus:
         store, job = self._store, self._jobs.get(scope.channel_id)
         sources, history = (
             await store.sources.ready(scope.channel_id),
-            await store.jobs.load(scope.channel_id),
+            await store.history_jobs.load(scope.channel_id),
         )
-        chosen = await store.preferences.of(scope)
-        if not (sources or job or history or chosen.learning):
+        settings = await store.settings.of(scope)
+        if not (sources or job or history or settings.learning):
             raise UntrainedError
         # A running job may hold the model, and its progress is the more urgent news.
         summary = await self._summary(scope) if sources and not job else None
-        names = (await self._naming.people(scope)).names
+        names = (await self._author_names.people(scope)).names
         totals = summary.authors if summary else {}
         held = [(name, totals[key]) for key, name in names.items() if key in totals]
         authors = dict(sorted(held, key=lambda item: -item[1]))
         shared = await store.duplicates.count([source.id for source in sources])
         stored = sum(source.documents for source in sources)
-        hidden = stored - shared - summary.documents if summary and chosen.blocked else 0
+        hidden = stored - shared - summary.documents if summary and settings.blocked else 0
         is_full = scope.guild_id in self._inbox.full
-        return Status(
-            sources, shared, hidden, summary, job, authors, chosen.learning, is_full, history
+        return TrainStatus(
+            sources, shared, hidden, summary, job, authors, settings.learning, is_full, history
         )
 
     async def _summary(self, scope: Scope) -> Summary:
-        async with self._cache.use(Language, scope.channel_id) as language:
+        async with self._cache.use(ChannelModel, scope.channel_id) as language:
             return await self._workers.run(language.model.summary)

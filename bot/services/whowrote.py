@@ -7,10 +7,10 @@ from typing import TypeVar
 
 from bot.errors import UserError
 from bot.services.concurrency.workers import HEAVY, Workers
-from bot.services.models.author_model import Authorship
-from bot.services.models.author_names import Naming
+from bot.services.models.author_model import CachedAuthorModel
+from bot.services.models.author_names import AuthorNames
 from bot.services.models.cache import ModelCache
-from bot.services.models.queries import Answer, Queries, Subject
+from bot.services.models.queries import Answer, Query, QueryService
 from bot.services.models.sample import SAMPLE_DOCUMENTS, Sample
 from bot.storage.tables.channels import Scope
 from bot.storage.tables.documents import Page
@@ -35,84 +35,68 @@ class Guess:
     record: Record | None
 
 
-class Guessing:
+class WhoWroteService:
     def __init__(
-        self, queries: Queries, cache: ModelCache, workers: Workers, naming: Naming
+        self, queries: QueryService, cache: ModelCache, workers: Workers, author_names: AuthorNames
     ) -> None:
         self._queries = queries
         self._cache = cache
         self._workers = workers
-        self._naming = naming
+        self._author_names = author_names
 
     async def whowrote(
-        self, subject: Subject, text: str, method: Method = "style", message_id: int | None = None
+        self, query: Query, text: str, method: Method = "style", message_id: int | None = None
     ) -> Answer[Guess]:
-        async with self._queries.room_for(subject):
-            return await self._whowrote(subject, text, method, message_id)
-
-    async def compare(
-        self, subject: Subject, method: Method, meter: Meter
-    ) -> Answer[AuthorComparison]:
-        async with self._queries.room_for(subject):
-            return await self._compare(subject, method, meter)
-
-    async def _whowrote(
-        self, subject: Subject, text: str, method: Method, message_id: int | None
-    ) -> Answer[Guess]:
-        checked = await self._queries.check(subject)
         rank = partial(
             AuthorModel.rank, text=text, method=method, id=str(message_id) if message_id else None
         )
-        if reading := checked.reading:
 
-            def once() -> Answer[Guess]:
-                documents, is_partial = _sample_of(reading)
-                found = rank(model := AuthorModel(documents))
-                record = model.held_out_accuracy() if method == "style" else None
-                return checked.answer(_leaders(found, record), is_partial=is_partial)
+        def of_a_file(reading: Reading) -> Answer[Guess]:
+            documents, is_partial = _sample_of(reading)
+            found = rank(model := AuthorModel(documents))
+            record = model.held_out_accuracy() if method == "style" else None
+            return checked.answer(_leaders(found, record), is_partial=is_partial)
 
-            return await self._workers.run(once, reading.size)
+        async def of_the_channel(cached: CachedAuthorModel) -> Guess:
+            found = await self._workers.run(partial(rank, cached.model))
+            return _leaders(found, await cached.record() if method == "style" else None)
 
-        async def guess(authorship: Authorship) -> Guess:
-            found = await self._workers.run(partial(rank, authorship.model))
-            return _leaders(found, await authorship.record() if method == "style" else None)
-
-        result, is_partial = await self.with_model(subject.scope, guess)
+        async with self._queries.open(query) as checked:
+            if reading := checked.reading:
+                return await self._workers.run(partial(of_a_file, reading), reading.size)
+            result, is_partial = await self.with_model(query.scope, of_the_channel)
         ranking = result.attribution.ranking
-        names = await self._naming.current(subject.scope, [item.author for item in ranking])
+        names = await self._author_names.current(query.scope, [item.author for item in ranking])
         named = [replace(item, author=names[item.author]) for item in ranking]
         result = replace(result, attribution=replace(result.attribution, ranking=named))
         return checked.answer(result, is_partial=is_partial)
 
-    async def _compare(
-        self, subject: Subject, method: Method, meter: Meter
-    ) -> Answer[AuthorComparison]:
-        async def held(authorship: Authorship) -> list[Document]:
-            return list(authorship.documents.values())
+    async def compare(self, query: Query, method: Method, meter: Meter) -> Answer[AuthorComparison]:
+        async def held(cached: CachedAuthorModel) -> list[Document]:
+            return list(cached.documents.values())
 
-        checked = await self._queries.check(subject)
-        if reading := checked.reading:
-            documents, is_partial = await self._workers.run(
-                partial(_sample_of, reading), reading.size
-            )
-        else:
-            documents, is_partial = await self.with_model(subject.scope, held)
-        work = partial(compare_methods, documents, method=method, meter=meter)
-        result = await self._workers.run(work, HEAVY)
+        async with self._queries.open(query) as checked:
+            if reading := checked.reading:
+                sampling = partial(_sample_of, reading)
+                documents, is_partial = await self._workers.run(sampling, reading.size)
+            else:
+                documents, is_partial = await self.with_model(query.scope, held)
+            work = partial(compare_methods, documents, method=method, meter=meter)
+            result = await self._workers.run(work, HEAVY)
         if not reading:
-            names = await self._naming.current(subject.scope, result.authors)
+            names = await self._author_names.current(query.scope, result.authors)
             result = replace(result, authors=list(names.values()))
         return checked.answer(result, is_partial=is_partial or result.partial)
 
     async def with_model(
-        self, scope: Scope, work: Callable[[Authorship], Awaitable[_Value]]
+        self, scope: Scope, work: Callable[[CachedAuthorModel], Awaitable[_Value]]
     ) -> tuple[_Value, bool]:
         """Lend a channel's model. Also return whether it had to leave some text out."""
-        if len(names := (await self._naming.people(scope)).by_name) < 2:
+        if len(names := (await self._author_names.people(scope)).by_name) < 2:
             raise TooFewAuthorsError(list(names))
         try:
-            async with self._cache.use(Authorship, scope.channel_id) as authorship:
-                return await work(authorship), authorship.partial
+            async with self._cache.use(CachedAuthorModel, scope.channel_id) as cached:
+                return await work(cached), cached.partial
         except TooFewAuthorsError:
             raise UserError(
                 f"I guess from the newest {SAMPLE_DOCUMENTS:,} messages at most, and one person "

@@ -11,7 +11,7 @@ import sqlcipher3
 
 from bot.errors import SetupError
 from bot.settings import KEY_VARIABLE
-from bot.storage.errors import may_pass
+from bot.storage.errors import is_temporary
 from bot.storage.identity import who
 
 _PRAGMAS = """
@@ -58,7 +58,7 @@ def _closed_on_failure(connection: sqlite3.Connection | None, path: Path) -> Ite
     except BaseException as error:
         if connection:
             connection.close()
-        if isinstance(error, OSError | sqlcipher3.Error) and not may_pass(error):
+        if isinstance(error, OSError | sqlcipher3.Error) and not is_temporary(error):
             raise SetupError(f"Cannot open {path}: {error}. Check SMARG_DATABASE.") from None
         raise
 

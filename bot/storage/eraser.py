@@ -6,7 +6,7 @@ import msgspec
 
 from bot.storage.database import Database, DatabaseError
 from bot.storage.errors import is_damage
-from bot.storage.retry_queue import Arrears
+from bot.storage.retry_queue import RetryQueue
 from bot.storage.tables.columns import COLUMNS, blanked
 from bot.storage.tables.documents import BATCH_ROWS
 from bot.storage.tables.duplicates import detach
@@ -42,7 +42,7 @@ _CHILDREN = {
 class Eraser:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self.arrears = Arrears()
+        self.retries = RetryQueue()
 
     async def abandon_unfinished(self) -> None:
         """Give up on whatever the last run was still writing."""
@@ -53,7 +53,7 @@ class Eraser:
 
     async def erase(self, channel_id: int | None = None) -> bool:
         """Blank one channel's stale rows, or all. Return whether the log is clear of them too."""
-        await self.arrears.settle()
+        await self.retries.flush()
         damage = None
         owned = "channel_id IS NOT NULL" if channel_id is None else f"channel_id = {channel_id:d}"
         for table in _CHILDREN:

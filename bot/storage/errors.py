@@ -1,21 +1,37 @@
 """Failures of the database that come from its surroundings, and not from a bug."""
 
-_FULL = "My disk is full or failing, so I could not save that. Tell whoever hosts me."
-_LOCKED = "Another program has my database locked, so I could not save that. Try again soon."
-_DAMAGED = "Part of my database is damaged. Tell whoever hosts me to restore a backup."
-# A quota or a limit on file size is an I/O error to SQLite.
-_CAUSES = {"FULL": _FULL, "IOERR": _FULL, "BUSY": _LOCKED, "CORRUPT": _DAMAGED, "NOTADB": _DAMAGED}
+from enum import Enum
 
 
-def cause_of(error: BaseException) -> str | None:
-    """Return the cause and its cure, in words fit for a member."""
-    name: str = getattr(error, "sqlite_errorname", "")
-    return _CAUSES.get(name.removeprefix("SQLITE_").partition("_")[0])
+class Failure(Enum):
+    """Each has its cause and its cure, in words fit for a member."""
+
+    DISK = "My disk is full or failing, so I could not save that. Tell whoever hosts me."
+    LOCKED = "Another program has my database locked, so I could not save that. Try again soon."
+    DAMAGED = "Part of my database is damaged. Tell whoever hosts me to restore a backup."
+
+
+_BY_CODE = {
+    "FULL": Failure.DISK,
+    "IOERR": Failure.DISK,  # which is what a quota or a limit on file size gives
+    "BUSY": Failure.LOCKED,
+    "CORRUPT": Failure.DAMAGED,
+    "NOTADB": Failure.DAMAGED,
+}
+
+
+def explanation_of(error: BaseException) -> str | None:
+    return failure.value if (failure := _failure_of(error)) else None
 
 
 def is_damage(error: BaseException) -> bool:
-    return cause_of(error) == _DAMAGED
+    return _failure_of(error) is Failure.DAMAGED
 
 
-def may_pass(error: BaseException) -> bool:
-    return cause_of(error) in (_FULL, _LOCKED)
+def is_temporary(error: BaseException) -> bool:
+    return _failure_of(error) in (Failure.DISK, Failure.LOCKED)
+
+
+def _failure_of(error: BaseException) -> Failure | None:
+    name: str = getattr(error, "sqlite_errorname", "")
+    return _BY_CODE.get(name.removeprefix("SQLITE_").partition("_")[0])

@@ -1,27 +1,27 @@
-"""Writes that nobody would ask for a second time, kept until the database can take them."""
+"""Retries cleanup writes that failed because the disk was full or the database locked."""
 
 from collections import deque
 from collections.abc import Awaitable, Callable
 
 from bot.storage.database import DatabaseError
-from bot.storage.errors import may_pass
+from bot.storage.errors import is_temporary
 
-_Chore = Callable[[], Awaitable[object]]
+_Write = Callable[[], Awaitable[object]]
 
 
-class Arrears:
+class RetryQueue:
     def __init__(self) -> None:
-        self._owed: deque[_Chore] = deque()
+        self._failed: deque[_Write] = deque()
 
-    async def do(self, chore: _Chore) -> None:
-        """Raise if it fails, but keep it. It must be safe to repeat."""
+    async def run(self, write: _Write) -> None:
+        """Raise if it fails, and queue it if that may pass. It must be safe to repeat."""
         try:
-            await chore()
+            await write()
         except DatabaseError as error:
-            if may_pass(error):
-                self._owed.append(chore)
+            if is_temporary(error):
+                self._failed.append(write)
             raise
 
-    async def settle(self) -> None:
-        while self._owed:
-            await self.do(self._owed.popleft())
+    async def flush(self) -> None:
+        while self._failed:
+            await self.run(self._failed.popleft())

@@ -9,12 +9,12 @@ from bot.storage.tables.channels import Channels
 from bot.storage.tables.commands import SyncedCommands
 from bot.storage.tables.documents import Documents
 from bot.storage.tables.duplicates import Duplicates
-from bot.storage.tables.guilds import Presence
-from bot.storage.tables.history_jobs import Jobs
+from bot.storage.tables.guilds import Guilds
+from bot.storage.tables.history_jobs import HistoryJobs
 from bot.storage.tables.links import Links
 from bot.storage.tables.messages import Messages
 from bot.storage.tables.removals import Removals
-from bot.storage.tables.settings import Preferences
+from bot.storage.tables.settings import SettingsTable
 from bot.storage.tables.snapshots import Snapshots
 from bot.storage.tables.sources import Sources
 from bot.storage.tables.tombstones import Tombstones
@@ -24,8 +24,8 @@ class Store:
     def __init__(self, path: Path, key: str | None, pause: float = 0) -> None:
         self.database = database = Database(path, key, pause)
         self.channels = Channels(database)
-        self.preferences = Preferences(database)
-        self.presence = Presence(database)
+        self.settings = SettingsTable(database)
+        self.guilds = Guilds(database)
         self.sources = Sources(database)
         self.documents = Documents(database)
         self.duplicates = Duplicates(database)
@@ -34,7 +34,7 @@ class Store:
         self.messages = Messages(database)
         self.removals = Removals(database)
         self.tombstones = Tombstones(database)
-        self.jobs = Jobs(database)
+        self.history_jobs = HistoryJobs(database)
         self.snapshots = Snapshots(database)
         self.commands = SyncedCommands(database)
         self.eraser = Eraser(database)

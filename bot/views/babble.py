@@ -15,7 +15,7 @@ RETRACTED = Reply("Text that this may have come from has since been forgotten or
 _STRETCHES_LIMIT = 3000
 
 
-def babble(answer: Answer[Babble], ticket: int) -> Reply:
+def babble(answer: Answer[Babble], request_id: int) -> Reply:
     result = answer.value
     imitation = f"imitating {plain(result.like)}" if result.like else ""
     details = (imitation, provenance(answer), result.method, f"seed {result.seed}")
@@ -25,7 +25,7 @@ def babble(answer: Answer[Babble], ticket: int) -> Reply:
     whole = discord.File(io.BytesIO(result.text.encode()), "babble.txt")
     return Reply(
         clip(text, room) + caption,
-        view=buttons({"Again": f"{AGAIN_BUTTON}{ticket}", "How?": f"{HOW_BUTTON}{ticket}"}),
+        view=buttons({"Again": f"{AGAIN_BUTTON}{request_id}", "How?": f"{HOW_BUTTON}{request_id}"}),
         file=whole if length(text) > room else None,
         private=answer.private,
     )

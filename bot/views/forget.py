@@ -4,10 +4,12 @@ import discord
 
 from bot.services.forget import Forgotten, SourcePreview, TombstonePreview
 from bot.views import train
-from bot.views.reply import Reply, Wording, card, field
+from bot.views.reply import ConfirmationText, Reply, card, field
 from bot.views.text import counted, plain
 
-BUTTONS = Wording("Forget", discord.ButtonStyle.danger, "Forgetting…", "Nothing was forgotten.")
+BUTTONS = ConfirmationText(
+    "Forget", discord.ButtonStyle.danger, "Forgetting…", "Nothing was forgotten."
+)
 
 
 def about_sources(preview: SourcePreview, parent_id: int | None, buttons: discord.ui.View) -> Reply:

@@ -19,13 +19,13 @@ _RIGHTS = (
 )
 
 
-def notice(chosen: ChannelSettings) -> Reply:
+def notice(settings: ChannelSettings) -> Reply:
     who = (
         "I learn from **everyone who has not left**."
-        if chosen.everyone
+        if settings.everyone
         else "I learn **only from members who count themselves in**, for the whole server."
     )
-    days = chosen.retention_days
+    days = settings.retention_days
     parts = [
         f"{who} That covers the public threads here too. "
         "Moderators can also have me read their earlier messages.",

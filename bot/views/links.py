@@ -5,11 +5,13 @@ import discord
 from bot.services.forget import TombstonePreview
 from bot.services.links import NamedLink
 from bot.views.forget import by_source
-from bot.views.reply import Reply, Wording, buttons, card
+from bot.views.reply import ConfirmationText, Reply, buttons, card
 from bot.views.text import clip, counted, short
 
 ACCEPT_BUTTON, DECLINE_BUTTON = "smarg:link:accept:", "smarg:link:decline:"
-BUTTONS = Wording("Link and erase", discord.ButtonStyle.danger, "Erasing…", "Nothing was linked.")
+BUTTONS = ConfirmationText(
+    "Link and erase", discord.ButtonStyle.danger, "Erasing…", "Nothing was linked."
+)
 #: Two buttons each.
 MOST_SHOWN = 10
 

@@ -7,7 +7,7 @@ import discord
 from bot.errors import LearningOffError
 from bot.services.forget import Forgotten
 from bot.services.links import NamedLink
-from bot.services.privacy import Export, Holdings, Member, Standing
+from bot.services.privacy import Export, Member, PrivacyStatus, StoredCounts
 from bot.views import links
 from bot.views.forget import erasure
 from bot.views.reply import Reply, card, field
@@ -36,7 +36,7 @@ def left(result: Forgotten, member: Member) -> Reply:
     )
 
 
-def standing(result: Standing, member: Member, linked: list[NamedLink]) -> Reply:
+def standing(result: PrivacyStatus, member: Member, linked: list[NamedLink]) -> Reply:
     if member.guild_id is None:
         state = f"You have joined in {counted(result.joined, 'server')}."
         state += " You have left everywhere else." * result.has_left
@@ -48,7 +48,7 @@ def standing(result: Standing, member: Member, linked: list[NamedLink]) -> Reply
     else:
         state = "You have not joined, so I do not learn your messages as you post them."
     footer = "/privacy export downloads it. /privacy leave erases it."
-    description = f"{state}\n\n{_held(result.holdings)}"
+    description = f"{state}\n\n{_held(result.counts)}"
     embed = card(f"Your data {_where(member)}", description, footer)
     if shown := sorted(linked, key=lambda item: item.link.accepted)[: links.MOST_SHOWN]:
         value = field(list(map(links.described, shown)))
@@ -58,16 +58,16 @@ def standing(result: Standing, member: Member, linked: list[NamedLink]) -> Reply
 
 def export(result: Export) -> Reply:
     file = discord.File(io.BytesIO(result.data), result.name) if result.data else None
-    return Reply(_held(result.holdings), file=file)
+    return Reply(_held(result.counts), file=file)
 
 
-def _held(holdings: Holdings) -> str:
-    total = sum(holdings.visible.values()) + holdings.hidden
+def _held(counts: StoredCounts) -> str:
+    total = sum(counts.visible.values()) + counts.hidden
     if not total:
         return f"I hold nothing that is tied to your ID.\n{_UNLINKED}"
-    lines = [f"- <#{channel}>: {number:,}" for channel, number in holdings.visible.items()]
-    hidden = f"- {holdings.hidden:,} where you cannot read, which I can erase but not show"
-    parts = [field(lines)] * bool(lines) + [hidden] * bool(holdings.hidden)
+    lines = [f"- <#{channel}>: {number:,}" for channel, number in counts.visible.items()]
+    hidden = f"- {counts.hidden:,} where you cannot read, which I can erase but not show"
+    parts = [field(lines)] * bool(lines) + [hidden] * bool(counts.hidden)
     return "\n".join([f"I hold {counted(total, 'message')} tied to your ID:", *parts, _UNLINKED])
 
 

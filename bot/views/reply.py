@@ -25,7 +25,7 @@ class Reply:
     private: bool = False
 
 
-class Wording(NamedTuple):
+class ConfirmationText(NamedTuple):
     """A confirmation's button, and what replaces the question after a yes and after a no."""
 
     label: str

@@ -7,11 +7,11 @@ import discord
 from bot.services.ingest.importer import Progress
 from bot.services.ingest.planner import Contents
 from bot.services.policy.admission import cures
-from bot.services.train import Lesson, Status
+from bot.services.train import TrainResult, TrainStatus
 from bot.storage.tables.channels import Scope
 from bot.storage.tables.sources import Source
 from bot.views import learning
-from bot.views.reply import Reply, Wording, card
+from bot.views.reply import ConfirmationText, Reply, card
 from bot.views.text import FIELD_LIMIT, bar, clip, counted, listing, plain, short
 from corpus_engine.readers.chats.discord import EXPORTER, PACKAGE
 from corpus_engine.results import Summary
@@ -35,7 +35,9 @@ _FORMATS = {
         for kind in ("csv", "json", "txt")
     },
 }
-BUTTONS = Wording("Learn it", discord.ButtonStyle.primary, "Learning…", "Nothing was learned.")
+BUTTONS = ConfirmationText(
+    "Learn it", discord.ButtonStyle.primary, "Learning…", "Nothing was learned."
+)
 CROWDED_OUT = "Too many files were waiting for an answer, so upload this one again."
 _AUTHORS_SHOWN, _SOURCES_SHOWN = 25, 20
 _SOURCES_LIMIT = 3000
@@ -61,14 +63,14 @@ def audience(scope: Scope) -> str:
     return f"everyone who can use <#{scope.channel_id}> or its public threads"
 
 
-def lesson(result: Lesson) -> Reply:
+def lesson(result: TrainResult) -> Reply:
     embed = _described("Learned", result.contents)
     embed.set_footer(text="Try /babble, /perplexity or /whowrote. /forget source undoes this.")
     embed.add_field(name="The model now holds", value=_totals(result.model), inline=False)
     return Reply(embed=embed)
 
 
-def status(result: Status) -> Reply:
+def status(result: TrainStatus) -> Reply:
     embed = card("This channel's sources", sources(result.sources) if result.sources else None)
     if result.job:
         embed.add_field(name="Running", value=_job(result.job), inline=False)

@@ -19,6 +19,7 @@ from corpus_engine.ngrams.smoothing.observed import ObservedCounts
 from corpus_engine.ngrams.smoothing.scoring import in_bits, is_unknown
 from corpus_engine.options import DEFAULT_SIGMA, Estimator, Smoothing
 from corpus_engine.progress import Meter
+from corpus_engine.results import OwnWords
 from corpus_engine.text.stream import START
 from corpus_engine.wording import figure
 
@@ -44,7 +45,7 @@ class Comparison:
     unknown: int
     tokens: int
     seed: int
-    method: str
+    method: OwnWords
 
     @property
     def conclusion(self) -> str:

@@ -12,6 +12,7 @@ from corpus_engine.ngrams.counts.table import CountTable
 from corpus_engine.ngrams.counts.trie import Trie
 from corpus_engine.ngrams.model import Model
 from corpus_engine.progress import Meter
+from corpus_engine.results import OwnWords
 from corpus_engine.text.tokenizer import stemmed
 from corpus_engine.text.vocabulary import Vocabulary
 
@@ -26,7 +27,7 @@ class Entropy:
     joint: float
     conditional: float
     tokens: int
-    method: str
+    method: OwnWords
 
 
 def entropy(

@@ -9,6 +9,7 @@ from corpus_engine.ngrams.generate.draft import last_sentence
 from corpus_engine.ngrams.model import Model
 from corpus_engine.ngrams.smoothing.estimators import distribution
 from corpus_engine.options import KNESER_NEY, Estimator
+from corpus_engine.results import OwnWords
 from corpus_engine.text.stream import MARKERS, TokenStream, label
 from corpus_engine.wording import method
 
@@ -19,7 +20,7 @@ class Prediction:
 
     words: dict[str, float]
     prefix: str | None
-    method: str
+    method: OwnWords
 
 
 def predict(

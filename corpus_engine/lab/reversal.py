@@ -7,6 +7,7 @@ import numpy as np
 
 from corpus_engine.ngrams.model import Model
 from corpus_engine.options import UNSMOOTHED
+from corpus_engine.results import OwnWords
 from corpus_engine.text.stream import END, START
 from corpus_engine.wording import method, power_of_two
 
@@ -36,7 +37,7 @@ class Direction:
 class Reversal:
     forwards: Direction
     backwards: Direction
-    method: str
+    method: OwnWords
 
     @property
     def conclusion(self) -> str:

@@ -16,6 +16,7 @@ from corpus_engine.ngrams.smoothing.scoring import perplexity_of
 from corpus_engine.ngrams.state import TRAINING_PERCENT
 from corpus_engine.options import DEFAULT_SIGMA
 from corpus_engine.progress import Meter
+from corpus_engine.results import OwnWords
 from corpus_engine.text.stream import START, TokenStream
 from corpus_engine.time_limit import check_time
 from corpus_engine.wording import CLASSROOM_WARNING, figure, method
@@ -48,7 +49,7 @@ class Tuning:
     lambdas_tuning: float
     lambdas_test: float
     classroom: bool
-    method: str
+    method: OwnWords
 
     @property
     def protocol(self) -> str:

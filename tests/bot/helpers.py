@@ -9,8 +9,8 @@ from bot.errors import UntrainedError
 from bot.services.concurrency.fairness import Caller, caller
 from bot.services.ingest.files import Upload
 from bot.services.ingest.planner import TrainOptions
-from bot.services.models.queries import Needs, Subject
-from bot.services.train import Unconfirmed
+from bot.services.models.queries import ModelSpec, Query
+from bot.services.train import UnconfirmedChat
 from bot.storage.tables.channels import Scope
 from corpus_engine import TooLittleTextError
 
@@ -44,39 +44,43 @@ async def teach(services, data, scope=HERE, name="file.txt", observer=unobserved
     async def download():
         return data
 
-    result = await services.training.file(
+    result = await services.train.file(
         scope, observer, Upload(name, len(data), download), TrainOptions()
     )
-    is_chat = isinstance(result, Unconfirmed)
-    return await services.training.confirmed(scope, observer, result) if is_chat else result
+    is_chat = isinstance(result, UnconfirmedChat)
+    return await services.train.confirmed(scope, observer, result) if is_chat else result
 
 
 async def forget(services, name=None, scope=HERE):
-    return await services.forgetting.forget(scope, await services.forgetting.choose(scope, name))
+    return await services.forget.forget_sources(
+        scope, await services.forget.preview_sources(scope, name)
+    )
 
 
 async def answers(services, scope=HERE):
     """One answer to each kind of query."""
-    ask = partial(services.queries.ask, Subject(scope))
+    ask = partial(services.queries.ask, Query(scope))
     return [
-        await ask(Needs(), lambda model: model.babble(words=20, order=2, seed=1)),
-        await ask(Needs(), lambda model: model.perplexity("I love the dog")),
-        await ask(Needs(order=4), lambda model: model.held_out_perplexity(order=4)),
-        await services.guessing.whowrote(Subject(scope), "I love the dog"),
+        await ask(ModelSpec(), lambda model, order: model.babble(words=20, order=2, seed=1)),
+        await ask(
+            ModelSpec(), lambda model, order: model.perplexity("I love the dog", order=order)
+        ),
+        await ask(ModelSpec(order=4), lambda model, order: model.held_out_perplexity(order=4)),
+        await services.whowrote.whowrote(Query(scope), "I love the dog"),
     ]
 
 
 async def model_text(services, scope=HERE):
     """The sorted texts in a channel's model, as tokens with a space between."""
 
-    def texts(model):
+    def texts(model, order):
         with model.open() as memory:
             stream = memory.corpus.live_stream()
             rows = np.arange(len(stream.bounds) - 1)[:, None]
             return sorted(" ".join(stream.select(row).spelled()) for row in rows)
 
     try:
-        return (await services.queries.ask(Subject(scope), Needs(), texts)).value
+        return (await services.queries.ask(Query(scope), ModelSpec(), texts)).value
     except (UntrainedError, TooLittleTextError):
         return []
 

@@ -5,7 +5,7 @@ import simcord
 from discord import app_commands
 
 from bot.app import create_bot
-from bot.cogs.help import Help
+from bot.cogs.help import HelpCog
 
 
 @pytest.fixture
@@ -58,7 +58,7 @@ async def test_commands_are_synced_only_when_they_have_changed(server, monkeypat
 
     await server.restart()
     assert syncs() == 1
-    monkeypatch.setattr(Help.help, "description", "Changed.")
+    monkeypatch.setattr(HelpCog.help, "description", "Changed.")
     await server.restart()
     assert syncs() == 2
     server.env.bot.tree.clear_commands(guild=None)

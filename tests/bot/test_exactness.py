@@ -5,7 +5,7 @@ from random import Random
 import pytest
 from discord.utils import snowflake_time
 
-from bot.services.models.queries import Needs, Subject
+from bot.services.models.queries import ModelSpec, Query
 from corpus_engine import AuthorModel, Document, Model, Tokenization
 from tests.bot.helpers import exported
 
@@ -105,18 +105,20 @@ class Channel:
         if not self.learned:
             return
         services = self.server.env.bot.services
-        queries, subject = services.queries, Subject(self.server.scope())
+        queries, subject = services.queries, Query(self.server.scope())
         for tokens, order in ((Tokenization(), 3), (Tokenization(lowercase=True), 4)):
             fresh = Model(order, tokens)
             fresh.learn(text for _, text in self.learned.values())
-            answer = await queries.ask(subject, Needs(tokens, order), lambda m: m.perplexity(PROBE))
+            answer = await queries.ask(
+                subject, ModelSpec(tokens, order), lambda m, order: m.perplexity(PROBE, order=order)
+            )
             assert answer.value == fresh.perplexity(PROBE)
         documents = [
             Document(text, author.name, snowflake_time(key).timestamp(), str(key))
             for key, (author, text) in sorted(self.learned.items())
         ]
         if len({document.author for document in documents}) > 1:
-            ranking = (await services.guessing.whowrote(subject, PROBE)).value.attribution.ranking
+            ranking = (await services.whowrote.whowrote(subject, PROBE)).value.attribution.ranking
             expected = AuthorModel(documents).rank(PROBE).ranking
             assert {c.author: c.probability for c in ranking} == pytest.approx(
                 {c.author: c.probability for c in expected}, abs=1e-12

@@ -1,5 +1,5 @@
 from bot.services.ingest.inbox import Inbox
-from bot.services.models.queries import Queries
+from bot.services.models.queries import QueryService
 
 
 async def test_a_failure_is_logged_without_what_anybody_wrote(server, caplog, monkeypatch):
@@ -14,7 +14,7 @@ async def test_a_failure_is_logged_without_what_anybody_wrote(server, caplog, mo
     await server.listen()
     with monkeypatch.context() as patch:
         patch.setattr(Inbox, "store", fail)
-        patch.setattr(Queries, "check", fail)
+        patch.setattr(QueryService, "check", fail)
         await server.say(word)
         await server.ask("perplexity", text=word)
     assert len(server.env.errors) == 2

@@ -65,7 +65,7 @@ async def test_a_crash_before_the_erasing_only_delays_the_handover(open_services
     services = await open_services()
     await teach(services, export(0, 4))
     await teach(services, export(2, 6))
-    older, _ = await services.forgetting.sources(HERE)
+    older, _ = await services.forget.sources(HERE)
     await services.store.sources.forget(HERE.channel_id, [older.id])
     await services.close()
     await (services := await open_services()).erase()

@@ -15,7 +15,7 @@ def erase_member(user_id: int, name: str | None, guild_id: int | None) -> str:
     tombstone = Tombstone(guild_id, user_id=user_id, author=by_username(name) if name else None)
 
     async def erase(store: Store, workers: Workers) -> str:
-        removed = await Sweeper(store, workers).bury([tombstone])
+        removed = await Sweeper(store, workers).add([tombstone])
         lines = [f"Documents erased: {removed:,}. They will not be learned again."]
         if not await store.eraser.erase():
             lines.append("The database is being read, so run this again to clear its log.")

@@ -8,7 +8,7 @@ from bot.cli.hosting.lifetime import favour_the_event_loop, run_until_stopped
 from bot.errors import SetupError, UnreachableError
 from bot.settings import Settings
 from bot.storage.database import DatabaseError
-from bot.storage.errors import may_pass
+from bot.storage.errors import is_temporary
 
 _AUTHENTICATION_FAILED = 4004
 
@@ -21,7 +21,7 @@ def serve(settings: Settings) -> None:
     try:
         run_until_stopped(_connect(bot, settings.discord_token.get_secret_value()))
     except DatabaseError as error:
-        if may_pass(error):
+        if is_temporary(error):
             raise UnreachableError(f"Cannot use {settings.database} for now: {error}.") from None
         raise SetupError(f"Cannot use {settings.database}: {error}. Run `smarg doctor`.") from None
 

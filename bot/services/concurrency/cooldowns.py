@@ -1,7 +1,9 @@
 """Limiting how often something may happen."""
 
-from collections import OrderedDict
+import math
 from collections.abc import Callable
+
+from cachetools import TTLCache
 
 
 class Cooldown:
@@ -11,17 +13,14 @@ class Cooldown:
         self._clock = clock
         self._seconds = seconds
         self._burst = burst
-        #: When each key will have all its turns back, least recently used first.
-        self._rested_at: OrderedDict[int, float] = OrderedDict()
+        #: When each key will have all its turns back.
+        self._rested_at = TTLCache[int, float](math.inf, burst * seconds, clock)
 
     def wait(self, key: int) -> float:
         """Take a turn and return 0, or else return the seconds until there is one."""
         now = self._clock()
-        while self._rested_at and next(iter(self._rested_at.values())) <= now:
-            self._rested_at.popitem(last=False)
         rested_at = max(self._rested_at.get(key, now), now) + self._seconds
         if (excess := rested_at - now - self._burst * self._seconds) > 1e-3:
             return excess
         self._rested_at[key] = rested_at
-        self._rested_at.move_to_end(key)
         return 0

@@ -8,11 +8,11 @@ from functools import partial
 
 from bot.errors import UserError
 from bot.logs import attempted, log_failure
-from bot.services.ingest.history_reader import Archive, Rereader
+from bot.services.ingest.history_reader import DiscordReader, HistoryReader
 from bot.services.ingest.importer import Importer
 from bot.services.ingest.inbox import Inbox
 from bot.services.ingest.overlaps import key_in_any_zone, lacks_id
-from bot.storage.errors import cause_of
+from bot.storage.errors import explanation_of
 from bot.storage.store import Store
 from bot.storage.tables.channels import Scope
 from bot.storage.tables.history_jobs import Job
@@ -24,11 +24,13 @@ _FAULT = "Something went wrong on my side."
 
 
 class History:
-    def __init__(self, store: Store, inbox: Inbox, importer: Importer, archive: Archive) -> None:
+    def __init__(
+        self, store: Store, inbox: Inbox, importer: Importer, discord: DiscordReader
+    ) -> None:
         self._store = store
         self._inbox = inbox
         self._importer = importer
-        self._archive = archive
+        self._discord = discord
         self._tasks: dict[int, asyncio.Task[None]] = {}
         self._observers: dict[int, Observer] = {}
         self._pauses: Counter[int] = Counter()
@@ -36,26 +38,26 @@ class History:
 
     async def check(self, scope: Scope) -> None:
         """Refuse, naming the permission, if the channel cannot be read."""
-        await self._archive.places(scope, archived=False)
+        await self._discord.places(scope, archived=False)
 
     async def start(self, scope: Scope, limit: int | None, observer: Observer) -> None:
         """Read from the newest message back, or go on with a run that has not ended."""
-        await self._store.eraser.arrears.settle()
-        await self._store.preferences.listen(scope)
+        await self._store.eraser.retries.flush()
+        await self._store.settings.listen(scope)
         async with self.paused(scope):
-            job = await self._store.jobs.load(scope.channel_id)
+            job = await self._store.history_jobs.load(scope.channel_id)
             if job and job.state == "failed" and job.limit == limit:
                 job.state, job.problem = "running", None
             if not (job and job.state == "running"):
                 job = Job(limit)
-            await self._store.jobs.save(scope.channel_id, job)
+            await self._store.history_jobs.save(scope.channel_id, job)
             self._observers[scope.channel_id] = observer
             await observer(job)
 
     async def cancel(self, scope: Scope) -> Job | None:
         """What has been learned stays."""
         await self._stop(scope.channel_id)
-        job = await self._store.jobs.load(scope.channel_id)
+        job = await self._store.history_jobs.load(scope.channel_id)
         if job and job.state == "running":
             job.state = "cancelled"
             await self._report(scope, job)
@@ -80,10 +82,10 @@ class History:
             self.resume(scope)
 
     async def drop_thread(self, scope: Scope, thread_id: int) -> None:
-        await self._inbox.settle(scope.channel_id)
-        if rereader := await self._rereader(scope):
+        await self._inbox.flush(scope.guild_id)
+        if reader := await self._reader(scope):
             async with self.paused(scope):
-                await rereader.drop_thread(thread_id)
+                await reader.drop_thread(thread_id)
 
     async def close(self) -> None:
         for channel_id in list(self._tasks):
@@ -94,53 +96,53 @@ class History:
             task.cancel()
             await asyncio.wait([task])
 
-    async def _rereader(self, scope: Scope) -> Rereader | None:
-        if source_id := (await self._store.preferences.of(scope)).live_source:
-            return Rereader(self._store, self._inbox, self._archive, scope, source_id)
+    async def _reader(self, scope: Scope) -> HistoryReader | None:
+        if source_id := (await self._store.settings.of(scope)).live_source:
+            return HistoryReader(self._store, self._inbox, self._discord, scope, source_id)
         return None
 
     async def _work(self, scope: Scope) -> None:
-        if not (rereader := await self._rereader(scope)):
+        if not (reader := await self._reader(scope)):
             return
-        chosen = await self._store.preferences.of(scope)
-        if chosen.missed_from is not None:
+        settings = await self._store.settings.of(scope)
+        if settings.missed_from is not None:
             async with self._catching_up:
                 with suppress(UserError):  # it is tried again at the next review
-                    await rereader.catch_up(chosen.missed_from if chosen.learning else None)
-                    await rereader.drop_deleted_threads(
-                        await self._archive.places(scope, archived=True)
+                    await reader.catch_up(settings.missed_from if settings.learning else None)
+                    await reader.drop_deleted_threads(
+                        await self._discord.places(scope, archived=True)
                     )
                     await self._store.channels.mark_caught_up(scope.channel_id)
-        job = await self._store.jobs.load(scope.channel_id)
+        job = await self._store.history_jobs.load(scope.channel_id)
         if job and job.state == "running":
             try:
-                await self._run(rereader, job)
+                await self._run(reader, job)
                 job.state = "finished"
             except UserError as error:
                 job.state, job.problem = "failed", str(error)
             except Exception as error:
                 log_failure("Reading a channel's history", error)
-                job.state, job.problem = "failed", cause_of(error) or _FAULT
+                job.state, job.problem = "failed", explanation_of(error) or _FAULT
             try:
-                save = partial(self._store.jobs.save, scope.channel_id, job)
-                await self._store.eraser.arrears.do(save)
+                save = partial(self._store.history_jobs.save, scope.channel_id, job)
+                await self._store.eraser.retries.run(save)
             finally:
                 if observer := self._observers.pop(scope.channel_id, None):
                     await observer(job)
 
-    async def _run(self, rereader: Rereader, job: Job) -> None:
-        scope = rereader.scope
-        places = await self._archive.places(scope, archived=True)
-        await rereader.drop_deleted_threads(places)
+    async def _run(self, reader: HistoryReader, job: Job) -> None:
+        scope = reader.scope
+        places = await self._discord.places(scope, archived=True)
+        await reader.drop_deleted_threads(places)
         uploaded = await self._uploaded_without_ids(scope)
         for place_id in sorted(place for place in places if place >= job.place_id):
             if place_id > job.place_id:
                 job.place_id, job.before = place_id, None
-            async with aclosing(rereader.pages(place_id, job.before)) as pages:
+            async with aclosing(reader.pages(place_id, job.before)) as pages:
                 async for page in pages:
                     await self._check_room(scope, job)
                     posts = page[: job.limit and job.limit - job.read]
-                    outcome = await rereader.learn(posts, uploaded)
+                    outcome = await reader.learn(posts, uploaded)
                     job.before, job.read = page[-1].id, job.read + len(posts)
                     job.learned += sum(not item.original for item in outcome.changes.learned)
                     job.unwilling += outcome.unwilling
@@ -167,6 +169,6 @@ class History:
         return uploaded
 
     async def _report(self, scope: Scope, job: Job) -> None:
-        await self._store.jobs.save(scope.channel_id, job)
+        await self._store.history_jobs.save(scope.channel_id, job)
         if observer := self._observers.get(scope.channel_id):
             await observer(job)

@@ -17,7 +17,7 @@ _NEWEST = 2**63 - 1
 _PAGES_TO_CATCH_UP = 10
 
 
-class Archive(Protocol):
+class DiscordReader(Protocol):
     """Discord's copy of the messages. Whatever it cannot read raises UserError."""
 
     async def places(self, scope: Scope, *, archived: bool) -> list[int]:
@@ -33,10 +33,10 @@ class Archive(Protocol):
         """Return what a server shows for a member now, if it can be had quickly."""
 
 
-class Rereader(NamedTuple):
+class HistoryReader(NamedTuple):
     store: Store
     inbox: Inbox
-    archive: Archive
+    discord: DiscordReader
     scope: Scope
     source_id: int
 
@@ -45,7 +45,7 @@ class Rereader(NamedTuple):
         while True:
             # Fixed before the read, so that a message learned meanwhile is not taken for deleted.
             upper = before or 1 + max(await self._held(place_id, _NEWEST, 0, 1), default=0)
-            if not (page := await self.archive.page(self.scope, place_id, before)):
+            if not (page := await self.discord.page(self.scope, place_id, before)):
                 await self._ask_after_each(place_id, upper)
                 return
             before = page[-1].id
@@ -68,7 +68,7 @@ class Rereader(NamedTuple):
     async def catch_up(self, missed_from: int | None) -> None:
         """Learn what was said while the bot was away, and check the page of messages before it."""
         start = _NEWEST if missed_from is None else missed_from
-        for place_id in await self.archive.places(self.scope, archived=False):
+        for place_id in await self.discord.places(self.scope, archived=False):
             pages_left = _PAGES_TO_CATCH_UP
             async for page in self.pages(place_id, None):
                 await self.inbox.store(
@@ -79,7 +79,7 @@ class Rereader(NamedTuple):
 
     async def drop_deleted_threads(self, existing: list[int]) -> None:
         for place_id in set(await self.store.messages.places(self.source_id)) - set(existing):
-            if await self.archive.is_deleted(place_id):
+            if await self.discord.is_deleted(place_id):
                 await self.drop_thread(place_id)
 
     async def drop_thread(self, place_id: int) -> None:
@@ -90,7 +90,7 @@ class Rereader(NamedTuple):
     async def _ask_after_each(self, place_id: int, upper: int) -> None:
         """An empty or short page proves nothing: a missing permission looks just the same."""
         while held := await self._held(place_id, upper, 0, 1):
-            if not await self.archive.is_deleted(place_id, upper := held[0]):
+            if not await self.discord.is_deleted(place_id, upper := held[0]):
                 return
             await self._unlearn(place_id, held)
 

@@ -71,7 +71,7 @@ class Importer:
             yield
         except BaseException:
             take_back = partial(store.sources.forget, scope.channel_id, [source_id])
-            await store.eraser.arrears.do(take_back)
+            await store.eraser.retries.run(take_back)
             raise
         if plan.replaces:
             await store.sources.forget(scope.channel_id, plan.replaces)

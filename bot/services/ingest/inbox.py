@@ -27,7 +27,7 @@ class Inbox:
         self._turn = asyncio.Lock()
         self._waiting: list[Post] = []
         self._is_draining = False
-        #: How many posts have been stored, and how many must be for each channel to be current.
+        #: How many posts have been stored, and how many must be for each server to be current.
         self._stored = 0
         self._due: dict[int, int] = {}
         #: Why the last attempt to store them failed.
@@ -35,41 +35,42 @@ class Inbox:
         #: The servers that have reached their limit.
         self.full: set[int] = set()
 
-    async def hear(self, *posts: Post) -> None:
+    async def enqueue(self, *posts: Post) -> None:
         """Whoever comes first stores everyone's posts. If that fails, they stay in line."""
         for post in posts:
             if post.version or len(self._waiting) < _MOST_WAITING:
                 self._waiting.append(post)
-                self._due[post.scope.channel_id] = self._stored + len(self._waiting)
+                self._due[post.scope.guild_id or 0] = self._stored + len(self._waiting)
         if self._is_draining:
             return
         self._is_draining = True
         try:
             with suppress(DatabaseError):  # housekeeping tries again, and logs it
-                await self.settle()
+                await self.flush()
                 while self._waiting:
                     await asyncio.sleep(_SECONDS_TO_GATHER)
-                    await self.settle()
+                    await self.flush()
         finally:
             self._is_draining = False
 
-    async def before_answering(self, channel_id: int) -> None:
-        """While the database fails, an answer can miss new messages, but not an edit or delete."""
-        if channel_id not in self._due:
-            return
-        if not (await self._store.preferences.of(Scope(channel_id, None))).live_source:
-            return
+    async def before_working(self, guild_id: int | None) -> None:
+        """Store what a server has sent so far, unless the database is failing."""
         if not self._failure:
             with suppress(DatabaseError):
-                await self.settle(channel_id)
-                return
-        if any(post.version and post.scope.channel_id == channel_id for post in self._waiting):
-            await self.settle(channel_id)
+                await self.flush(guild_id or 0)
 
-    async def settle(self, channel_id: int | None = None) -> None:
-        """Wait until all that has been heard so far, in a channel or anywhere, is stored."""
+    async def before_answering(self, scope: Scope) -> None:
+        """The same, but an answer may not miss an edit or a delete, so that raises."""
+        await self.before_working(scope.guild_id)
+        if not (self._failure and (await self._store.settings.of(scope)).live_source):
+            return
+        if any(post.version and post.scope == scope for post in self._waiting):
+            await self.flush(scope.guild_id)
+
+    async def flush(self, guild_id: int | None = None) -> None:
+        """Wait until all that has been enqueued so far, from a server or from any, is stored."""
         everything = self._stored + len(self._waiting)
-        due = everything if channel_id is None else self._due.get(channel_id, 0)
+        due = everything if guild_id is None else self._due.get(guild_id, 0)
         while self._stored < due:
             earlier = self._failure
             async with self._turn:
@@ -88,8 +89,8 @@ class Inbox:
     async def store(self, posts: list[Post]) -> Outcome:
         posts, scopes = latest(posts), {post.scope for post in posts}
         # Most channels are not listened to, and need no transaction.
-        chosen = await self._store.preferences.of_each(scopes)
-        listening = {item.channel_id for item in chosen if item.live_source}
+        settings = await self._store.settings.of_each(scopes)
+        listening = {item.channel_id for item in settings if item.live_source}
         if not (posts := [post for post in posts if post.scope.channel_id in listening]):
             return Outcome(messages.Changes())
         # Decided inside the transaction, so that nobody can leave between the check and the write.
@@ -114,4 +115,4 @@ class Inbox:
             await self.store([Post(p.scope, p.place_id, p.id, p.version) for p in posts])
         del self._waiting[: len(posts)]
         self._stored += len(posts)
-        self._due = {channel: due for channel, due in self._due.items() if due > self._stored}
+        self._due = {guild: due for guild, due in self._due.items() if due > self._stored}

@@ -91,7 +91,7 @@ class Planner:
             run(reading.digest, size),
             run(lambda: policy.admitted(_once_each(reading.by(options.author)), kind), size),
         )
-        if changed := await self._store.messages.changed(policy.chosen.live_source or 0):
+        if changed := await self._store.messages.changed(policy.settings.live_source or 0):
             admitted = await run(partial(_without, changed, admitted), size)
         require_some(admitted)
         same_file = [source for source in sources if source.digest == digest]
@@ -107,7 +107,7 @@ class Planner:
             may_quote, now = options.quotable or not reading.is_chat, int(self._clock())
             label = Label(name, digest, kind, may_quote, len(documents), size, now)
             contents = _contents(named, authors, originals, options)
-            against = (sources, last_tombstone, policy.chosen.blocked)
+            against = (sources, last_tombstone, policy.settings.blocked)
             replaces = [source.id for source in same_file]
             return Plan(label, contents, named, parts, authors, originals, replaces, *against)
 
@@ -119,7 +119,7 @@ class Planner:
             {source.id for source in sources if plan.originals or source.kind != "channel"}
             for sources in (await self._store.sources.ready(scope.channel_id), plan.earlier)
         )
-        return now == then and plan.blocked == (await self._store.preferences.of(scope)).blocked
+        return now == then and plan.blocked == (await self._store.settings.of(scope)).blocked
 
     async def _originals(
         self, sources: list[Source], same_file: list[Source], reading: Reading, digest: bytes

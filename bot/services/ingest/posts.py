@@ -68,7 +68,7 @@ def decide(
     outcome = Outcome(changes := Changes())
     for post, known in zip(posts, held, strict=True):
         policy, channel_id = policies[post.scope.channel_id], post.scope.channel_id
-        if not (source_id := policy.chosen.live_source):
+        if not (source_id := policy.settings.live_source):
             continue
         if post.wanted == "live" and post.content is not None:
             changes.heard[channel_id] = max(changes.heard.get(channel_id, 0), post.id)
@@ -80,7 +80,7 @@ def decide(
             changes.removed += known.document_ids
         if not (is_current and known.is_learned):
             is_wanted = post.scope.guild_id not in full and (
-                post.wanted == "requested" or (post.wanted == "live" and policy.chosen.learning)
+                post.wanted == "requested" or (post.wanted == "live" and policy.settings.learning)
             )
             is_edit = is_held and not is_current
             document = document_of(post) if is_edit or is_wanted else None

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from bot.services.models.cached_model import Resident
+from bot.services.models.cached_model import CachedModel
 from bot.services.models.sample import Sample
 from bot.storage.tables.sources import Source
 from corpus_engine.authors.model import AuthorModel
@@ -14,7 +14,7 @@ _BYTES_IN_AN_ENTRY = 250
 _ALWAYS_RETESTED, _CHANGE_WORTH_RETESTING = 500, 0.05
 
 
-class Authorship(Resident[AuthorModel]):
+class CachedAuthorModel(CachedModel[AuthorModel]):
     #: What the model holds, by row.
     documents: dict[int, Document]
     _sample: Sample

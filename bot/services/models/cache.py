@@ -10,12 +10,12 @@ from typing import Any, TypeVar
 from bot.logs import log_failure
 from bot.services.concurrency.fairness import FairSemaphore, caller
 from bot.services.concurrency.workers import Workers
-from bot.services.models.cached_model import Resident
-from bot.services.models.derived_model import Derived
+from bot.services.models.cached_model import CachedModel
+from bot.services.models.derived_model import DerivedModel
 from bot.storage.store import Store
 from corpus_engine.errors import EngineError
 
-_Kind = TypeVar("_Kind", bound=Resident[Any])
+_Kind = TypeVar("_Kind", bound=CachedModel[Any])
 _Key = tuple[Hashable, ...]
 # Of the budget, for one server's models apart from its latest, and for its derived ones.
 _SERVER_SHARE, _DERIVED_SHARE = 1 / 2, 1 / 8
@@ -26,7 +26,7 @@ class ModelCache:
         self._store = store
         self._workers = workers
         self._budget = budget
-        self._residents: OrderedDict[_Key, Resident[Any]] = OrderedDict()
+        self._models: OrderedDict[_Key, CachedModel[Any]] = OrderedDict()
         self._sizes: dict[_Key, int] = {}
         self._recently_used: set[_Key] = set()
         # A model's memory is not counted until it has loaded.
@@ -37,33 +37,33 @@ class ModelCache:
     def nbytes(self) -> int:
         return sum(self._sizes.values())
 
-    def resident(self, kind: type[_Kind], channel_id: int, *settings: Hashable) -> _Kind:
+    def cached(self, kind: type[_Kind], channel_id: int, *settings: Hashable) -> _Kind:
         """Return a model's holder, neither locked nor current, and count it as just used."""
         key = (kind, channel_id, *settings)
-        resident = self._residents.pop(key, None) or kind(
+        cached = self._models.pop(key, None) or kind(
             channel_id, self._store, self._workers, *settings
         )
-        assert isinstance(resident, kind)
-        self._residents[key], resident.owner = resident, caller.get().server
+        assert isinstance(cached, kind)
+        self._models[key], cached.owner = cached, caller.get().server
         self._recently_used.add(key)
-        return resident
+        return cached
 
     @asynccontextmanager
     async def use(
         self, kind: type[_Kind], channel_id: int, *settings: Hashable
     ) -> AsyncIterator[_Kind]:
         """Lend a current model to one task at a time, so concurrent requests share one load."""
-        key, resident = (kind, channel_id, *settings), self.resident(kind, channel_id, *settings)
-        if kind is Derived:
+        key, cached = (kind, channel_id, *settings), self.cached(kind, channel_id, *settings)
+        if kind is DerivedModel:
             self.trim_derived(sparing=key)
         try:
-            async with _locked(resident):
-                async with nullcontext() if resident.nbytes else self._loads.slot():
-                    await resident.refresh()
-                yield resident
+            async with _locked(cached):
+                async with nullcontext() if cached.nbytes else self._loads.slot():
+                    await cached.refresh()
+                yield cached
         finally:
-            self._sizes[key] = resident.nbytes
-            if kind is Derived:
+            self._sizes[key] = cached.nbytes
+            if kind is DerivedModel:
                 self.trim_derived(sparing=key if self.nbytes <= self._budget else None)
             if self.nbytes > self._budget and (self._eviction is None or self._eviction.done()):
                 # Not as the caller, behind whose other work it would then have to wait.
@@ -74,8 +74,8 @@ class ModelCache:
         server = caller.get().server
         own = [
             key
-            for key, resident in self._residents.items()
-            if isinstance(resident, Derived) and resident.owner == server and key != sparing
+            for key, cached in self._models.items()
+            if isinstance(cached, DerivedModel) and cached.owner == server and key != sparing
         ]
         held = sum(self._sizes.get(key, 0) for key in own)
         for key in own:
@@ -85,24 +85,24 @@ class ModelCache:
 
     async def drop(self, channel_id: int) -> None:
         """Let go of a channel's models without saving them."""
-        for key, resident in list(self._residents.items()):
-            if resident.channel_id == channel_id:
-                async with _locked(resident):
-                    resident.reset()
+        for key, cached in list(self._models.items()):
+            if cached.channel_id == channel_id:
+                async with _locked(cached):
+                    cached.reset()
                 self._let_go(key)
 
     async def save_idle(self) -> None:
         """Save the models that nobody has used since the last call."""
         busy, self._recently_used = self._recently_used, set()
-        for key, resident in list(self._residents.items()):
+        for key, cached in list(self._models.items()):
             if key not in busy:
-                await _save(resident)
+                await _save(cached)
 
     async def close(self) -> None:
         if self._eviction:
             await self._eviction
-        for resident in list(self._residents.values()):
-            await _save(resident)
+        for cached in list(self._models.values()):
+            await _save(cached)
 
     def _excess(self) -> tuple[int, _Key | None]:
         """Return the bytes over budget, and the one model that is not counted.
@@ -110,27 +110,25 @@ class ModelCache:
         The latest model that is larger than the whole budget stays. Otherwise every command in
         another channel would cost its own channel a load of many seconds.
         """
-        giants = (
-            key for key in reversed(self._residents) if self._sizes.get(key, 0) > self._budget
-        )
+        giants = (key for key in reversed(self._models) if self._sizes.get(key, 0) > self._budget)
         giant = next(giants, None)
         return self.nbytes - (self._sizes[giant] if giant else 0) - self._budget, giant
 
     async def _evict(self) -> None:
         while (excess := self._excess())[0] > 0:
-            keys = (*self._over_share(), *list(self._residents)[:-1])
-            idle = (key for key in keys if not self._residents[key].users and key != excess[1])
+            keys = (*self._over_share(), *list(self._models)[:-1])
+            idle = (key for key in keys if not self._models[key].users and key != excess[1])
             if not (oldest := next(idle, None)):
                 return
-            await _save(self._residents[oldest])
+            await _save(self._models[oldest])
             self._let_go(oldest)
 
     def _over_share(self) -> list[_Key]:
         """Return the models, oldest first, that take a server past its share."""
         held: dict[int | None, int] = {}
         over = []
-        for key, resident in reversed(self._residents.items()):
-            if (owner := resident.owner) not in held:
+        for key, cached in reversed(self._models.items()):
+            if (owner := cached.owner) not in held:
                 held[owner] = 0
                 continue
             held[owner] += self._sizes.get(key, 0)
@@ -139,16 +137,16 @@ class ModelCache:
         return over[::-1]
 
     def _let_go(self, key: _Key) -> None:
-        if key in self._residents and not self._residents[key].users:
-            del self._residents[key]
+        if key in self._models and not self._models[key].users:
+            del self._models[key]
             self._sizes.pop(key, None)
 
 
 @asynccontextmanager
-async def _locked(resident: Resident[Any]) -> AsyncIterator[None]:
-    resident.users += 1
+async def _locked(cached: CachedModel[Any]) -> AsyncIterator[None]:
+    cached.users += 1
     try:
-        async with resident.lock:
+        async with cached.lock:
             try:
                 yield
             except EngineError:
@@ -156,15 +154,15 @@ async def _locked(resident: Resident[Any]) -> AsyncIterator[None]:
             except BaseException:
                 # The engine refuses bad input before it changes anything. Any other failure may
                 # have left the model half changed.
-                resident.reset()
+                cached.reset()
                 raise
     finally:
-        resident.users -= 1
+        cached.users -= 1
 
 
-async def _save(resident: Resident[Any]) -> None:
+async def _save(cached: CachedModel[Any]) -> None:
     try:
-        async with _locked(resident):
-            await resident.save()
+        async with _locked(cached):
+            await cached.save()
     except Exception as error:
-        log_failure(f"Saving a snapshot of channel {resident.channel_id}", error)
+        log_failure(f"Saving a snapshot of channel {cached.channel_id}", error)

@@ -26,7 +26,7 @@ class _Sized(Protocol):
 _Model = TypeVar("_Model", bound=_Sized)
 
 
-class Resident(ABC, Generic[_Model]):
+class CachedModel(ABC, Generic[_Model]):
     """Use it only under its lock, and only after `refresh`."""
 
     def __init__(self, channel_id: int, store: Store, workers: Workers) -> None:

@@ -10,7 +10,7 @@ import numpy as np
 from bot.logs import log_failure
 from bot.services.ingest.planner import Plan
 from bot.services.models.cached_model import keyed
-from bot.services.models.incremental_model import DOCUMENTS_AT_ONCE, Counted
+from bot.services.models.incremental_model import DOCUMENTS_AT_ONCE, IncrementalModel
 from bot.storage.database import DatabaseError
 from bot.storage.tables.sources import Source
 from corpus_engine.ngrams.batch import Batch
@@ -21,7 +21,7 @@ from corpus_engine.ngrams.snapshot import SnapshotError
 _GROWTH_WORTH_SAVING = 1.05
 
 
-class Language(Counted):
+class ChannelModel(IncrementalModel):
     #: The revision of the stored snapshot, and the size of the text in it.
     _saved: tuple[int, int] | None = None
     _expected: tuple[Plan, asyncio.Task[list[Batch]]] | None = None

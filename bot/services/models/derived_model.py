@@ -4,7 +4,7 @@ from functools import partial
 
 from bot.services.concurrency.workers import Workers
 from bot.services.models import text_limit
-from bot.services.models.incremental_model import Counted
+from bot.services.models.incremental_model import IncrementalModel
 from bot.services.models.text_limit import TextLimit
 from bot.storage.store import Store
 from bot.storage.tables.sources import Source
@@ -12,7 +12,7 @@ from corpus_engine.document import Document, newest, size_of
 from corpus_engine.ngrams.model import Model
 
 
-class Derived(Counted):
+class DerivedModel(IncrementalModel):
     #: Whether it holds a selection, which any change may alter anywhere.
     _is_selection = False
 

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from bot.services.models.cached_model import Resident
+from bot.services.models.cached_model import CachedModel
 from bot.storage.tables.documents import Page
 from bot.storage.tables.sources import Source
 from corpus_engine.document import size_of
@@ -14,7 +14,7 @@ DOCUMENTS_AT_ONCE = 1_500_000
 _BYTES_IN_A_MESSAGE = 60
 
 
-class Counted(Resident[Model]):
+class IncrementalModel(CachedModel[Model]):
     async def _update(self, sources: list[Source], removed: list[int]) -> None:
         for gone in self._read_to.keys() - {source.id for source in sources}:
             await self._workers.run(partial(self.model.forget_source, str(gone)), self.size)

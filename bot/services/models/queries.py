@@ -1,10 +1,10 @@
 """The questions that any member can ask: of a channel, of a library corpus or of an upload."""
 
-from collections.abc import Callable
-from contextlib import AbstractAsyncContextManager, nullcontext
+from collections.abc import AsyncIterator, Callable
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Generic, TypeVar
+from typing import Generic, Protocol, TypeVar
 
 from bot.errors import UntrainedError, UserError
 from bot.services.concurrency.fairness import FairSemaphore
@@ -13,8 +13,8 @@ from bot.services.ingest.files import Files, Upload, reading_slots
 from bot.services.ingest.inbox import Inbox
 from bot.services.ingest.planner import require_some
 from bot.services.models.cache import ModelCache
-from bot.services.models.channel_model import Language
-from bot.services.models.derived_model import Derived
+from bot.services.models.channel_model import ChannelModel
+from bot.services.models.derived_model import DerivedModel
 from bot.services.models.text_limit import TextLimit
 from bot.services.policy.admission import kind_of, policy_of
 from bot.services.policy.censor import Censor
@@ -27,12 +27,19 @@ from corpus_engine.readers.reading import Reading, with_unique_names
 from corpus_engine.time_limit import time_limit
 
 _Value = TypeVar("_Value")
+_Result = TypeVar("_Result", covariant=True)
 #: Of processor time: several times what the costliest question takes on ordinary text.
 SECONDS_FOR_A_QUESTION = 20
 
 
+class Question(Protocol[_Result]):
+    """Runs on a worker. `order` is the one that was asked for, or else the channel's."""
+
+    def __call__(self, model: Model, /, *, order: int) -> _Result: ...
+
+
 @dataclass(frozen=True)
-class Subject:
+class Query:
     """The text that a question is about. A corpus or a file is used once, and never stored."""
 
     scope: Scope
@@ -47,7 +54,7 @@ class Subject:
 
 
 @dataclass(frozen=True)
-class Needs:
+class ModelSpec:
     """What a question takes of a model."""
 
     tokenization: Tokenization = Tokenization()
@@ -71,10 +78,10 @@ class Answer(Generic[_Value]):
 
 
 @dataclass(frozen=True)
-class CheckedSubject:
+class CheckedQuery:
     """A subject that has been checked, with its server's and channel's settings."""
 
-    subject: Subject
+    query: Query
     #: The corpus or file, or None for a channel.
     reading: Reading | None
     censor: Censor
@@ -85,12 +92,12 @@ class CheckedSubject:
         return self.censor.forbids if self.censor else None
 
     def answer(self, value: _Value, *, is_partial: bool = False) -> Answer[_Value]:
-        origin = self.reading.name if self.reading else self.subject.elsewhere
-        private = self.subject.private or bool(self.reading and self.reading.is_chat)
+        origin = self.reading.name if self.reading else self.query.elsewhere
+        private = self.query.private or bool(self.reading and self.reading.is_chat)
         return self.censor.masked(Answer(value, origin, is_partial, private=private))
 
 
-class Queries:
+class QueryService:
     """Each checks what it can before it loads a model, so a refusal never waits for a load."""
 
     def __init__(
@@ -104,80 +111,86 @@ class Queries:
         self._readings = reading_slots()
         self._costly = FairSemaphore(total=2, per_server=1)
 
-    def room_for(self, subject: Subject) -> AbstractAsyncContextManager[None]:
-        """Hold this from `check` to the answer: the cache does not count a corpus or a file."""
-        return self._readings.slot() if subject.corpus or subject.file else nullcontext()
-
     async def ask(
-        self, subject: Subject, needs: Needs, question: Callable[[Model], _Value]
+        self, query: Query, spec: ModelSpec, question: Question[_Value]
     ) -> Answer[_Value]:
-        async with self.room_for(subject):
-            return await self.ask_checked(await self.check(subject), needs, question)
+        async with self.open(query) as checked:
+            return await self.ask_checked(checked, spec, question)
 
-    async def check(self, subject: Subject) -> CheckedSubject:
-        checked = await self._screened(subject)
-        if subject.corpus:
-            reading = await self._files.library(subject.corpus)
-        elif subject.file:
-            reading = await self._files.for_question(subject.file)
-        else:
-            await self._inbox.before_answering(subject.scope.channel_id)
-            if not await self._store.sources.ready(subject.scope.channel_id, limit=1):
-                if subject.elsewhere:
-                    raise UserError(f"I haven't learned anything in {subject.elsewhere} yet.")
-                raise UntrainedError
-            return checked
-        policy = await policy_of(self._store, subject.scope)
-        admit = partial(policy.admitted, reading, "library" if subject.corpus else kind_of(reading))
-        [admitted] = await self._workers.run(lambda: with_unique_names([admit()]), reading.size)
-        require_some(admitted)
-        return replace(checked, reading=admitted)
+    @asynccontextmanager
+    async def open(self, query: Query) -> AsyncIterator[CheckedQuery]:
+        """Check a query. A corpus or a file is read, and holds one of a few slots meanwhile."""
+        checked = await self._screened(query)
+        if query.corpus or query.file:
+            async with self._readings.slot():
+                yield replace(checked, reading=await self._read(query))
+            return
+        await self._inbox.before_answering(query.scope)
+        if not await self._store.sources.ready(query.scope.channel_id, limit=1):
+            if query.elsewhere:
+                raise UserError(f"I haven't learned anything in {query.elsewhere} yet.")
+            raise UntrainedError
+        yield checked
+
+    async def version(self, query: Query) -> object:
+        """Return something that changes whenever what is asked about may have lost text."""
+        if query.corpus or query.file:  # which are filtered each time that they are read
+            settings = await self._store.settings.of(query.scope)
+            return settings.blocked, await self._store.tombstones.last_id()
+        await self._inbox.before_answering(query.scope)
+        return (await self._store.channels.state(query.scope.channel_id)).forgot_at
 
     async def ask_checked(
-        self, checked: CheckedSubject, needs: Needs, question: Callable[[Model], _Value]
+        self, checked: CheckedQuery, spec: ModelSpec, question: Question[_Value]
     ) -> Answer[_Value]:
-        """Ask a question of a model whose own order is the one that is wanted."""
-        tokenization, channel_id = needs.tokenization, checked.subject.scope.channel_id
-        order = tokenization.check_order(needs.order or checked.order)
+        tokenization, channel_id = spec.tokenization, checked.query.scope.channel_id
+        order = tokenization.check_order(spec.order or checked.order)
 
-        limit = TextLimit.of(tokenization, order if needs.counted or needs.heavy else DEFAULT_ORDER)
+        limit = TextLimit.of(tokenization, order if spec.counted or spec.heavy else DEFAULT_ORDER)
 
         def answer(model: Model, is_partial: bool = False) -> Answer[_Value]:
-            usual, model.order = model.order, order
-            try:
-                with time_limit(SECONDS_FOR_A_QUESTION):
-                    return checked.answer(question(model), is_partial=is_partial)
-            finally:
-                model.order = usual
+            with time_limit(SECONDS_FOR_A_QUESTION):
+                return checked.answer(question(model, order=order), is_partial=is_partial)
 
         run, use = self._workers.run, self._cache.use
         if reading := checked.reading:
             async with self._turn(cost := limit.cost(reading.size)):
                 self._make_room(cost)
                 return await run(lambda: answer(*limit.model_of({"": reading.documents})), cost)
-        is_usual = tokenization == Tokenization() and (order <= DEFAULT_ORDER or not needs.counted)
-        if is_usual and not needs.heavy:
-            async with use(Language, channel_id) as language:
+        is_usual = tokenization == Tokenization() and (order <= DEFAULT_ORDER or not spec.counted)
+        if is_usual and not spec.heavy:
+            async with use(ChannelModel, channel_id) as language:
                 return await run(partial(answer, language.model))
         sources = await self._store.sources.ready(channel_id)
         async with self._turn(cost := limit.cost(sum(source.bytes for source in sources))):
             if is_usual and limit.may_hold(sources):
-                async with use(Language, channel_id) as language:
+                async with use(ChannelModel, channel_id) as language:
                     if language.model.token_count <= limit.tokens:
                         self._make_room(cost)
                         return await run(partial(answer, language.model), cost)
-            async with use(Derived, channel_id, limit) as derived:
+            async with use(DerivedModel, channel_id, limit) as derived:
                 return await run(partial(answer, derived.model, derived.partial), cost)
 
-    async def compute(self, subject: Subject, work: Callable[[], _Value]) -> Answer[_Value]:
+    async def compute(self, query: Query, work: Callable[[], _Value]) -> Answer[_Value]:
         """Answer a question that needs no model."""
-        checked = await self._screened(subject)
+        checked = await self._screened(query)
         return await self._workers.run(lambda: checked.answer(work()))
 
     async def illustrate(
         self, answer: Answer[_Value], draw: Callable[[_Value], Chart]
     ) -> Answer[_Value]:
         return replace(answer, chart=await self._workers.draw(partial(draw, answer.value)))
+
+    async def _read(self, query: Query) -> Reading:
+        if query.file:
+            reading = await self._files.for_question(query.file)
+        else:
+            reading = await self._files.library(query.corpus or "")
+        policy = await policy_of(self._store, query.scope)
+        admit = partial(policy.admitted, reading, kind_of(reading) if query.file else "library")
+        [admitted] = await self._workers.run(lambda: with_unique_names([admit()]), reading.size)
+        require_some(admitted)
+        return admitted
 
     def _turn(self, cost: int) -> AbstractAsyncContextManager[None]:
         """Costly questions wait their turn before they build a model, or lock one."""
@@ -187,8 +200,8 @@ class Queries:
         if cost > BULK_BYTES:
             self._cache.trim_derived()
 
-    async def _screened(self, subject: Subject) -> CheckedSubject:
-        chosen = await self._store.preferences.of(subject.scope)
-        censor = Censor(chosen)
-        censor.check_typed(subject.typed)
-        return CheckedSubject(subject, None, censor, chosen.order or DEFAULT_ORDER)
+    async def _screened(self, query: Query) -> CheckedQuery:
+        settings = await self._store.settings.of(query.scope)
+        censor = Censor(settings)
+        censor.check_typed(query.typed)
+        return CheckedQuery(query, None, censor, settings.order or DEFAULT_ORDER)

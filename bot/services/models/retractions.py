@@ -1,13 +1,11 @@
 """Whether text that the bot has shown may be shown again, after what was forgotten or blocked."""
 
 from dataclasses import dataclass
-from functools import partial
 from operator import ge
 from typing import NamedTuple
 
 from bot.errors import UserError
-from bot.services.ingest.inbox import Inbox
-from bot.services.models.queries import Needs, Queries, Subject
+from bot.services.models.queries import ModelSpec, Query, QueryService
 from bot.services.policy.censor import Censor
 from bot.storage.store import Store
 from corpus_engine.errors import EngineError
@@ -22,16 +20,16 @@ _LONGEST_RUN = MAX_CHARACTER_ORDER
 class Generated(NamedTuple):
     """What a generated text took from its model."""
 
-    needs: Needs
+    spec: ModelSpec
     #: From `trace`.
     runs: list[int] | None
 
 
 @dataclass(frozen=True)
 class Shown:
-    subject: Subject
+    query: Query
     text: str
-    #: From `Retractions.version`, before the text was chosen.
+    #: From `QueryService.version`, before the text was chosen.
     version: object
     #: The row of a real document, or else how the text was generated.
     origin: int | Generated
@@ -61,33 +59,25 @@ def trace(model: Model, text: str, prompt: str = "") -> list[int] | None:
 
 
 class Retractions:
-    def __init__(self, store: Store, inbox: Inbox, queries: Queries) -> None:
+    def __init__(self, store: Store, queries: QueryService) -> None:
         self._store = store
-        self._inbox = inbox
         self._queries = queries
-
-    async def version(self, subject: Subject) -> object:
-        """Return something that changes whenever the subject may have lost text."""
-        channel_id = subject.scope.channel_id
-        if subject.corpus or subject.file:  # which are filtered each time that they are read
-            chosen = await self._store.preferences.of(subject.scope)
-            return chosen.blocked, await self._store.tombstones.last_id()
-        await self._inbox.before_answering(channel_id)
-        return (await self._store.channels.state(channel_id)).forgot_at
 
     async def is_retracted(self, shown: Shown) -> bool:
         """Generated text stands while every run of it that was learned still is."""
-        subject, origin = shown.subject, shown.origin
-        if Censor(await self._store.preferences.of(subject.scope)).forbids(shown.text):
+        query, origin = shown.query, shown.origin
+        if Censor(await self._store.settings.of(query.scope)).forbids(shown.text):
             return True
-        if await self.version(subject) == shown.version:
+        if await self._queries.version(query) == shown.version:
             return False
         if isinstance(origin, int):
             return not await self._store.documents.holds(origin)
         if origin.runs is None:
             return True
         try:
-            now = await self._queries.ask(subject, origin.needs, partial(support, text=shown.text))
+            now = await self._queries.ask(
+                query, origin.spec, lambda model, order: support(model, shown.text)
+            )
         except (UserError, EngineError):  # such as that nothing is left
             return True
         return not all(map(ge, now.value, origin.runs))

@@ -32,7 +32,7 @@ _CURES = {
 
 @dataclass(frozen=True)
 class Policy:
-    chosen: ChannelSettings
+    settings: ChannelSettings
     #: Pairs of a user and a server, as far as they were asked for.
     joined: set[tuple[int, int]]
     left: list[Tombstone]
@@ -40,19 +40,19 @@ class Policy:
 
     @cached_property
     def blocked(self) -> Phrases:
-        return Phrases.of(self.chosen.blocked)
+        return Phrases.of(self.settings.blocked)
 
     def has_left(self, user_id: int) -> bool:
         return any(tombstone.user_id == user_id for tombstone in self.left)
 
     def has_consent(self, user_id: int) -> bool:
-        has_joined = self.chosen.everyone or (user_id, self.chosen.guild_id) in self.joined
+        has_joined = self.settings.everyone or (user_id, self.settings.guild_id) in self.joined
         return has_joined and not self.has_left(user_id)
 
     def admits(self, message: Document, edited_at: float, now: float) -> bool:
         """Whether one of the channel's own messages may be learned, its author willing."""
         return not (
-            int(message.id or 0) < retention_starts(self.chosen.retention_days, now)
+            int(message.id or 0) < retention_starts(self.settings.retention_days, now)
             or self.blocked.occur_in(message.text)
             or self._forgotten_messages.covers(message, edited_at)
         )
@@ -124,18 +124,18 @@ async def policies_of(
     for tombstone in await store.tombstones.in_channels([scope.channel_id for scope in scopes]):
         forgotten[tombstone.channel_id].append(tombstone)
     return {
-        chosen.channel_id: Policy(
-            chosen,
+        settings.channel_id: Policy(
+            settings,
             joined,
             # Leaving withdraws consent, so any that is on record was given since.
             [
                 item
                 for item in leavers
-                if item.guild_id in (None, chosen.guild_id)
-                and item.linked_in in (None, chosen.channel_id)
-                and (item.user_id, chosen.guild_id) not in joined
+                if item.guild_id in (None, settings.guild_id)
+                and item.linked_in in (None, settings.channel_id)
+                and (item.user_id, settings.guild_id) not in joined
             ],
-            forgotten[chosen.channel_id],
+            forgotten[settings.channel_id],
         )
-        for chosen in await store.preferences.of_each(scopes)
+        for settings in await store.settings.of_each(scopes)
     }

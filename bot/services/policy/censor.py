@@ -1,25 +1,26 @@
 """What the bot may not say: a server's blocked words and, unless it allows them, slurs."""
 
-from dataclasses import fields, is_dataclass, replace
-from typing import Any, TypeVar
+from dataclasses import is_dataclass, replace
+from functools import cache
+from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 
 from bot.errors import UserError
 from bot.services.policy.phrases import Phrases
 from bot.services.policy.slurs import has_slur
 from bot.storage.tables.settings import ChannelSettings
 from corpus_engine.identity import numbered
+from corpus_engine.results import OwnWords
 
 _Value = TypeVar("_Value")
 _MASK = "[blocked]"
-_OWN_WORDS = {"confusion_method", "game", "method", "remarks", "smoothing", "verdict"}
 
 
 class Censor:
     """It screens only what is said. What a model holds is decided elsewhere."""
 
-    def __init__(self, chosen: ChannelSettings) -> None:
-        self._blocked = Phrases.of(chosen.blocked)
-        self._screens_slurs = not chosen.allow_slurs
+    def __init__(self, settings: ChannelSettings) -> None:
+        self._blocked = Phrases.of(settings.blocked)
+        self._screens_slurs = not settings.allow_slurs
 
     def __bool__(self) -> bool:
         return self._screens_slurs or bool(self._blocked)
@@ -49,6 +50,20 @@ class Censor:
                 keys = numbered(map(self._within, item))
                 return dict(zip(keys, map(self._within, item.values()), strict=True))
             case _ if is_dataclass(item) and not isinstance(item, type):
-                names = (field.name for field in fields(item) if field.name not in _OWN_WORDS)
+                names = _fields_to_screen(type(item))
                 return replace(item, **{name: self._within(getattr(item, name)) for name in names})
         return item
+
+
+@cache
+def _fields_to_screen(result: type) -> list[str]:
+    """All but those whose type says that they hold nothing learned or typed."""
+
+    def is_own(hint: object) -> bool:
+        if hint == OwnWords or get_origin(hint) is Literal:
+            return True
+        parts = [part for part in get_args(hint) if part not in (..., type(None))]
+        return bool(parts) and all(map(is_own, parts))
+
+    hints = get_type_hints(result, include_extras=True)
+    return [name for name, hint in hints.items() if not is_own(hint)]

@@ -65,7 +65,7 @@ class Sweeper:
             covered = await self._workers.run(partial(page.where, matcher.covers))
             await in_batches(self._store.removals.remove_rows, covered.ids)
 
-    async def bury(self, tombstones: list[Tombstone]) -> int:
+    async def add(self, tombstones: list[Tombstone]) -> int:
         """Record tombstones, remove what they cover, and return how many messages that was."""
         return await self.sweep(self._store.tombstones.add(tombstones))
 

@@ -4,7 +4,7 @@ from bot.storage.database import Database
 from bot.storage.tables.channels import mark_forgot
 
 
-class Presence:
+class Guilds:
     def __init__(self, database: Database) -> None:
         self._database = database
 

@@ -20,7 +20,7 @@ class Job(msgspec.Struct):
     problem: str | None = None
 
 
-class Jobs:
+class HistoryJobs:
     def __init__(self, database: Database) -> None:
         self._database = database
 

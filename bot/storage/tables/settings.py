@@ -29,13 +29,13 @@ class ChannelSettings(msgspec.Struct, frozen=True, array_like=True):
 _decode = msgspec.json.Decoder(list[ChannelSettings], strict=False).decode
 
 
-class Preferences:
+class SettingsTable:
     def __init__(self, database: Database) -> None:
         self._database = database
 
     async def of(self, scope: Scope) -> ChannelSettings:
-        [chosen] = await self.of_each([scope])
-        return chosen
+        [settings] = await self.of_each([scope])
+        return settings
 
     async def of_each(self, scopes: Collection[Scope]) -> list[ChannelSettings]:
         [(rows,)] = await self._database.read(

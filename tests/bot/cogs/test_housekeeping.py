@@ -35,7 +35,7 @@ async def test_so_does_removal_while_offline(server, survives):
 async def test_being_added_back_cancels_it(server, survives):
     await server.env.bot.services.servers.removed(server.guild.id, server.env.bot.user.id)
     await server.restart()
-    assert await server.env.bot.services.store.presence.seen_by(server.env.bot.user.id) == {
+    assert await server.env.bot.services.store.guilds.seen_by(server.env.bot.user.id) == {
         server.guild.id: None
     }
     assert await survives(30)

@@ -39,7 +39,7 @@ async def test_no_forgotten_word_name_or_author_is_left_in_any_byte(services):
 async def test_erasing_resumes_after_a_crash(open_services):
     services = await open_services()
     await teach(services, b"xylophone")
-    [source] = await services.forgetting.sources(HERE)
+    [source] = await services.forget.sources(HERE)
     await services.store.sources.forget(HERE.channel_id, [source.id])
     await services.close()
     assert b"xylophone" in on_disk()

@@ -44,7 +44,7 @@ async def test_a_half_stored_source_shows_only_as_progress(services):
 
     async def look(progress):
         if progress.stage == "storing":
-            seen.append((await services.training.status(HERE)).job.done)
+            seen.append((await services.train.status(HERE)).job.done)
             with pytest.raises(UntrainedError):
                 await answers(services)
 
@@ -105,7 +105,7 @@ async def test_a_server_and_a_dm_each_have_a_limit_which_forgetting_frees(open_s
     await teach(services, b"x" * 1_000_000, Scope(3, None))
     await teach(services, LARGE, Scope(4, None))
     with pytest.raises(UserError, match="this DM past"):
-        await services.training.file(
+        await services.train.file(
             Scope(3, None), unobserved, Upload("a", 1, pytest.fail), TrainOptions()
         )
     await forget(services)
@@ -114,6 +114,4 @@ async def test_a_server_and_a_dm_each_have_a_limit_which_forgetting_frees(open_s
 
 async def test_a_file_known_to_be_too_large_is_never_downloaded(services):
     with pytest.raises(EngineError, match="more than 100 MB"):
-        await services.training.file(
-            HERE, unobserved, Upload("a", 10**9, pytest.fail), TrainOptions()
-        )
+        await services.train.file(HERE, unobserved, Upload("a", 10**9, pytest.fail), TrainOptions())

@@ -4,7 +4,7 @@ import os
 import pytest
 
 from bot.storage.database import Database, DatabaseError
-from bot.storage.errors import cause_of
+from bot.storage.errors import explanation_of
 
 
 @pytest.fixture
@@ -20,10 +20,10 @@ async def test_running_out_of_pages_is_a_full_disk_and_a_bug_has_no_cause(databa
     await database.write("PRAGMA max_page_count = 1")
     with pytest.raises(DatabaseError) as full:
         await database.write("INSERT INTO large VALUES (randomblob(100000))")
-    assert "disk is full" in cause_of(full.value)
+    assert "disk is full" in explanation_of(full.value)
     with pytest.raises(DatabaseError) as bug:
         await database.read("SELECT nothing")
-    assert cause_of(bug.value) is None
+    assert explanation_of(bug.value) is None
 
 
 async def test_a_damaged_page_fails_only_what_needs_it(database, tmp_path):
@@ -35,7 +35,7 @@ async def test_a_damaged_page_fails_only_what_needs_it(database, tmp_path):
     await database.open()
     reads = map(database.read, ("SELECT data FROM large", "SELECT count(*) FROM channels"))
     damaged, sound = await asyncio.gather(*reads, return_exceptions=True)
-    assert "damaged" in cause_of(damaged)
+    assert "damaged" in explanation_of(damaged)
     assert sound == [(0,)]
     with pytest.raises(DatabaseError):
         await database.write("UPDATE large SET data = NULL")

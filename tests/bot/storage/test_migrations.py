@@ -24,7 +24,7 @@ ANN = SimpleNamespace(id=10**17 + 1, name="ann")
 async def test_a_released_database_opens_whole(open_services, path):
     shutil.copy(path, "smarg.db")
     services = await open_services(database_key="fixture")
-    status = await services.training.status(HERE)
+    status = await services.train.status(HERE)
     assert [(item.name, item.documents) for item in status.sources] == [
         ("export.json", 3),
         ("pasted text", 1),
@@ -32,7 +32,7 @@ async def test_a_released_database_opens_whole(open_services, path):
     assert status.authors == {"ann": 2, "bob": 1, "Cy": 1}
     assert await model_text(services, Scope(2, None)) == ["dear diary"]
     with pytest.raises(AlreadyLearnedError):
-        await services.training.text(HERE, unobserved, "the kettle sings", TrainOptions("Cy"))
+        await services.train.text(HERE, unobserved, "the kettle sings", TrainOptions("Cy"))
 
     assert await services.privacy.leave(Member(ANN.id, ANN.name, None)) == Forgotten(2, erased=True)
     assert await model_text(services) == ["my dog barks all night", "the kettle sings"]

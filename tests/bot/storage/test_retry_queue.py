@@ -35,9 +35,9 @@ async def test_an_upload_that_could_not_even_be_taken_back_is_erased_later(servi
 
 
 async def test_stopping_with_messages_that_cannot_be_stored_is_logged(services, rival, caplog):
-    await services.store.preferences.listen(HERE)
+    await services.store.settings.listen(HERE)
     rival.execute("BEGIN IMMEDIATE")
-    await services.inbox.hear(Post.deleted(HERE, HERE.channel_id, 5))
+    await services.inbox.enqueue(Post.deleted(HERE, HERE.channel_id, 5))
     with caplog.at_level(logging.ERROR):
         await services.close()
     assert "SQLITE_BUSY" in caplog.text

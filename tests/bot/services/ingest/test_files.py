@@ -10,7 +10,7 @@ import pytest
 from bot.errors import UserError
 from bot.services.ingest import files
 from bot.services.ingest.files import Upload
-from bot.services.models.queries import Needs, Subject
+from bot.services.models.queries import ModelSpec, Query
 from corpus_engine import Model
 from tests.bot.helpers import HERE, teach
 
@@ -31,8 +31,8 @@ async def ask_about(services, data):
     async def download():
         return data
 
-    subject = Subject(HERE, file=Upload("upload", len(data), download))
-    return (await services.queries.ask(subject, Needs(), Model.summary)).value
+    subject = Query(HERE, file=Upload("upload", len(data), download))
+    return (await services.queries.ask(subject, ModelSpec(), Model.summary)).value
 
 
 @pytest.fixture

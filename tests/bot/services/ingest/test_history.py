@@ -4,7 +4,7 @@ import discord
 import pytest
 
 from bot.errors import UserError
-from bot.interactions.rest import DiscordArchive
+from bot.interactions.rest import RestReader
 from bot.services.ingest.posts import Post
 from tests.bot.helpers import exported, text_of
 
@@ -19,7 +19,7 @@ async def past(server):
 @pytest.fixture
 def between_pages(monkeypatch):
     """Runs each coroutine function in this list once a page has been read, one a page."""
-    steps, page = [], DiscordArchive.page
+    steps, page = [], RestReader.page
 
     async def interrupted(*arguments):
         posts = await page(*arguments)
@@ -27,7 +27,7 @@ def between_pages(monkeypatch):
             await steps.pop(0)()
         return posts
 
-    monkeypatch.setattr(DiscordArchive, "page", interrupted)
+    monkeypatch.setattr(RestReader, "page", interrupted)
     return steps
 
 
@@ -86,7 +86,7 @@ async def test_an_empty_or_failed_read_is_not_taken_for_all_deleted(server, past
     async def empty(*_):
         return []
 
-    monkeypatch.setattr(DiscordArchive, "page", empty)
+    monkeypatch.setattr(RestReader, "page", empty)
     await server.moderate("train history")
     assert len(await server.held()) == 250
 
@@ -95,7 +95,7 @@ async def test_a_delete_or_an_edit_that_overtakes_a_page_wins(server, past, betw
     async def overtake():
         scope, place = server.scope(), server.channel.id
         edit = Post(scope, place, past[-2].id, 1.0, "edited", 0, server.member.id, "member")
-        await server.env.bot.services.ingest.inbox.hear(
+        await server.env.bot.services.ingest.inbox.enqueue(
             Post.deleted(scope, place, past[-1].id), edit
         )
 
@@ -158,12 +158,12 @@ async def test_an_export_with_no_ids_and_the_history_count_a_message_once(server
 
 async def test_a_short_page_is_not_taken_for_the_start(server, past, monkeypatch):
     await server.moderate("train history")
-    page = DiscordArchive.page
+    page = RestReader.page
 
     async def short(*arguments):
         return (await page(*arguments))[:40]
 
-    monkeypatch.setattr(DiscordArchive, "page", short)
+    monkeypatch.setattr(RestReader, "page", short)
     assert "Read 250" in text_of(await server.moderate("train history"))
     assert len(await server.held()) == 250
 

@@ -2,8 +2,8 @@ import asyncio
 
 import pytest
 
-from bot.services.models.channel_model import Language
-from bot.services.models.queries import Needs, Subject
+from bot.services.models.channel_model import ChannelModel
+from bot.services.models.queries import ModelSpec, Query
 from bot.storage.tables.channels import Scope
 from corpus_engine import Model, Tokenization
 from tests.bot.helpers import HERE, PETS, answers, forget, on_behalf_of, teach
@@ -70,22 +70,22 @@ async def test_past_the_budget_the_oldest_models_are_saved_and_let_go(open_servi
     words = " ".join(f"w{number}" for number in range(2000)).encode()
     for channel in range(1, 9):
         await teach(services, words, Scope(channel, 9))
-    async with services.cache.use(Language, 8) as language:
+    async with services.cache.use(ChannelModel, 8) as language:
         assert 8 * language.nbytes > 2_000_000
     await services.cache.close()
     assert 0 < services.cache.nbytes <= 1_000_000
     assert await services.store.snapshots.load(1)
-    assert (await services.training.status(Scope(1, 9))).model.tokens == 2000
+    assert (await services.train.status(Scope(1, 9))).model.tokens == 2000
 
 
 async def test_a_model_larger_than_the_budget_is_not_let_go_for_small_ones(open_services):
     services = await open_services(memory_mb=1)
     await teach(services, " ".join(f"w{number}" for number in range(20_000)).encode())
-    async with services.cache.use(Language, HERE.channel_id) as giant:
+    async with services.cache.use(ChannelModel, HERE.channel_id) as giant:
         model = giant.model
     await teach(services, PETS, Scope(2, 9))
     await services.cache.close()
-    async with services.cache.use(Language, HERE.channel_id) as giant:
+    async with services.cache.use(ChannelModel, HERE.channel_id) as giant:
         assert giant.model is model
 
 
@@ -93,7 +93,7 @@ WORDS = " ".join(f"w{number}" for number in range(2000)).encode()
 
 
 async def model_in(services, scope, needs=None):
-    asked = services.queries.ask(Subject(scope), needs or Needs(), lambda model: model)
+    asked = services.queries.ask(Query(scope), needs or ModelSpec(), lambda model, order: model)
     return (await on_behalf_of(scope.guild_id, asked)).value
 
 
@@ -103,7 +103,7 @@ async def test_a_servers_derived_models_push_out_only_each_other(open_services):
     await teach(services, WORDS, greedy)
     kept = [await model_in(services, scope) for scope in (HERE, greedy)]
     for stem in range(5, 21):
-        latest = await model_in(services, greedy, needs := Needs(Tokenization(stem=stem)))
+        latest = await model_in(services, greedy, needs := ModelSpec(Tokenization(stem=stem)))
         assert services.cache.nbytes <= 1_000_000
     await services.cache.close()
     assert 16 * latest.nbytes > 2_000_000
@@ -116,8 +116,10 @@ async def test_a_derived_model_that_overfills_the_cache_is_not_kept(open_service
     await teach(services, PETS)
     await teach(services, WORDS, greedy := Scope(2, 8))
     kept = await model_in(services, HERE)
-    needs = Needs(Tokenization("chars"), 8)
-    asked = services.queries.ask(Subject(greedy), needs, lambda model: model.perplexity("w1"))
+    needs = ModelSpec(Tokenization("chars"), 8)
+    asked = services.queries.ask(
+        Query(greedy), needs, lambda model, order: model.perplexity("w1", order=order)
+    )
     await on_behalf_of(8, asked)
     await services.cache.close()
     assert services.cache.nbytes <= 1_000_000

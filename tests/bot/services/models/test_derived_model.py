@@ -1,12 +1,12 @@
 import pytest
 
 from bot.services.models import text_limit
-from bot.services.models.queries import Needs, Subject
+from bot.services.models.queries import ModelSpec, Query
 from bot.storage.tables import documents
 from corpus_engine import Model, Tokenization
 from tests.bot.helpers import HERE, forget, teach
 
-LOWER_CASE = Needs(Tokenization(lowercase=True))
+LOWER_CASE = ModelSpec(Tokenization(lowercase=True))
 
 
 async def words(services):
@@ -14,7 +14,7 @@ async def words(services):
         with model.open() as memory:
             return " ".join(memory.corpus.live_stream().spelled())
 
-    answer = await services.queries.ask(Subject(HERE), LOWER_CASE, vocabulary)
+    answer = await services.queries.ask(Query(HERE), LOWER_CASE, vocabulary)
     return answer.value, answer.partial
 
 
@@ -32,7 +32,7 @@ def limit_tokens(monkeypatch, tokens):
 
 
 async def summary(services, needs):
-    answer = await services.queries.ask(Subject(HERE), needs, Model.summary)
+    answer = await services.queries.ask(Query(HERE), needs, Model.summary)
     return answer.value.documents, answer.partial
 
 
@@ -77,21 +77,21 @@ async def test_many_short_documents_are_limited_too(services, monkeypatch):
 async def test_heavy_work_on_a_huge_channel_takes_only_its_newest_text(services, monkeypatch):
     limit_tokens(monkeypatch, 7)
     await teach(services, b"a\nb\nc\nd")
-    assert await summary(services, Needs()) == (4, False)
-    assert await summary(services, Needs(heavy=True)) == (2, True)
+    assert await summary(services, ModelSpec()) == (4, False)
+    assert await summary(services, ModelSpec(heavy=True)) == (2, True)
 
 
 @pytest.mark.parametrize("counted", [True, False])
 async def test_a_higher_order_takes_less_text(services, monkeypatch, counted):
     limit_tokens(monkeypatch, 14)
     await teach(services, b"a\nb\nc\nd")
-    assert await summary(services, Needs(order=3, heavy=True, counted=counted)) == (4, False)
-    assert await summary(services, Needs(order=5, heavy=True, counted=counted)) == (2, True)
+    assert await summary(services, ModelSpec(order=3, heavy=True, counted=counted)) == (4, False)
+    assert await summary(services, ModelSpec(order=5, heavy=True, counted=counted)) == (2, True)
 
 
 async def test_a_corpus_is_held_to_the_same_limit(services, monkeypatch):
     limit_tokens(monkeypatch, 1000)
-    subject, needs = Subject(HERE, corpus="lighthouse"), Needs(Tokenization("chars"), 8)
-    answer = await services.queries.ask(subject, needs, lambda model: model.token_count)
+    subject, needs = Query(HERE, corpus="lighthouse"), ModelSpec(Tokenization("chars"), 8)
+    answer = await services.queries.ask(subject, needs, lambda model, order: model.token_count)
     assert answer.partial
     assert 200 < answer.value <= 2000 // 7

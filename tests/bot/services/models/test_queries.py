@@ -4,7 +4,7 @@ import threading
 import pytest
 
 from bot.services.models import queries
-from bot.services.models.queries import Needs, Subject
+from bot.services.models.queries import ModelSpec, Query
 from bot.storage.tables.channels import Scope
 from corpus_engine import EngineError, Model, Tokenization, lab
 from corpus_engine.options import KNESER_NEY
@@ -13,7 +13,7 @@ from tests.bot.helpers import HERE, PETS, answers, on_behalf_of, teach
 
 async def test_costly_questions_wait_their_turn_and_hold_up_nothing_else(services, monkeypatch):
     monkeypatch.setattr(queries, "BULK_BYTES", 0)
-    greedy, heavy = Scope(2, 8), Needs(heavy=True)
+    greedy, heavy = Scope(2, 8), ModelSpec(heavy=True)
     for scope in (HERE, greedy):
         await teach(services, PETS, scope)
     expected, before = await answers(services), services.cache.nbytes
@@ -24,15 +24,15 @@ async def test_costly_questions_wait_their_turn_and_hold_up_nothing_else(service
         go_on.wait(60)
 
     def ask(needs, question):
-        asked = services.queries.ask(Subject(greedy), needs, question)
+        asked = services.queries.ask(Query(greedy), needs, question)
         return asyncio.create_task(on_behalf_of(8, asked))
 
-    crowd = [ask(Needs(Tokenization(stem=1)), stalled)]
+    crowd = [ask(ModelSpec(Tokenization(stem=1)), stalled)]
     try:
         assert await asyncio.to_thread(entered.wait, 30)
-        crowd += [ask(heavy, stalled), *(ask(Needs(Tokenization(stem=n)), id) for n in (2, 3))]
+        crowd += [ask(heavy, stalled), *(ask(ModelSpec(Tokenization(stem=n)), id) for n in (2, 3))]
         assert await asyncio.wait_for(on_behalf_of(9, answers(services)), 30) == expected
-        assert (await asyncio.wait_for(ask(Needs(), Model.summary), 30)).value.documents == 8
+        assert (await asyncio.wait_for(ask(ModelSpec(), Model.summary), 30)).value.documents == 8
         assert services.cache.nbytes == before
     finally:
         go_on.set()
@@ -42,11 +42,11 @@ async def test_costly_questions_wait_their_turn_and_hold_up_nothing_else(service
 @pytest.mark.parametrize(
     "question",
     [
-        lambda model: model.babble(words=250),
-        lambda model: model.babble(words=250, style="textbook"),
-        lambda model: model.babble(words=250, estimator=KNESER_NEY),
-        lambda model: model.babble(style="invented", order=1),
-        lambda model: lab.tune(model, classroom=True),
+        lambda model, order: model.babble(words=250, order=order),
+        lambda model, order: model.babble(words=250, style="textbook", order=order),
+        lambda model, order: model.babble(words=250, estimator=KNESER_NEY, order=order),
+        lambda model, order: model.babble(style="invented", order=1),
+        lambda model, order: lab.tune(model, classroom=True),
         lab.compare,
         lab.entropy,
     ],
@@ -59,5 +59,5 @@ async def test_a_question_that_runs_too_long_is_stopped_and_harms_nothing(
     with monkeypatch.context() as patch:
         patch.setattr(queries, "SECONDS_FOR_A_QUESTION", 0)
         with pytest.raises(EngineError, match="takes too long"):
-            await services.queries.ask(Subject(HERE), Needs(heavy=True), question)
+            await services.queries.ask(Query(HERE), ModelSpec(heavy=True), question)
     assert await answers(services) == expected
