@@ -36,7 +36,7 @@ EVERYDAY = [
     ("babble", {"about": "the"}),
     ("help", {}),
 ]
-BUSY_MESSAGES, BUSY_SECONDS = 200_000, 75
+BUSY_MESSAGES = 200_000
 
 
 def row(what, figure):
@@ -213,16 +213,19 @@ def costliest(export):
 
 
 async def fair(chat, folder):
-    """One server keeps every costly command running at once, while another babbles."""
+    """One server repeats every costly command until all have been answered. Another babbles."""
     export = gzip.compress(growing.as_export(islice(growing.grown(chat, 130_000), 130_000)), 1)
     rows = ({"author": item.author, "text": item.text} for item in chat[-BUSY_MESSAGES:])
     past, commands, answered = "\n".join(map(json.dumps, rows)), costliest(export), Counter()
+    all_answered = asyncio.Event()
 
     async def repeat(number, name, options):
         while True:
             # Each time as a new member, so that no member's own limits help.
             await timed(discord, name, channel=channel, **options)
             answered[number] += 1
+            if len(answered) == len(commands):
+                all_answered.set()
             await asyncio.sleep(0.1)
 
     async with FakeDiscord() as discord:
@@ -233,17 +236,15 @@ async def fair(chat, folder):
             await asked.reply("Learned", 600)
             await timed(discord, "babble")
             gc.freeze()
+            start = time.perf_counter()
             async with background(discord, bot, EVERYDAY[:1], [1]) as memory:
-                loops = [asyncio.create_task(repeat(n, *item)) for n, item in enumerate(commands)]
-                failed, _ = await asyncio.wait(
-                    loops, timeout=BUSY_SECONDS, return_when=asyncio.FIRST_COMPLETED
-                )
-                for loop in loops:
-                    loop.result() if loop in failed else loop.cancel()
-            row(
-                "Costly commands answered",
-                f"{answered.total()}, of {len(answered)} kinds in {len(commands)}",
-            )
+                async with asyncio.TaskGroup() as group:
+                    loops = [group.create_task(repeat(n, *item)) for n, item in enumerate(commands)]
+                    await all_answered.wait()
+                    for loop in loops:
+                        loop.cancel()
+                seconds = time.perf_counter() - start
+            row("Costly commands answered", f"{answered.total():,} in {seconds:.0f} s")
             row("Memory at its peak", f"{max(memory):,.0f} MB")
             row("Load average", f"{os.getloadavg()[0]:.1f}")
             assert "Traceback" not in bot.output

@@ -82,7 +82,8 @@ class WhoWroteService:
             else:
                 documents, is_partial = await self.with_model(query.scope, held)
             work = partial(compare_methods, documents, method=method, meter=meter)
-            result = await self._workers.run(work, HEAVY)
+            async with self._queries.turn(HEAVY):
+                result = await self._workers.run(work, HEAVY)
         if not reading:
             names = await self._author_names.current(query.scope, result.authors)
             result = replace(result, authors=list(names.values()))

@@ -154,7 +154,7 @@ class QueryService:
 
         run, use = self._workers.run, self._cache.use
         if reading := checked.reading:
-            async with self._turn(cost := limit.cost(reading.size)):
+            async with self.turn(cost := limit.cost(reading.size)):
                 self._make_room(cost)
                 return await run(lambda: answer(*limit.model_of({"": reading.documents})), cost)
         is_usual = tokenization == Tokenization() and (order <= DEFAULT_ORDER or not spec.counted)
@@ -162,7 +162,7 @@ class QueryService:
             async with use(ChannelModel, channel_id) as language:
                 return await run(partial(answer, language.model))
         sources = await self._store.sources.ready(channel_id)
-        async with self._turn(cost := limit.cost(sum(source.bytes for source in sources))):
+        async with self.turn(cost := limit.cost(sum(source.bytes for source in sources))):
             if is_usual and limit.may_hold(sources):
                 async with use(ChannelModel, channel_id) as language:
                     if language.model.token_count <= limit.tokens:
@@ -192,7 +192,7 @@ class QueryService:
         require_some(admitted)
         return admitted
 
-    def _turn(self, cost: int) -> AbstractAsyncContextManager[None]:
+    def turn(self, cost: int) -> AbstractAsyncContextManager[None]:
         """Costly questions wait their turn before they build a model, or lock one."""
         return self._costly.slot() if cost > BULK_BYTES else nullcontext()
 
