@@ -13,28 +13,9 @@ from bot.storage.tables.sources import Source
 from bot.views import learning
 from bot.views.reply import ConfirmationText, Reply, card
 from bot.views.text import FIELD_LIMIT, bar, clip, counted, listing, plain, short
-from corpus_engine.readers.chats.discord import EXPORTER, PACKAGE
+from corpus_engine.readers.formats import DESCRIPTIONS
 from corpus_engine.results import Summary
 
-# What each format is called, and what its documents are.
-_FORMATS = {
-    "text": ("pasted text", "document"),
-    "lines": ("plain text", "line"),
-    "prose": ("prose", "paragraph"),
-    "gutenberg": ("a Project Gutenberg book", "paragraph"),
-    "html": ("HTML", "paragraph"),
-    "tagged": ("a tagged corpus", "document"),
-    "zip": ("a zip", "document"),
-    "jsonl": ("JSON Lines", "message"),
-    "whatsapp": ("a WhatsApp export", "message"),
-    "telegram": ("a Telegram export", "message"),
-    **{kind: (kind.upper(), "message") for kind in ("csv", "tsv", "json")},
-    **{f"{PACKAGE}-{kind}": ("a Discord data package", "message") for kind in ("csv", "json")},
-    **{
-        f"{EXPORTER}-{kind}": (f"DiscordChatExporter {kind.upper()}", "message")
-        for kind in ("csv", "json", "txt")
-    },
-}
 BUTTONS = ConfirmationText(
     "Learn it", discord.ButtonStyle.primary, "Learning…", "Nothing was learned."
 )
@@ -102,7 +83,7 @@ def sources(held: list[Source]) -> str:
 
 
 def _described(title: str, contents: Contents) -> discord.Embed:
-    kind, noun = _FORMATS[contents.format]
+    kind, noun = DESCRIPTIONS[contents.format]
     people = f" by {counted(len(contents.authors), 'author')}" if contents.authors else ""
     amount = f"{counted(contents.documents, noun)}{people}, from {kind}"
     embed = card(title, f"**{short(contents.name, 100)}**: {amount}.")

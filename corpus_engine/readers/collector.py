@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import compress, islice, repeat
 from operator import not_
-from typing import TypeVar
+from typing import Self, TypeVar
 
 from msgspec.structs import force_setattr
 
@@ -31,6 +31,7 @@ Column = Sequence[str]
 
 
 def groups(items: Iterable[_Item]) -> Iterator[list[_Item]]:
+    """Yield the items a few hundred at a time."""
     rest = iter(items)
     return iter(lambda: list(islice(rest, _GROUP)), [])
 
@@ -38,9 +39,12 @@ def groups(items: Iterable[_Item]) -> Iterator[list[_Item]]:
 class Collector:
     """Gathers one file's documents. A name keeps the case and form that it first had."""
 
-    def __init__(self, file: TextFile) -> None:
+    def __init__(
+        self, file: TextFile, service: Service | None = None, *, is_chat: bool = False
+    ) -> None:
         self.documents: list[Document] = []
         self.skipped: Counter[str] = Counter()
+        self.service, self.is_chat = service, is_chat
         self._name, self._max_documents = file.name, file.options.max_documents
         #: The times in a local format, in order.
         self._stamps: dict[str, str] = {}
@@ -75,16 +79,23 @@ class Collector:
         for some in groups(rows):
             self.add(*zip(*some, strict=True))
 
-    def reading(
-        self, kind: str, service: Service | None = None, *, is_chat: bool = False
-    ) -> Reading:
-        """Fill in what only the whole file can tell. Nobody else has the documents yet."""
+    def add_texts(self, texts: Iterable[str]) -> Self:
+        for some in groups(texts):
+            self.add(some)
+        return self
+
+    def sort_by_time(self) -> None:
+        self.documents.sort(key=lambda document: document.time or 0)
+
+    def reading(self, format_name: str) -> Reading:
+        """Finish the documents. They are frozen, but safe to change until they are returned."""
         times = local_times(self._stamps)
         for document in self.documents if times else ():
             force_setattr(document, "time", times.get(document.stamp or "", document.time))
-        for document in self.documents if service else ():
-            force_setattr(document, "service", service)
-        return Reading(self._name, kind, self.documents, self.skipped, is_chat)
+        if self.documents and self.documents[0].service != self.service:  # it was set late
+            for document in self.documents:
+                force_setattr(document, "service", self.service)
+        return Reading(self._name, format_name, self.documents, self.skipped, self.is_chat)
 
     def _keep(
         self,
@@ -110,4 +121,5 @@ class Collector:
             [cell or None for cell in ids] or repeat(None),
             [cell or None for cell in author_ids] or repeat(None),
             map(stamps.get, whens) if stamps else repeat(None),
+            repeat(self.service),
         )

@@ -24,12 +24,12 @@ from corpus_engine.readers.reading import Reading
 ZIP_MAGIC = (b"PK\x03\x04", b"PK\x05\x06")
 MAX_ENTRIES = 20_000
 
-_CLUTTER = re.compile(
+_IGNORED = re.compile(
     r"(^|/)(\.|__MACOSX|(readme|licen[cs]e)(\.\w+)?$)|\.(css|js|vcf)$", re.IGNORECASE
 )
 _ARCHIVES = {".zip", ".gz", ".tgz", ".tar", ".7z", ".rar", ".bz2", ".xz"}
-# Each of these is a zip, known by a file in it.
-_DOCUMENTS = {
+# These formats are zips too. Each is told by a file that it always holds.
+_OFFICE_FORMATS = {
     "word/document.xml": "a Word file",
     "xl/workbook.xml": "an Excel file",
     "ppt/presentation.xml": "a PowerPoint file",
@@ -48,12 +48,12 @@ def unzipped(data: bytes, name: str, max_bytes: int) -> Iterator[tuple[PurePath,
         raise too_many_files(name)
     try:
         archive = zipfile.ZipFile(io.BytesIO(data))
-        for marker, kind in _DOCUMENTS.items():
+        for marker, kind in _OFFICE_FORMATS.items():
             if marker in archive.NameToInfo:
                 raise UnsupportedFileError(name, f"is {kind}. Save it as plain text or CSV.")
         files = (entry for entry in archive.infolist() if not entry.is_dir())
         entries = {PurePosixPath(entry.filename): entry for entry in files}
-        authors = survey(list(entries), name)
+        authors = default_authors(list(entries), name)
         if sum(entries[path].file_size for path in map(PurePosixPath, authors)) > max_bytes:
             raise FileTooLargeError(name, max_bytes)
         for path in authors:
@@ -70,9 +70,9 @@ def unzipped(data: bytes, name: str, max_bytes: int) -> Iterator[tuple[PurePath,
         raise UnreadableFileError(name, "is a damaged zip file. Zip it again.") from None
 
 
-def survey(paths: Sequence[PurePath], name: str) -> dict[PurePath, str]:
-    """Return the files worth reading, in order, each with its subfolder's name or else its own."""
-    shown = sorted(p for p in paths if not _CLUTTER.search(p.as_posix()))
+def default_authors(paths: Sequence[PurePath], name: str) -> dict[PurePath, str]:
+    """Return the files to read, in order, each with the name of its subfolder or else its own."""
+    shown = sorted(p for p in paths if not _IGNORED.search(p.as_posix()))
     if len(shown) > MAX_ENTRIES:
         raise too_many_files(name)
     if discord.is_whole_package(shown):
@@ -101,7 +101,7 @@ def stem(name: str) -> str:
     return PurePath(name.removesuffix(".gz")).stem
 
 
-def gathered(members: Iterator[Member], name: str, options: ReadOptions) -> Iterator[Reading]:
+def read_members(members: Iterator[Member], name: str, options: ReadOptions) -> Iterator[Reading]:
     """Read files that belong together. What is not text, or is there twice, is skipped."""
     earlier, numbers, digests, documents = MessageIndex(), count(), set(), 0
     latest: list[Document] = []
@@ -115,15 +115,15 @@ def gathered(members: Iterator[Member], name: str, options: ReadOptions) -> Iter
         documents += len(reading.documents)
         check_limit(name, documents, options.max_documents, "documents")
         credited = reading.by(options.author)
-        if not reading.is_chat:  # whose file is not named after whoever wrote it
+        if not reading.is_chat:  # a chat's file is not named after its author
             credited = credited.named_after(author)
-        # But two people's files can hold the same dated words.
+        # A copy under another name is a repeat. With dates, two people may have said the same.
         if (digest := (credited if is_dated(reading.documents) else reading).digest()) in digests:
             yield reading.keeping([], "repeated file")
         else:
             digests.add(digest)
-            if is_dated(credited.documents):  # or a repeat could not be told from a copy
-                earlier.add(latest, numbers)  # only now, since most zips hold one chat
+            if is_dated(credited.documents):  # without dates, overlaps cannot be found
+                earlier.add(latest, numbers)  # put off until needed: most zips hold one chat
                 credited = _new_in(credited, earlier)
                 latest = credited.documents
             yield credited

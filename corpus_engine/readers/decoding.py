@@ -24,9 +24,9 @@ _MIME_TYPES = {
     "video/": "a video",
     "-tar": "a tar archive, and only zip and gzip are unpacked",
 }
-# One of these comes with each cell, JSON value, tag and entity.
+# Each cell, JSON value, tag and entity has one of these, so counting them bounds a parser's memory.
 _FIELD_MARKS = b",;|\t[{<&"
-_BLOCK = 1 << 20
+_BLOCK, _WINDOW = 1 << 16, chardet.DEFAULT_MAX_BYTES + 1
 _GZIP_MAGIC = b"\x1f\x8b"
 
 
@@ -65,10 +65,10 @@ def open_text(data: bytes, name: str, options: ReadOptions) -> io.TextIOWrapper:
     ends = b"\r\n" if b"\r" in data else b"\n"
     lines = sum(max(data.count(end, at, at + _BLOCK) for end in ends) for at in blocks)
     check_limit(name, lines, max_lines(options.max_bytes), "lines")
-    # The detector holds the GIL, so it is given only the first stretch that says anything.
+    # Leading ASCII fits any encoding, and passing over it here is far quicker than in the detector.
     start = next((at for at in blocks if not data[at : at + _BLOCK].isascii()), 0)
-    sample, era = data[start : start + 2 * _BLOCK], chardet.EncodingEra.MODERN_WEB
-    detected = chardet.detect(sample, max_bytes=2 * _BLOCK, prefer_superset=True, encoding_era=era)
+    era = chardet.EncodingEra.MODERN_WEB
+    detected = chardet.detect(data[start : start + _WINDOW], prefer_superset=True, encoding_era=era)
     kinds = [kind for signature, kind in _SIGNATURES.items() if re.match(signature, data)]
     if kinds or detected["encoding"] is None:
         kinds += [kind for mark, kind in _MIME_TYPES.items() if mark in str(detected["mime_type"])]
@@ -77,14 +77,4 @@ def open_text(data: bytes, name: str, options: ReadOptions) -> io.TextIOWrapper:
     if options.max_fields is not None:
         unmarked = sum(len(data[at : at + _BLOCK].translate(None, _FIELD_MARKS)) for at in blocks)
         check_limit(name, len(data) - unmarked, options.max_fields, "cells, values or tags")
-    if not detected["encoding"].lower().startswith(("utf", "ascii")):
-        _refuse_damaged_utf8(data[: start + len(sample)], name)
     return io.TextIOWrapper(io.BytesIO(data), detected["encoding"], errors="replace")
-
-
-def _refuse_damaged_utf8(data: bytes, name: str) -> None:
-    """One stray byte makes UTF-8 pass for a code page, which would garble every other line."""
-    text = data.decode(errors="replace")
-    if len(text) - len(text.encode("ascii", "ignore")) > 3 * text.count("\ufffd") > 0:
-        line = text.count("\n", 0, text.index("\ufffd")) + 1
-        raise UnreadableFileError(name, f"is UTF-8 except at line {line:,}. Mend or remove that.")

@@ -1,4 +1,4 @@
-"""Choosing the reader for a file, and finding the files under a path."""
+"""Reading a file, a zip or a folder, in whichever formats they hold."""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -7,19 +7,13 @@ from pathlib import Path
 
 from corpus_engine.errors import EmptyFileError, FileTooLargeError
 from corpus_engine.readers import containers
-from corpus_engine.readers.chats.discord import read_exporter_text
-from corpus_engine.readers.chats.whatsapp import read_whatsapp
 from corpus_engine.readers.decoding import gunzipped, open_text, read_file
-from corpus_engine.readers.documents.csv import read_table
-from corpus_engine.readers.documents.json import read_json
-from corpus_engine.readers.documents.markup import read_markup
-from corpus_engine.readers.documents.plain import read_plain
+from corpus_engine.readers.formats import FORMATS
 from corpus_engine.readers.options import ReadOptions
 from corpus_engine.readers.reading import Reading, with_unique_names
 from corpus_engine.readers.text_file import TextFile
 
 LIBRARY_PREFIX = "library:"
-_READERS = (read_json, read_exporter_text, read_whatsapp, read_markup, read_table)
 
 
 def read(data: bytes, name: str = "The file", options: ReadOptions = ReadOptions()) -> Reading:
@@ -36,8 +30,8 @@ def _read(data: bytes, name: str, options: ReadOptions) -> Reading:
             (author, partial(_read_text, content, f"{path} in {name}", path.name, options))
             for path, author, content in containers.unzipped(data, name, options.max_bytes)
         )
-        readings = containers.without_attachments(list(containers.gathered(members, name, options)))
-        return containers.merged(readings, name, "zip")
+        readings = list(containers.read_members(members, name, options))
+        return containers.merged(containers.without_attachments(readings), name, "zip")
     return _read_text(gunzipped(data, name, options.max_bytes), name, name, options)
 
 
@@ -55,7 +49,7 @@ def read_paths(
         return _named([load() for _, load in _members(paths[0], options, library)], options)
     members = (member for path in paths for member in _members(path, options, library))
     name = ", ".join(map(str, paths))
-    readings = list(containers.gathered(members, name, options))
+    readings = list(containers.read_members(members, name, options))
     containers.require_text(readings, name)
     return _named(readings, options)
 
@@ -66,7 +60,7 @@ def _named(readings: list[Reading], options: ReadOptions) -> list[Reading]:
 
 def _read_text(data: bytes, name: str, path: str, options: ReadOptions) -> Reading:
     file = TextFile(name, path, open_text(data, name, options), options)
-    reading = next(filter(None, (reader(file) for reader in _READERS)), None) or read_plain(file)
+    reading = next(found.reading(item.name) for item in FORMATS if (found := item.read(file)))
     if not reading.size:
         raise EmptyFileError(name, reading.skipped)
     return reading
@@ -87,7 +81,7 @@ def _members(
     if path.is_dir():
         found = (file.relative_to(path) for file in path.rglob("*") if file.is_file())
         inside = list(islice(found, 10 * containers.MAX_ENTRIES))
-        authors = containers.survey(inside, str(path))
+        authors = containers.default_authors(inside, str(path))
         if sum((path / file).stat().st_size for file in authors) > options.max_bytes:
             raise FileTooLargeError(str(path), options.max_bytes)
         for file, author in authors.items():

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from corpus_engine.document import Document
 from corpus_engine.identity import discord_id
-from corpus_engine.readers.stamps import essence
+from corpus_engine.readers.timestamps import stamp_key
 
 
 def is_dated(documents: Iterable[Document]) -> bool:
@@ -21,7 +21,7 @@ def untagged_author(document: Document) -> str:
 
 def _content(document: Document) -> Hashable:
     # One export may settle the order of day and month where another does not.
-    when = essence(document.stamp) if document.stamp else document.time
+    when = stamp_key(document.stamp) if document.stamp else document.time
     return untagged_author(document), when, document.text
 
 

@@ -2,13 +2,18 @@
 
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cached_property, wraps
 from pathlib import PurePath
+from typing import Any, TypeVar, cast
 
 from corpus_engine.readers.options import ReadOptions
 
 _HEAD = 20_000
+#: Characters handled in one call, so that none holds the GIL for long.
 BLOCK = 1 << 16
+
+_Result = TypeVar("_Result")
 
 
 class TextFile:
@@ -19,7 +24,12 @@ class TextFile:
         self.suffix = PurePath(path.lower().removesuffix(".gz")).suffix
         self.options = options
         self.head = text.read(_HEAD).lstrip("\ufeff \t\n")
+        self.cache: dict[object, Any] = {}
         self._text = text
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return [line.strip() for block in self.blocks() for line in block.split("\n")]
 
     def rewound(self) -> io.TextIOWrapper:
         """Return the text from its start, with every kind of line end made a newline."""
@@ -36,7 +46,10 @@ class TextFile:
             yield "".join(pieces).removesuffix("\n")
 
     def entries(self, header: re.Pattern[str]) -> Iterator[list[list[str]]]:
-        """Yield columns: the groups of a header, which starts with \\n, and the text after it."""
+        """Split the text at each match of `header`, which must start with a newline.
+
+        Yields a block of entries at a time, as columns: one for each group, and last the bodies.
+        """
         width = header.groups + 1
         last: list[str] = []  # an entry that may go on in the next block
         more: list[str] = []
@@ -49,3 +62,15 @@ class TextFile:
                 last, more = cells[-width:-1], cells[-1:]
         if last:
             yield [[cell] for cell in (*last, "".join(more))]
+
+
+def once_per_file(function: Callable[[TextFile], _Result]) -> Callable[[TextFile], _Result]:
+    """Cache something that several readers ask about a file."""
+
+    @wraps(function)
+    def cached(file: TextFile) -> _Result:
+        if function not in file.cache:
+            file.cache[function] = function(file)
+        return cast(_Result, file.cache[function])
+
+    return cached

@@ -1,11 +1,13 @@
-"""Reading times: those that can only mean one thing, and those that a whole file settles."""
+"""Recognising and parsing times. A stamp is a time as an export writes it, in any locale."""
 
 import re
 from collections.abc import Collection
 from datetime import UTC, datetime
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise, starmap
 from operator import gt
+
+DIRECTION_MARKS = "\u200e\u200f"
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _NAIVE_EPOCH = _EPOCH.replace(tzinfo=None)
@@ -19,8 +21,44 @@ _DATE = re.compile(rf"(?<![\d:])(\d{{1,4}}{_GAP}\d\d?{_GAP}\d{{1,4}})(?![\d:])")
 _NUMBER = re.compile(r"\d{1,4}")
 _MORNING = re.compile(r"a\.?\s?m|vorm|π\.?μ|ص|上午|早上|清晨|凌晨|午前|오전", re.IGNORECASE)
 _AFTERNOON = re.compile(r"p\.?\s?m|nachm|μ\.?μ|م|下午|中午|傍晚|晚上|午後|오후", re.IGNORECASE)
+_CLOCK = re.compile(r"\d(?:[:.]| h )\d\d(?!\d)")
+_MOST_OTHER_CHARACTERS = 22
 _LONGEST_STAMP = 60
 _YEARS = range(1970, 2100)
+
+
+def is_stamp(text: str) -> bool:
+    """Whether a text is a date and a time: a clock, two more numbers and little else."""
+    others = len(re.sub(rf"[\d{DIRECTION_MARKS}]", "", text))
+    numbers = len(re.findall(r"\d+", text))
+    return bool(_CLOCK.search(text)) and numbers >= 4 and others <= _MOST_OTHER_CHARACTERS
+
+
+def pattern_like(stamp: str) -> str:
+    """Return a pattern for stamps shaped like this one, which a date in a message seldom is."""
+
+    def generalised(part: str) -> str:
+        if part.isdecimal():
+            return "[0-9]{1,4}+" if part.isascii() else r"\d{1,4}+"  # the first is quicker
+        if any(map(str.isalpha, part)):  # a month, or a time of day
+            return r"[^\w\]\n]{0,4}+[^\W\d][^\d\]\n]{0,20}?"
+        kinds = {
+            **dict.fromkeys("./-", "[./-]"),
+            **dict.fromkeys(DIRECTION_MARKS, f"[{DIRECTION_MARKS}]?+"),
+        }
+        return "".join(r"[^\S\n]" if c.isspace() else kinds.get(c, re.escape(c)) for c in part)
+
+    return "".join(map(generalised, re.findall(r"\d+|\D+", stamp)))
+
+
+@lru_cache(maxsize=64)
+def stamp_key(stamp: str) -> object:
+    """Return a key that is equal for one time in any date order, with a 12- or 24-hour clock."""
+    if not (clock := re.search(r"(\d\d?):(\d\d)(:\d\d)?", stamp)):
+        return stamp
+    date = re.findall(r"\d{1,9}", stamp.replace(clock[0], " "))
+    numbers, words = sorted(int(n) % 100 for n in date), stamp if len(date) < 3 else ""
+    return *numbers, words, int(clock[1]) % 12, clock[2], clock[3]
 
 
 def seconds(written: str) -> float | None:

@@ -1,40 +1,28 @@
-"""The quirks of other chat apps whose JSON is otherwise read like any list of messages."""
+"""Slack's JSON."""
 
-from collections.abc import Collection, Sequence
-from typing import Any
+from collections import Counter
+from collections.abc import Iterable, Iterator
 
-from corpus_engine.document import Service
+from corpus_engine.readers.collector import Collector
+from corpus_engine.readers.documents import json
 from corpus_engine.readers.reading import BOT, SYSTEM
+from corpus_engine.readers.text_file import TextFile
 
-_SLACK_NOTICES = ("channel_", "group_", "pinned_", "unpinned_", "reminder_", "bot_", "tombstone")
-
-
-def service_of(keys: Collection[str]) -> Service | None:
-    return "slack" if is_slack(keys) else "messenger" if is_messenger(keys) else None
+_NOTICES = ("channel_", "group_", "pinned_", "unpinned_", "reminder_", "bot_", "tombstone")
 
 
-def is_slack(keys: Collection[str]) -> bool:
-    return "ts" in keys and ("subtype" in keys or "bot_id" in keys or {"type", "user"} <= set(keys))
+def read(file: TextFile) -> Collector | None:
+    keys = json.first_keys(file)
+    if {"ts", "text"} <= keys and ({"subtype", "bot_id"} & keys or {"type", "user"} <= keys):
+        return json.read_messages(file, "slack", _rows)
+    return None
 
 
-def slack_reason(message: dict[str, Any]) -> str | None:
-    """Return why a message is to be skipped, if it is."""
-    if message.get("bot_id") or message.get("subtype") == "bot_message":
-        return BOT
-    return SYSTEM if str(message.get("subtype")).startswith(_SLACK_NOTICES) else None
-
-
-def is_messenger(keys: Collection[str]) -> bool:
-    return "sender_name" in keys and "timestamp_ms" in keys
-
-
-def mended(cells: Sequence[str]) -> list[str]:
-    """Messenger and Instagram write each byte of UTF-8 as a character of its own."""
-    return [cell if cell.isascii() else _as_utf8(cell) for cell in cells]
-
-
-def _as_utf8(text: str) -> str:
-    try:
-        return text.encode("latin-1").decode()
-    except UnicodeError:
-        return text
+def _rows(messages: Iterable[json.Record], skipped: Counter[str]) -> Iterator[list[str]]:
+    for message in messages:
+        if message.get("bot_id") or message.get("subtype") == "bot_message":
+            skipped[BOT] += 1
+        elif str(message.get("subtype")).startswith(_NOTICES):
+            skipped[SYSTEM] += 1
+        else:
+            yield [str(message.get(key) or "") for key in ("text", "user", "ts")]

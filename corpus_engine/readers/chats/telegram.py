@@ -1,13 +1,20 @@
 """Telegram Desktop's JSON export of one chat."""
 
+import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from collections.abc import Iterable, Iterator
 
 from corpus_engine.errors import UnreadableFileError
 from corpus_engine.readers.collector import Collector
-from corpus_engine.readers.reading import BOT, MEDIA, SYSTEM, Reading
+from corpus_engine.readers.documents import json
+from corpus_engine.readers.reading import BOT, MEDIA, SYSTEM
+from corpus_engine.readers.text_file import TextFile
 
+_KEYS = {"type", "text", "date", "id"}
+_WHOLE_ACCOUNT = re.compile(
+    r'"about": ?"Here is the data you requested|"personal_information": ?\{'
+    r'|"(?:chats|contacts|frequent_contacts)": ?\{\s*+"(?:about|list)"'
+)
 _ATTACHMENTS = {
     "photo",
     "file",
@@ -26,12 +33,15 @@ def whole_account_error(name: str) -> UnreadableFileError:
     )
 
 
-def read_messages(messages: Iterable[Mapping[str, Any]], collector: Collector) -> Reading:
-    collector.add_rows(_rows(messages, collector.skipped))
-    return collector.reading("telegram", "telegram", is_chat=True)
+def read(file: TextFile) -> Collector | None:
+    if not json.is_one_object(file):
+        return None
+    if _WHOLE_ACCOUNT.search(file.head):
+        raise whole_account_error(file.name)
+    return json.read_messages(file, "telegram", _rows) if json.first_keys(file) >= _KEYS else None
 
 
-def _rows(messages: Iterable[Mapping[str, Any]], skipped: Counter[str]) -> Iterator[list[str]]:
+def _rows(messages: Iterable[json.Record], skipped: Counter[str]) -> Iterator[list[str]]:
     for message in messages:
         text = message.get("text") or ""
         if isinstance(text, list):

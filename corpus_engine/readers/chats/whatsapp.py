@@ -6,9 +6,10 @@ from itertools import product
 from typing import NamedTuple
 
 from corpus_engine.readers.collector import Collector
-from corpus_engine.readers.reading import MEDIA, SYSTEM, Reading
-from corpus_engine.readers.stamps import MARKS, is_stamp, pattern_like
+from corpus_engine.readers.reading import MEDIA, SYSTEM
 from corpus_engine.readers.text_file import TextFile
+from corpus_engine.readers.timestamps import DIRECTION_MARKS as MARKS
+from corpus_engine.readers.timestamps import is_stamp, pattern_like
 
 _NOISE = dict.fromkeys(map(ord, MARKS + "\ufeff\u202a\u202b\u202c")) | {0x202F: " ", 0xA0: " "}
 _BLANKS = MARKS + " "
@@ -58,13 +59,15 @@ class _Dialect(NamedTuple):
     mark: str
 
 
-def read_whatsapp(file: TextFile) -> Reading | None:
+def read(file: TextFile) -> Collector | None:
     if not (dialect := _dialect_of(file.head.split("\n"))):
         return None
-    collector, author_of = Collector(file), cache(_author)
+    collector, author_of = Collector(file, "whatsapp", is_chat=True), cache(_author)
     for marks, stamps, names, bodies in file.entries(dialect.header):
         texts, authors = list(map(str.rstrip, bodies)), list(map(author_of, names))
-        reasons = _marked(marks, texts, dialect.mark) if dialect.mark else _known(bodies)
+        reasons = (
+            _ios_reasons(marks, texts, dialect.mark) if dialect.mark else _android_reasons(bodies)
+        )
         for at in [at for at, text in enumerate(texts) if ">" in text or "/" in text]:
             texts[at] = _EDITED.sub("", texts[at]) if texts[at][-1] == ">" else texts[at]
             if "https://" in texts[at] and _PLACE.fullmatch(texts[at]):
@@ -74,7 +77,7 @@ def read_whatsapp(file: TextFile) -> Reading | None:
         if not "".join(stamps).isascii():
             stamps = list(map(_without_noise, stamps))
         collector.add([text.strip(MARKS) for text in texts], authors, stamps, reasons=reasons)
-    return collector.reading("whatsapp", "whatsapp", is_chat=True)
+    return collector
 
 
 def _dialect_of(lines: list[str]) -> _Dialect | None:
@@ -95,15 +98,15 @@ def _dialect_of(lines: list[str]) -> _Dialect | None:
     return None
 
 
-def _marked(marks: list[str], texts: list[str], mark: str) -> list[str | None]:
+def _ios_reasons(marks: list[str], texts: list[str], mark: str) -> list[str | None]:
     return [
         MEDIA if before else SYSTEM if text[:1] == mark else None
         for before, text in zip(marks, texts, strict=True)
     ]
 
 
-def _known(bodies: list[str]) -> list[str | None]:
-    """Android's own words fill the first line."""
+def _android_reasons(bodies: list[str]) -> list[str | None]:
+    """Return the reason to skip each message. A notice or a placeholder is its whole first line."""
     lines = [(body.partition("\n")[0] if "\n" in body else body).strip(_BLANKS) for body in bodies]
     return [
         MEDIA if (">" in line or ")" in line) and _ANDROID_MEDIA.fullmatch(line) else reason

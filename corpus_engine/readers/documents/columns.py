@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from corpus_engine.errors import UnreadableFileError, UnsupportedFileError
-from corpus_engine.readers.chats import slack as apps
 from corpus_engine.readers.collector import Collector
 from corpus_engine.readers.overlap import is_dated
-from corpus_engine.readers.reading import BOT, Reading
+from corpus_engine.readers.reading import BOT
 from corpus_engine.readers.text_file import TextFile
 
 # In order of preference, in lower case and with nothing between words.
@@ -31,7 +30,7 @@ _LISTED = 12
 
 
 class Columns(NamedTuple):
-    """Each is a place among the headings, or None."""
+    """The index of each field among the headings, or None if it is missing."""
 
     text: int | None
     author: int | None
@@ -74,14 +73,17 @@ def bots_among(cells: Sequence[object]) -> list[str | None]:
     return [BOT if str(cell).strip().lower() in ("true", "1", "yes") else None for cell in cells]
 
 
-def finish(collector: Collector, file: TextFile, headings: Sequence[str], kind: str) -> Reading:
-    """Dated messages by several people are a chat, whatever program exported them."""
+def as_table(collector: Collector, file: TextFile, headings: Sequence[str]) -> Collector:
+    """Check the rows of a table that no known app wrote, and classify it.
+
+    Dated messages by several people are a chat, whatever program exported them.
+    """
     authors = {document.author for document in collector.documents}
     if file.options.author_column and authors == {None}:
         raise missing_column(file, headings, "author")
     texts = [document.text for document in collector.documents[:100]]
     if len(texts) > 1 and all(map(str.isdecimal, texts)) and not file.options.text_column:
         raise missing_column(file, headings)  # such as a `line` that holds line numbers
-    service = apps.service_of(headings) or ("table" if any(authors) else None)
-    is_chat = len(authors) > 1 and is_dated(collector.documents)
-    return collector.reading(kind, service, is_chat=is_chat)
+    collector.service = "table" if any(authors) else None
+    collector.is_chat = len(authors) > 1 and is_dated(collector.documents)
+    return collector

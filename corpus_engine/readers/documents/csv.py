@@ -1,18 +1,18 @@
-"""CSV and TSV, including DiscordChatExporter's and the Discord data package's."""
+"""CSV and TSV."""
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import islice, zip_longest
+from typing import NamedTuple
 
+from corpus_engine.document import Service
 from corpus_engine.errors import UnreadableFileError
-from corpus_engine.readers.chats import discord
 from corpus_engine.readers.collector import MAX_DOCUMENT_LENGTH, Collector, groups
-from corpus_engine.readers.documents import columns as records
-from corpus_engine.readers.reading import Reading
-from corpus_engine.readers.text_file import TextFile
+from corpus_engine.readers.documents import columns
+from corpus_engine.readers.text_file import TextFile, once_per_file
 
 _DELIMITERS = "\t;,|"
 _TITLE_LINES = 10
@@ -20,31 +20,47 @@ _TITLE_LINES = 10
 csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_DOCUMENT_LENGTH))
 
 
-def read_table(file: TextFile) -> Reading | None:
+#: Given some rows' texts, returns the reason to skip each, if there is one.
+Notices = Callable[[Sequence[str]], Sequence[str | None]]
+
+
+class Header(NamedTuple):
+    #: How many lines come before it.
+    title_lines: int
+    delimiter: str
+    headings: list[str]
+
+
+def read(file: TextFile) -> Collector | None:
+    header = find_header(file)
+    return header and columns.as_table(read_rows(file, header), file, header.headings)
+
+
+def read_tsv(file: TextFile) -> Collector | None:
+    header = find_header(file)
+    return read(file) if header and header.delimiter == "\t" else None
+
+
+@once_per_file
+def find_header(file: TextFile) -> Header | None:
+    """Return the line with the most known headings. A file meant as a table must have one."""
     is_meant = file.suffix in (".csv", ".tsv") or bool(file.options.text_column)
     lines = list(_possible_headers(file))
     best, most = None, 0 if is_meant else 1
     for place, (_, _, cells) in enumerate(lines):
-        columns = records.find_columns(cells, file)
-        known = sum(column is not None for column in columns)
+        found = columns.find_columns(cells, file)
+        known = sum(column is not None for column in found)
         # A full row above is data, not a title. And with no .csv, the row below must fit too.
         above = (sum(map(bool, row)) >= len(cells) > 1 for _, _, row in lines[:place])
         below = (len(row) > 1 for _, _, row in lines[place + 1 :][:1])
-        if (
-            columns.text is not None
-            and known > most
-            and not any(above)
-            and (is_meant or all(below))
-        ):
+        if found.text is not None and known > most and not any(above) and (is_meant or all(below)):
             best, most = lines[place], known
-    if best:
-        return _read(file, *best)
-    if is_meant and lines and not file.options.lines:
-        raise records.missing_column(file, max((cells for _, _, cells in lines), key=len))
-    return None
+    if not best and is_meant and lines and not file.options.lines:
+        raise columns.missing_column(file, max((cells for _, _, cells in lines), key=len))
+    return best
 
 
-def _possible_headers(file: TextFile) -> Iterator[tuple[int, str, list[str]]]:
+def _possible_headers(file: TextFile) -> Iterator[Header]:
     """Yield each of the first lines, split at its commonest delimiter."""
     for number, line in enumerate(islice(file.rewound(), _TITLE_LINES)):
         line = line[:10_000].lstrip("\ufeff")
@@ -53,25 +69,34 @@ def _possible_headers(file: TextFile) -> Iterator[tuple[int, str, list[str]]]:
                 max(reversed(_DELIMITERS), key=line.count) if re.search("[\t;,|]", line) else ","
             )
             cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-            yield number, delimiter, [cell.strip() for cell in cells]
+            yield Header(number, delimiter, [cell.strip() for cell in cells])
 
 
-def _read(file: TextFile, title_lines: int, delimiter: str, headings: list[str]) -> Reading:
-    read = partial(_read_rows, file, title_lines, delimiter, headings)
+def read_rows(
+    file: TextFile, header: Header, service: Service | None = None, notices: Notices | None = None
+) -> Collector:
+    title_lines, delimiter, headings = header
+    parse = partial(_parse, file, header, service, notices)
     if delimiter != "\t":
-        return read(quoted=True)
+        return parse(quoted=True)
     # Spreadsheets quote their TSV, but most programs that write it do not.
     rows = [line for line in islice(file.rewound(), title_lines, None) if line.strip()]
     one_a_line = all(row.count("\t") == len(headings) - 1 for row in rows)
     if not (one_a_line and any(row.count('"') % 2 for row in rows)):
         with suppress(UnreadableFileError):
-            return read(quoted=True)
-    return read(quoted=False)
+            return parse(quoted=True)
+    return parse(quoted=False)
 
 
-def _read_rows(
-    file: TextFile, title_lines: int, delimiter: str, headings: list[str], *, quoted: bool
-) -> Reading:
+def _parse(
+    file: TextFile,
+    header: Header,
+    service: Service | None,
+    notices: Notices | None,
+    *,
+    quoted: bool,
+) -> Collector:
+    title_lines, delimiter, headings = header
     rows = csv.reader(
         islice(file.rewound(), title_lines + 1, None),
         delimiter=delimiter,
@@ -79,15 +104,15 @@ def _read_rows(
         skipinitialspace=True,
         strict=True,
     )
-    collector, kind = Collector(file), discord.kind_of(headings)
-    places = records.find_columns(headings, file)
+    collector = Collector(file, service)
+    places = columns.find_columns(headings, file)
     try:
         for some in groups(_filled(rows, headings)):
             texts, *others, bots = (
                 () if at is None else [row[at] for row in some] for at in places
             )
-            system = discord.system_lines(texts) if kind == discord.EXPORTER else []
-            reasons = [bot or line for bot, line in zip_longest(records.bots_among(bots), system)]
+            system = notices(texts) if notices else []
+            reasons = [bot or line for bot, line in zip_longest(columns.bots_among(bots), system)]
             collector.add(texts, *others, reasons=reasons)
     except csv.Error as error:
         line = title_lines + 1 + rows.line_num
@@ -95,9 +120,7 @@ def _read_rows(
         raise UnreadableFileError(
             file.name, f"cannot be read at line {line:,}: {error}. {cure}"
         ) from None
-    if kind:
-        return discord.finish(collector, kind, "csv")
-    return records.finish(collector, file, headings, "tsv" if delimiter == "\t" else "csv")
+    return collector
 
 
 def _filled(rows: Iterable[list[str]], headings: list[str]) -> Iterator[list[str]]:

@@ -1,61 +1,109 @@
-"""JSON Lines, and JSON that holds a list of objects."""
+"""JSON Lines, and JSON that holds lists of objects.
 
+ijson parses in pieces, so it never holds the GIL for long.
+"""
+
+import io
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import cache, lru_cache
-from itertools import chain, compress
+from itertools import accumulate, compress
 from operator import not_
-from typing import Any
+from typing import Any, TextIO
 
 import ijson
 import msgspec
 
+from corpus_engine.document import Service
 from corpus_engine.errors import UnreadableFileError
-from corpus_engine.readers.chats import discord, telegram
-from corpus_engine.readers.chats import slack as apps
 from corpus_engine.readers.collector import Collector, groups
-from corpus_engine.readers.documents import columns as records
-from corpus_engine.readers.documents.json_feed import JsonFeed
-from corpus_engine.readers.reading import NO_TEXT, Reading
-from corpus_engine.readers.text_file import TextFile
+from corpus_engine.readers.documents import columns
+from corpus_engine.readers.reading import NO_TEXT
+from corpus_engine.readers.text_file import TextFile, once_per_file
 
 _OPENING = re.compile(r'(\[\s*)?\{\s*"')
 _SUFFIXES = (".json", ".jsonl", ".ndjson")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _EXAMPLE = 'Write one object a line, like {"author": "Ann", "text": "hello"}.'
-_WHOLE_TELEGRAM_ACCOUNT = re.compile(r'"personal_information": ?\{')
+# The first message of an export ends within this many characters.
+_FIRST_MESSAGE = 1 << 18
+# ijson keeps the path to every open level, so its memory is quadratic in the depth.
+_MAX_DEPTH = 100
+# ijson goes over a string again with each piece of it, so a long one is fed in long pieces.
+_LONG_PIECE = 1 << 20
+_STEPS = dict(zip(b"[{]}", (1, 1, -1, -1), strict=True))
+_IRRELEVANT = bytes(set(range(256)) - set(b'[{]}"'))
 
-_Record = dict[str, Any]
+Record = dict[str, Any]
+#: Turns an app's messages into rows for `Collector.add_rows`, and counts those that it skips.
+Rows = Callable[[Iterable[Record], Counter[str]], Iterable[Sequence[str]]]
 
 
-def read_json(file: TextFile) -> Reading | None:
-    if not (_OPENING.match(file.head) or (file.suffix in _SUFFIXES and file.head)):
+def read(file: TextFile) -> Collector | None:
+    if not is_json(file):
         return None
+    collector, headings = read_records(file)
+    return columns.as_table(collector, file, headings)
+
+
+def read_lines(file: TextFile) -> Collector | None:
+    return read(file) if is_json(file) and _is_one_object_a_line(file) else None
+
+
+def read_messages(file: TextFile, service: Service, rows: Rows) -> Collector:
+    """Read the export of an app whose messages have keys of their own."""
+    collector = Collector(file, service, is_chat=True)
+    with _explained_errors(file):
+        collector.add_rows(rows(objects(file), collector.skipped))
+    return collector
+
+
+def is_json(file: TextFile) -> bool:
+    return bool(_OPENING.match(file.head) or (file.suffix in _SUFFIXES and file.head))
+
+
+def is_one_object(file: TextFile) -> bool:
+    return file.head.startswith("{") and not _is_one_object_a_line(file)
+
+
+def objects(file: TextFile, text: TextIO | None = None) -> Iterator[Record]:
+    """Stream each line, each item of a list, or each of one object's `messages`."""
     if _is_one_object_a_line(file):
-        return _read_records(file, _lines(file), "jsonl")
+        return _lines(file)
+    path = "messages.item" if is_one_object(file) else "item"
+    return _items(text or file.rewound(), path)
+
+
+@once_per_file
+def first_keys(file: TextFile) -> set[str]:
+    """Return the keys of the first of `objects`, by which an app is recognised."""
+    with suppress(ijson.JSONError, UnicodeError, RecursionError):  # left for the reader to report
+        if is_json(file):
+            first = next(objects(file, io.StringIO(file.rewound().read(_FIRST_MESSAGE))), None)
+            return set(first) if isinstance(first, dict) else set()
+    return set()
+
+
+@contextmanager
+def _explained_errors(file: TextFile) -> Iterator[None]:
     try:
-        return _read_export(file) or _read_records(file, _nested_records(file), "json")
+        yield
     except (ijson.JSONError, UnicodeError, RecursionError) as error:
         cause = str(error).strip("b'\"").partition("\\n")[0].partition("\n")[0].rstrip(".")
         problem = f"is not valid JSON ({cause})"
     except (AttributeError, TypeError):
         problem = "has a message of the wrong shape"
+    else:
+        return
     raise UnreadableFileError(file.name, f"{problem}. Export it again.")
 
 
-def _read_export(file: TextFile) -> Reading | None:
-    """Stream the `messages` of DiscordChatExporter or Telegram, if those are what it holds."""
-    if _WHOLE_TELEGRAM_ACCOUNT.search(file.head):
-        raise telegram.whole_account_error(file.name)
-    messages = ijson.items(JsonFeed(file.rewound()), "messages.item", multiple_values=True)
-    first: Any = next(messages, None) if file.head.startswith("{") else None
-    keys = first.keys() if isinstance(first, dict) else set()
-    if {"type", "content", "timestamp", "author"} <= keys:
-        return discord.read_exporter_json(chain([first], messages), Collector(file))
-    if {"type", "text", "date", "id"} <= keys:
-        return telegram.read_messages(chain([first], messages), Collector(file))
-    return None
+def _items(text: TextIO, path: str) -> Iterator[Any]:
+    items: Iterator[Any] = ijson.items(_DepthLimited(text), path, multiple_values=True)
+    return items
 
 
 def _is_one_object_a_line(file: TextFile) -> bool:
@@ -67,7 +115,7 @@ def _is_one_object_a_line(file: TextFile) -> bool:
     return is_whole and (bool(rest.strip()) or not re.search(r"\[\s*\{", first))
 
 
-def _lines(file: TextFile) -> Iterator[_Record]:
+def _lines(file: TextFile) -> Iterator[Record]:
     decode = msgspec.json.Decoder(dict).decode
     for number, line in enumerate(file.rewound(), 1):
         try:
@@ -84,67 +132,89 @@ def _lines(file: TextFile) -> Iterator[_Record]:
                     raise UnreadableFileError(file.name, problem) from None
 
 
-def _nested_records(file: TextFile) -> Iterator[_Record]:
+def _nested_records(file: TextFile) -> Iterator[Record]:
     """Yield the outermost objects that have a text, from every list in the file."""
 
     @cache
     def has_text(keys: tuple[str, ...]) -> bool:
-        return records.find_columns(keys, file).text is not None
+        return columns.find_columns(keys, file).text is not None
 
-    def within(value: object, *, is_listed: bool) -> list[_Record]:
+    def within(value: object, *, is_listed: bool) -> list[Record]:
         if isinstance(value, list):
             return [record for item in value for record in within(item, is_listed=True)]
         if not isinstance(value, dict):
             return []
         if is_listed and has_text(tuple(value)):
             return [value]
-        if isinstance(chats := value.get("chats"), dict) and "list" in chats:
-            raise telegram.whole_account_error(file.name)
         inner = [record for item in value.values() for record in within(item, is_listed=False)]
         return inner or [value] * (is_listed or has_text(tuple(value)))
 
     is_list = file.head.startswith("[")
-    for value in ijson.items(JsonFeed(file.rewound()), "item" * is_list, multiple_values=True):
+    for value in _items(file.rewound(), "item" * is_list):
         yield from within(value, is_listed=is_list)
 
 
-def _read_records(file: TextFile, items: Iterable[_Record], kind: str) -> Reading:
-    collector = Collector(file)
+def read_records(file: TextFile, service: Service | None = None) -> tuple[Collector, list[str]]:
+    """Read objects as the rows of a table, and return its headings too."""
+    collector = Collector(file, service)
     seen: dict[str, None] = {}
 
     @lru_cache(maxsize=1024)
     def fields(keys: tuple[str, ...]) -> list[str | None]:
         seen.update(dict.fromkeys(keys))
-        return [None if at is None else keys[at] for at in records.find_columns(keys, file)]
+        return [None if at is None else keys[at] for at in columns.find_columns(keys, file)]
 
-    for some in groups(items):
-        texts, authors, whens, ids, author_ids, bots = (
-            list(map(dict.get, some, keys)) if any(keys) else [None] * len(some)
-            for keys in zip(*map(fields, map(tuple, some)), strict=True)
-        )
-        for at, author in [(at, cell) for at, cell in enumerate(authors) if type(cell) is dict]:
-            bots[at], author_ids[at] = author.get("bot") or author.get("isBot"), author.get("id")
-            authors[at] = author.get("username") or author.get("name") or author.get("screen_name")
-        reasons = (
-            [*map(apps.slack_reason, some)] if apps.is_slack(seen) else records.bots_among(bots)
-        )
-        said = compress(texts, map(not_, reasons)) if reasons else texts
-        if not {dict, list}.isdisjoint(map(type, said)):
-            raise UnreadableFileError(file.name, f"has a text that is not a string. {_EXAMPLE}")
-        columns = [_strings(texts)] + [
-            _strings(cells) if cells.count(None) < len(some) else []
-            for cells in (authors, whens, ids, author_ids)
-        ]
-        if apps.is_messenger(seen):
-            columns[:2] = map(apps.mended, columns[:2])
-        collector.add(*columns, reasons=reasons)
+    with _explained_errors(file):
+        for some in groups(_lines(file) if _is_one_object_a_line(file) else _nested_records(file)):
+            cells = (
+                list(map(dict.get, some, keys)) if any(keys) else [None] * len(some)
+                for keys in zip(*map(fields, map(tuple, some)), strict=True)
+            )
+            _add_cells(collector, file, *cells)
     headings = list(seen)
-    if collector.skipped[NO_TEXT] and records.find_columns(headings, file).text is None:
-        raise records.missing_column(file, headings)
-    if discord.kind_of(headings) == discord.PACKAGE:
-        return discord.finish(collector, discord.PACKAGE, "json")
-    return records.finish(collector, file, headings, kind)
+    if collector.skipped[NO_TEXT] and columns.find_columns(headings, file).text is None:
+        raise columns.missing_column(file, headings)
+    return collector, headings
+
+
+def _add_cells(collector: Collector, file: TextFile, *cells: list[Any]) -> None:
+    texts, authors, whens, ids, author_ids, bots = cells
+    for at, author in [(at, cell) for at, cell in enumerate(authors) if type(cell) is dict]:
+        bots[at], author_ids[at] = author.get("bot") or author.get("isBot"), author.get("id")
+        authors[at] = author.get("username") or author.get("name") or author.get("screen_name")
+    reasons = columns.bots_among(bots)
+    said = compress(texts, map(not_, reasons)) if reasons else texts
+    if not {dict, list}.isdisjoint(map(type, said)):
+        raise UnreadableFileError(file.name, f"has a text that is not a string. {_EXAMPLE}")
+    others = (
+        _strings(column) if column.count(None) < len(texts) else []
+        for column in (authors, whens, ids, author_ids)
+    )
+    collector.add(_strings(texts), *others, reasons=reasons)
 
 
 def _strings(cells: Sequence[object]) -> list[str]:
     return [cell if type(cell) is str else "" if cell is None else str(cell) for cell in cells]
+
+
+class _DepthLimited:
+    """Hands a text to ijson as UTF-8, and raises RecursionError if it is nested too deeply."""
+
+    def __init__(self, text: TextIO) -> None:
+        self._text = text
+        self._depth = self._in_string = 0
+        self._in_long_value = False
+
+    def read(self, size: int) -> bytes:
+        text = self._text.read(_LONG_PIECE if self._in_long_value else size)
+        while text.endswith("\\") and (more := self._text.read(1)):
+            text += more
+        piece = text.encode()
+        parts = re.sub(rb"\\.", b"", piece).translate(None, _IRRELEVANT).split(b'"')
+        brackets = b"".join(parts[self._in_string :: 2])
+        depths = list(accumulate(map(_STEPS.__getitem__, brackets), initial=self._depth))
+        if max(depths) > _MAX_DEPTH:
+            raise RecursionError("it is nested too deeply")
+        self._depth, self._in_string = depths[-1], (self._in_string + len(parts) - 1) % 2
+        self._in_long_value = bool(piece) and parts == [b""]
+        return piece

@@ -1,18 +1,36 @@
-"""HTML, and corpora tagged in XML or SGML."""
+"""HTML, and corpora tagged in XML or SGML.
+
+Tags are split off by a regular expression, a block at a time. A parser that builds a tree is no
+quicker, takes ten times the file's size in memory, and is quadratic in the depth of nesting.
+"""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import lru_cache
-from html import unescape
+from html import escape, unescape
+from typing import TextIO
 
 from corpus_engine.errors import UnreadableFileError
-from corpus_engine.readers.collector import MAX_DOCUMENT_LENGTH, Collector, groups
+from corpus_engine.readers.collector import MAX_DOCUMENT_LENGTH, Collector
 from corpus_engine.readers.documents.gutenberg import without_licence
-from corpus_engine.readers.documents.tags import name_of, pieces
 from corpus_engine.readers.options import check_limit, max_lines
-from corpus_engine.readers.reading import Reading
-from corpus_engine.readers.text_file import TextFile
+from corpus_engine.readers.text_file import BLOCK, TextFile
 
+_CDATA = "<![CDATA["
+# Whatever is left open runs to the end of the text, so nothing is ever searched for twice.
+_MARKUP = re.compile(
+    r"""(<(?:
+        (?i:script)(?=[\s>])(?![^<>]*/>) (?:[^<]++|<(?!(?i:/script)))*+ [^>]*+ >?
+      | (?i:style)(?=[\s>])(?![^<>]*/>) (?:[^<]++|<(?!(?i:/style)))*+ [^>]*+ >?
+      | /?[a-zA-Z] [^>=]*+ (?:>|(?:=\s*+"[^"]*+"?|=\s*+'[^']*+'?|=|[^>=]++)*+>?)
+      | !-- .*? (?:--\s*>|\Z)
+      | !\[CDATA\[ .*? (?:\]\]>|\Z)
+      | [!?/] [^>]*+ >?
+    ))""",
+    re.VERBOSE | re.DOTALL,
+)
+_NAME = re.compile(r"<(/?[a-zA-Z][^\s/>]*)")
+_HOLDS_HTML = re.compile(r"</[a-z]\w*>|<(?:br|p|img)\b", re.IGNORECASE)
 _HTML = re.compile(r"<!doctype html|<html\b|\A<(?:head|body)\b", re.IGNORECASE)
 _FIRST_TAG = re.compile(r"<(\?xml|!doctype|[a-z][\w:-]*+)[^<>]*+>", re.IGNORECASE)
 _CHAT_CLASS = re.compile(r"""\sclass=["']?(?:chatlog|message (?:default|service))""")
@@ -24,22 +42,22 @@ _INLINE = {
     *("wbr", "emph", "foreign", "name", "persname", "placename", "ref"),
 }
 _HIDDEN = {"template", "noscript", "svg", "nav", "title", "teiheader"}
-# What a tag does to the text around it, when its name does not matter.
-_JOINS, _PARTS = "", "p"
-_WATCHED = {"pre", "text", *_HIDDEN}
+# Most tags either leave a paragraph whole or end it. Only those in _SPECIAL do more.
+_INLINE_TAG, _BLOCK_TAG = "", "p"
+_SPECIAL = {"pre", "text", *_HIDDEN}
 
 
-def read_markup(file: TextFile) -> Reading | None:
-    head = file.head
-    is_html = file.suffix in (".htm", ".html") or bool(
-        head[:1] == "<" and _HTML.search(head[:1000])
-    )
-    if not (is_html or (_is_tagged(file) and not file.options.lines)):
-        return None
-    collector = Collector(file)
-    for texts in groups(without_licence(_paragraphs(file, is_html=is_html))):
-        collector.add(texts)
-    return collector.reading("html" if is_html else "tagged")
+def read_html(file: TextFile) -> Collector | None:
+    starts_as_html = file.head[:1] == "<" and _HTML.search(file.head[:1000])
+    return _read(file, is_html=True) if file.suffix in (".htm", ".html") or starts_as_html else None
+
+
+def read_xml(file: TextFile) -> Collector | None:
+    return _read(file, is_html=False) if _is_tagged(file) and not file.options.lines else None
+
+
+def _read(file: TextFile, *, is_html: bool) -> Collector:
+    return Collector(file).add_texts(without_licence(_paragraphs(file, is_html=is_html)))
 
 
 def _is_tagged(file: TextFile) -> bool:
@@ -58,13 +76,13 @@ def _paragraphs(file: TextFile, *, is_html: bool) -> list[str]:
     texts: list[str] = []
     parts: list[str] = []
     found, hidden_until = blocks, None
-    for split in pieces(file.rewound()):
+    for split in _split_markup(file.rewound()):
         for text, role in zip(split[::2], map(role_of, split[1::2]), strict=True):
             if hidden_until:
                 hidden_until = None if role == hidden_until else hidden_until
                 continue
             parts.append(text)
-            if role == _JOINS:
+            if role == _INLINE_TAG:
                 continue
             if role == "br":
                 parts.append(" ")
@@ -75,7 +93,7 @@ def _paragraphs(file: TextFile, *, is_html: bool) -> list[str]:
                 found += filter(None, map(_tidy, _BLANK_LINE.split(block)))
             elif block and (block := _tidy(block)):
                 found.append(block)
-            if role == _PARTS:
+            if role == _BLOCK_TAG:
                 continue
             if role in _HIDDEN and found is blocks:
                 hidden_until = f"/{role}"
@@ -85,20 +103,53 @@ def _paragraphs(file: TextFile, *, is_html: bool) -> list[str]:
     return texts or blocks
 
 
+def _split_markup(text: TextIO) -> Iterator[list[str]]:
+    """Yield lists in which text, still escaped, alternates with the markup that follows it."""
+    rest = ""
+    while more := text.read(max(BLOCK, len(rest))):
+        split = _MARKUP.split(rest + more)
+        # The last markup may be cut short, so it is read again.
+        rest = "".join(split[-2:])
+        if len(split) > 1:
+            yield _expand_cdata([*split[:-2], ""])
+    yield _expand_cdata([*_MARKUP.split(rest), "</html>"])
+
+
+def _tag_name(markup: str) -> str:
+    """Return "p" or "/p" for a tag, and nothing for a comment or a declaration."""
+    return tag[1].lower() if (tag := _NAME.match(markup)) else ""
+
+
+def _expand_cdata(split: list[str]) -> list[str]:
+    """Replace each CDATA section with its content, which in an RSS feed is HTML."""
+    if _CDATA not in "".join(split[1::2]):
+        return split
+    opened = []
+    for piece in split:
+        if piece.startswith(_CDATA):
+            content = piece.removeprefix(_CDATA).removesuffix("]]>")
+            inner = _MARKUP.split(content) if _HOLDS_HTML.search(content) else [escape(content)]
+            opened += ["", *inner, ""]
+        else:
+            opened.append(piece)
+    return opened
+
+
 def _roles(file: TextFile, *, is_html: bool) -> Callable[[str], str]:
+    """Return a function from a tag to its effect: _INLINE_TAG, _BLOCK_TAG or its own name."""
     # In a corpus, <s> is a sentence.
     inline = _INLINE if is_html else _INLINE - {"s", "u"}
 
     @lru_cache(maxsize=4096)
     def role_of(markup: str) -> str:
-        name = name_of(markup)
+        name = _tag_name(markup)
         if not name or name.lstrip("/") in inline:
-            return _JOINS
+            return _INLINE_TAG
         if name != "script" and _CHAT_CLASS.search(markup):
             raise UnreadableFileError(file.name, "is a chat exported as HTML. Export it as JSON.")
         if name in ("br", "/br"):
             return "br"
-        return name if name.lstrip("/") in _WATCHED and not markup.endswith("/>") else _PARTS
+        return name if name.lstrip("/") in _SPECIAL and not markup.endswith("/>") else _BLOCK_TAG
 
     return role_of
 

@@ -2,10 +2,8 @@
 
 from itertools import groupby, pairwise
 
-from corpus_engine.readers.collector import Collector, groups
+from corpus_engine.readers.collector import Collector
 from corpus_engine.readers.documents.gutenberg import without_licence
-from corpus_engine.readers.documents.word_tags import has_word_tags, untagged
-from corpus_engine.readers.reading import Reading
 from corpus_engine.readers.text_file import TextFile
 
 _SAMPLE_LINES = 2000
@@ -13,27 +11,23 @@ _WRAP_WIDTHS = range(40, 161)
 _SENTENCE_ENDS = tuple(".!?\"'’”")
 
 
-def read_plain(file: TextFile) -> Reading:
-    """Read a paragraph or a line as a document. The `lines` option forces the latter."""
-    everything = [line.strip() for block in file.blocks() for line in block.split("\n")]
-    lines, kind = without_licence(everything), "lines"
-    is_gutenberg = lines is not everything
-    if not file.options.lines and has_word_tags(file.head):
-        # The Treebank gives each bracketed phrase a line.
-        kind, lines = (
-            "tagged",
-            [*map(untagged, _paragraphs(lines) if "\n[ " in file.head else lines)],
-        )
-    elif not file.options.lines and (is_gutenberg or _is_hard_wrapped(lines[:_SAMPLE_LINES])):
-        kind = "gutenberg" if is_gutenberg else "prose"
-        lines = _paragraphs(lines)
-    collector = Collector(file)
-    for texts in groups(filter(None, lines)):
-        collector.add(texts)
-    return collector.reading(kind)
+def read_lines(file: TextFile) -> Collector:
+    return Collector(file).add_texts(filter(None, without_licence(file.lines)))
 
 
-def _paragraphs(lines: list[str]) -> list[str]:
+def read_prose(file: TextFile) -> Collector | None:
+    if file.options.lines or not _is_hard_wrapped(file.lines[:_SAMPLE_LINES]):
+        return None
+    return Collector(file).add_texts(paragraphs(file.lines))
+
+
+def read_gutenberg(file: TextFile) -> Collector | None:
+    if file.options.lines or (book := without_licence(file.lines)) is file.lines:
+        return None
+    return Collector(file).add_texts(paragraphs(book))
+
+
+def paragraphs(lines: list[str]) -> list[str]:
     return [" ".join(run) for filled, run in groupby(lines, bool) if filled]
 
 

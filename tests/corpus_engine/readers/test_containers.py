@@ -8,17 +8,10 @@ from pathlib import Path
 import pytest
 
 from corpus_engine import Document, ReadOptions, UnreadableFileError, read, read_paths
+from tests.corpus_engine.readers.helpers import zipped
 
 CHANNEL = '[{"ID": 1, "Timestamp": "2020-01-01 00:00:00", "Contents": "hi"}]'
 PACKAGE = {"Nachrichten/c123456789012345678/messages.json": CHANNEL, "Konto/user.json": "{}"}
-
-
-def zipped(files):
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return data.getvalue()
 
 
 def test_files_and_subfolders_name_their_authors_and_the_rest_is_counted():

@@ -83,7 +83,6 @@ def test_any_text_survives_json_lines(messages, escaped):
         ("a.txt", b'{"text": "a"}\n\n{"text": "b', "line 3"),
         ("a.jsonl", b'{"said": "a"}', "columns are: said"),
         ("a.json", b'[\n {"text": "a"},\n]', "not valid JSON"),
-        ("a.txt", "привет\nмир\n".encode() * 9 + b"caf\xe9 x", "UTF-8 except at line 19"),
         ("a.txt", "\u200b \u200b".encode(), "nothing to learn"),
         ("a.csv", b"who,what\nann,hi", "columns are: who, what"),
         ("a.csv", b"author,text\nann,hi\nbo,well, no", "line 3: it has 3 cells"),

@@ -12,6 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corpus_engine import ReadOptions, UnreadableFileError, read, read_paths
+from tests.corpus_engine.readers.helpers import BANNER, said
 
 LINE = st.text("abé好😀 ,;:\t\"'<>&[]{}-=1", max_size=20).map(lambda middle: f"x{middle}y")
 MESSAGES = st.lists(
@@ -25,7 +26,6 @@ MESSAGES = st.lists(
 SAVED_AS = st.tuples(
     st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]), st.sampled_from(["\n", "\r\n"])
 )
-BANNER = "=" * 62
 
 
 def table(header, rows, delimiter=","):
@@ -145,32 +145,16 @@ def test_plain_text_that_resembles_a_format_is_still_plain(text):
     )
 
 
-def test_a_gutenberg_book_loses_its_licence_and_credits():
-    book = (
-        "Title: T\n\n*** START OF THE PROJECT GUTENBERG EBOOK T ***\n\nProduced by A and\nB.\n\n"
-        "It was\ndark.\n\nThe end.\n\nEnd of Project Gutenberg's T\n\n*** END ***\nTerms"
-    )
-    assert [document.text for document in read(book.encode()).documents] == [
-        "It was dark.",
-        "The end.",
-    ]
 
 
-def test_a_data_packages_channel_is_put_oldest_first():
-    rows = "ID,Timestamp,Contents\n2,2020-01-02 00:00:00+00:00,b\n1,2020-01-01 00:00:00.5+00:00,a"
-    reading = read(rows.encode())
-    assert (reading.format, reading.is_chat) == ("discord-package-csv", True)
-    assert [document.text for document in reading.documents] == ["a", "b"]
 
 
-def test_an_unquoted_tsv_keeps_its_quotes_and_bots_are_counted():
-    reading = read(b'author\ttext\tbot\nAnn\t"well" no\t\nB\tbeep\tTRUE')
-    assert (reading.documents[0].text, reading.skipped) == ('"well" no', {"from a bot": 1})
 
 
-def test_a_named_column_must_exist():
-    with pytest.raises(UnreadableFileError, match="no column called “who”"):
-        read(b"a,text\n1,hi", "t.csv", ReadOptions(author_column="who"))
+
+
+
+
 
 
 def test_real_exports_give_their_expected_results(formats):
@@ -183,35 +167,13 @@ def test_real_exports_give_their_expected_results(formats):
         assert [part for part in expected["must_not_contain"] if part in text] == []
 
 
-def test_a_list_of_texts_inside_a_message_is_not_taken_for_the_messages():
-    message = {"replies": [{"text": "inner"}], "text": "outer", "from": "Ann"}
-    reading = read(json.dumps({"posts": [message] * 2}).encode())
-    assert [(document.author, document.text) for document in reading.documents] == [
-        ("Ann", "outer")
-    ] * 2
 
 
-def said(text, name="upload"):
-    return [(document.author, document.text) for document in read(text.encode(), name).documents]
 
 
-@pytest.mark.parametrize(
-    "header",
-    [
-        "21:05, 02/01/2024 - ",
-        "[21:05, 02/01/2024] ",
-        "2024-01-02 09 h 05 - ",
-        "2024년 1월 2일 오후 9:05 - ",
-        "02/01/2016, 21:05:11: ",
-        "Jan 2, 2015, 9:05 PM - ",
-        "2/1/24, 9:05 p. m. - ",
-    ],
-)
-def test_whatsapp_in_any_locale_keeps_what_people_really_type(header):
-    texts = ["a: b", "ok <needs credit>", "meet here: https://maps.google.com/?q=1,2"]
-    texts.append("plan\n3.2.24 12:00 - Lunch: at Joe")
-    messages = [('Robert "Bob" Lee', text) for text in texts]
-    assert said("".join(f"{header}{name}: {text}\n" for name, text in messages)) == messages
+
+
+
 
 
 @pytest.mark.parametrize(
@@ -228,77 +190,31 @@ def test_logs_and_notes_are_plain(text):
     assert said(text, "a.txt") == [(None, line) for line in text.split("\n")]
 
 
-def test_every_list_in_a_json_file_is_read():
-    assert said('{"a": [{"text": "x"}], "b": {"c": [{"text": "y"}]}}') == [(None, "x"), (None, "y")]
 
 
-def test_a_title_is_not_a_header_and_a_stray_quote_merges_no_rows():
-    assert said("Review,,\nauthor,text,date\nAnn,hi,x", "a.csv") == [("Ann", "hi")]
-    assert said('author\ttext\nAnn\t"well\nCy\tit is 5"') == [("Ann", '"well'), ("Cy", 'it is 5"')]
-    for table in ("line,speaker,words\n1,Ann,hi\n2,Bo,no", "Ann,hello\nBob,text\nCy,bye"):
-        with pytest.raises(UnreadableFileError, match="no column that looks like text"):
-            said(table, "a.csv")
 
 
-def test_gutenbergs_licence_goes_from_html_too():
-    start, end = (
-        f"\n\n*** {edge} OF THE PROJECT GUTENBERG EBOOK ***\n\n" for edge in ("START", "END")
-    )
-    page = f"<html><pre>Terms{start}</pre><p>The book.</p><pre>{end}Terms</pre>"
-    assert said(page) == [(None, "The book.")]
 
 
-def test_brackets_in_a_text_are_not_nesting():
-    texts = ['\\"[{' * 40_000, "\\", "[" * 200]
-    assert said(json.dumps([{"text": text} for text in texts])) == [(None, text) for text in texts]
 
 
-def test_an_old_exports_bare_attachments_are_not_text():
-    link = "https://cdn.discordapp.com/attachments/1/2/a.png"
-    texts = [f"look\n{link}", link, f"see {link}"]
-    body = "".join(f"[09-Dec-18 06:28 PM] Ann#1\n{text}\n\n" for text in texts)
-    reading = read(f"{BANNER}\nChannel: c\nMessages: 3\n{BANNER}\n\n{body}".encode())
-    assert [document.text for document in reading.documents] == ["look", texts[2]]
-    assert reading.skipped == {"media placeholder": 1}
 
 
-def test_slacks_notices_and_bots_are_counted():
-    messages = [
-        {"subtype": "channel_join", "text": "<@U1> has joined the channel"},
-        {"subtype": "bot_message", "text": "beep"},
-        {"subtype": "thread_broadcast", "text": "hi"},
-    ]
-    reading = read(
-        json.dumps([m | {"user": "U1", "ts": "1700000000.1"} for m in messages]).encode()
-    )
-    assert [document.text for document in reading.documents] == ["hi"]
-    assert reading.skipped == {"system line": 1, "from a bot": 1}
 
 
-@pytest.mark.parametrize("encoding", ["latin-1", "utf-8"])
-def test_messengers_bytes_become_text_again(encoding):
-    name, text = (cell.encode().decode(encoding) for cell in ("Zoë", "déjà 😀"))
-    message = {"sender_name": name, "timestamp_ms": 1_700_000_000_000, "content": text}
-    assert said(json.dumps({"messages": [message]})) == [("Zoë", "déjà 😀")]
 
 
-@pytest.mark.parametrize(
-    "corpus",
-    [
-        "\tIt/pps is/bez 1/2/cd off/rp ,/, ``/`` Ann/np-tl ''/'' said/vbd ./.\n\nNo/rb ./.",
-        "====\n\n[ It/PRP ]\nis/VBZ 1\\/2/CD off/RP ,/, ``/``\n[ Ann/NNP ]\n"
-        "''/'' said/VBD ./.\n\nNo/RB ./.",
-    ],
-)
-def test_words_lose_their_tags(corpus):
-    assert said(corpus) == [(None, 'It is 1/2 off, "Ann" said.'), (None, "No.")]
 
 
-@pytest.mark.parametrize("header", ["1/2/24, 9:05 - ", "[01.02.24, 09:05:00] "])
-def test_a_no_break_space_in_a_header_merges_no_messages(header):
-    line = f"{header}Ann: hi\n"
-    assert said(line + line.replace(" ", "\xa0") + line) == [("Ann", "hi")] * 3
 
 
-def test_paths_are_not_tagged_words():
-    assert said("src/main\ndocs/api and/or") == [(None, "src/main"), (None, "docs/api and/or")]
+
+
+
+
+
+
+
+
+
+

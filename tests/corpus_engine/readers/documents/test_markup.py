@@ -31,7 +31,7 @@ class Reference(HTMLParser):
 def test_the_text_is_what_the_standard_library_finds_wherever_a_block_ends(pieces, block):
     page, reference = f"<html>x{''.join(pieces)}</html>", Reference()
     reference.feed(page)
-    with patch("corpus_engine.readers.documents.tags.BLOCK", block):
+    with patch("corpus_engine.readers.documents.markup.BLOCK", block):
         found = texts(page)
     assert found == texts(page)
     assert "".join("".join(found).split()) == "".join(reference.text.split())
