@@ -1,8 +1,6 @@
 import gzip
-import io
 import subprocess
 import sys
-import zipfile
 from pathlib import Path
 
 import pytest

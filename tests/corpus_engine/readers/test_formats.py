@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corpus_engine import ReadOptions, UnreadableFileError, read, read_paths
+from corpus_engine import UnreadableFileError, read, read_paths
 from tests.corpus_engine.readers.helpers import BANNER, said
 
 LINE = st.text("abé好😀 ,;:\t\"'<>&[]{}-=1", max_size=20).map(lambda middle: f"x{middle}y")
@@ -145,18 +145,6 @@ def test_plain_text_that_resembles_a_format_is_still_plain(text):
     )
 
 
-
-
-
-
-
-
-
-
-
-
-
-
 def test_real_exports_give_their_expected_results(formats):
     for name, expected in json.loads((formats / "expected.json").read_text()).items():
         [reading] = read_paths([formats / name])
@@ -165,15 +153,6 @@ def test_real_exports_give_their_expected_results(formats):
         assert reading.authors() == {k: v for k, v in expected["authors"].items() if k}, name
         assert [part for part in expected["must_contain"] if part not in text] == []
         assert [part for part in expected["must_not_contain"] if part in text] == []
-
-
-
-
-
-
-
-
-
 
 
 @pytest.mark.parametrize(
@@ -188,33 +167,3 @@ def test_real_exports_give_their_expected_results(formats):
 )
 def test_logs_and_notes_are_plain(text):
     assert said(text, "a.txt") == [(None, line) for line in text.split("\n")]
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-

@@ -1,9 +1,5 @@
-import json
-
-import pytest
-
-from corpus_engine import ReadOptions, UnreadableFileError, read
-from tests.corpus_engine.readers.helpers import BANNER, said
+from corpus_engine import read
+from tests.corpus_engine.readers.helpers import BANNER
 
 
 def test_a_data_packages_channel_is_put_oldest_first():

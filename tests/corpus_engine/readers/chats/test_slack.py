@@ -1,9 +1,6 @@
 import json
 
-import pytest
-
-from corpus_engine import ReadOptions, UnreadableFileError, read
-from tests.corpus_engine.readers.helpers import BANNER, said
+from corpus_engine import read
 
 
 def test_slacks_notices_and_bots_are_counted():

@@ -1,9 +1,6 @@
-import json
-
 import pytest
 
-from corpus_engine import ReadOptions, UnreadableFileError, read
-from tests.corpus_engine.readers.helpers import BANNER, said
+from tests.corpus_engine.readers.helpers import said
 
 
 @pytest.mark.parametrize(

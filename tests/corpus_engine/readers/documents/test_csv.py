@@ -1,9 +1,7 @@
-import json
-
 import pytest
 
 from corpus_engine import ReadOptions, UnreadableFileError, read
-from tests.corpus_engine.readers.helpers import BANNER, said
+from tests.corpus_engine.readers.helpers import said
 
 
 def test_an_unquoted_tsv_keeps_its_quotes_and_bots_are_counted():

@@ -1,9 +1,5 @@
-import json
-
-import pytest
-
-from corpus_engine import ReadOptions, UnreadableFileError, read
-from tests.corpus_engine.readers.helpers import BANNER, said
+from corpus_engine import read
+from tests.corpus_engine.readers.helpers import said
 
 
 def test_a_gutenberg_book_loses_its_licence_and_credits():

@@ -1,9 +1,7 @@
 import json
 
-import pytest
-
-from corpus_engine import ReadOptions, UnreadableFileError, read
-from tests.corpus_engine.readers.helpers import BANNER, said
+from corpus_engine import read
+from tests.corpus_engine.readers.helpers import said
 
 
 def test_a_list_of_texts_inside_a_message_is_not_taken_for_the_messages():
