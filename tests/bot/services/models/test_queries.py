@@ -6,7 +6,7 @@ import pytest
 from bot.services.models import queries
 from bot.services.models.queries import ModelSpec, Query
 from bot.storage.tables.channels import Scope
-from corpus_engine import EngineError, Model, Tokenization, lab
+from corpus_engine import EngineError, Tokenization, lab
 from corpus_engine.options import KNESER_NEY
 from tests.bot.helpers import HERE, PETS, answers, on_behalf_of, teach
 
@@ -19,7 +19,7 @@ async def test_costly_questions_wait_their_turn_and_hold_up_nothing_else(service
     expected, before = await answers(services), services.cache.nbytes
     entered, go_on = threading.Event(), threading.Event()
 
-    def stalled(_model):
+    def stalled(_model, **_):
         entered.set()
         go_on.wait(60)
 
@@ -30,9 +30,12 @@ async def test_costly_questions_wait_their_turn_and_hold_up_nothing_else(service
     crowd = [ask(ModelSpec(Tokenization(stem=1)), stalled)]
     try:
         assert await asyncio.to_thread(entered.wait, 30)
-        crowd += [ask(heavy, stalled), *(ask(ModelSpec(Tokenization(stem=n)), id) for n in (2, 3))]
+        crowd += [
+            ask(heavy, stalled),
+            *(ask(ModelSpec(Tokenization(stem=n)), stalled) for n in (2, 3)),
+        ]
         assert await asyncio.wait_for(on_behalf_of(9, answers(services)), 30) == expected
-        assert (await asyncio.wait_for(ask(ModelSpec(), Model.summary), 30)).value.documents == 8
+        assert (await asyncio.wait_for(ask(ModelSpec(), lambda _, order: order), 30)).value == 3
         assert services.cache.nbytes == before
     finally:
         go_on.set()
