@@ -113,3 +113,7 @@ def text_of(result):
         parts += [embed.title, embed.description, embed.footer.text]
         parts += [f"{field.name}: {field.value}" for field in embed.fields]
     return "\n".join(filter(None, parts))
+
+
+def summary(model, order):
+    return model.summary()

@@ -57,7 +57,7 @@ async def test_thousands_of_words_forgotten_by_every_route_leave_no_byte(server)
                 )
             await env.settle()
             await server.ask("babble")
-            await env.bot.services.models.cache.close()
+            await env.bot.services.cache.close()
 
     async def a_minute_later():
         await env.advance_time(60)

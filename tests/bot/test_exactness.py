@@ -89,7 +89,7 @@ class Channel:
         self.learned |= {key: item for key, item in older.items() if item[0] not in self.left}
 
     async def snapshot(self):
-        await self.server.env.bot.services.models.cache.close()
+        await self.server.env.bot.services.cache.close()
 
     async def restart(self):
         def meanwhile(backend):

@@ -14,7 +14,7 @@ async def test_a_failure_is_logged_without_what_anybody_wrote(server, caplog, mo
     await server.listen()
     with monkeypatch.context() as patch:
         patch.setattr(Inbox, "store", fail)
-        patch.setattr(QueryService, "check", fail)
+        patch.setattr(QueryService, "_screened", fail)
         await server.say(word)
         await server.ask("perplexity", text=word)
     assert len(server.env.errors) == 2

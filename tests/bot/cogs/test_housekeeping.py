@@ -12,9 +12,9 @@ async def survives(server):
 
     async def after(days):
         for _ in range(2):
-            await server.env.bot.get_cog("Housekeeping").on_ready()
+            await server.env.bot.get_cog("HousekeepingCog").on_ready()
             server.env.backend.clock.advance(days * DAY / 2)
-        await server.env.bot.get_cog("Housekeeping").on_ready()
+        await server.env.bot.get_cog("HousekeepingCog").on_ready()
         return b"xylophone" in on_disk()
 
     return after

@@ -29,7 +29,7 @@ async def test_learning_everyone_is_announced_wherever_the_bot_learns(server):
 async def test_a_blocked_word_is_neither_learned_nor_shown_until_it_is_unblocked(server):
     await server.listen()
     await server.train()
-    await server.env.bot.services.models.cache.close()
+    await server.env.bot.services.cache.close()
     assert "||Dog||, ||my big||" in text_of(await server.moderate("settings", block="Dog, my big"))
     await server.say("a DOG's life")
     await server.restart()

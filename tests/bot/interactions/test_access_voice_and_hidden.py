@@ -127,7 +127,7 @@ async def test_with_no_word_from_discord_a_hidden_channel_is_closed_to_all(serve
 
 @pytest.mark.parametrize("way", ["leave", "forget", "delete"])
 async def test_a_hidden_channel_keeps_its_text_until_that_is_erased(server, hidden, way):
-    await server.env.bot.get_cog("Housekeeping")._arrived(server.env.bot.guilds[0])
+    await server.env.bot.get_cog("HousekeepingCog")._arrived(server.env.bot.guilds[0])
     assert "xylophone" in text_of(await server.member.slash(hidden, "babble"))
     if way == "leave":
         await server.ask("privacy leave")

@@ -30,9 +30,9 @@ def answer_with(server, status):
 
 async def survives(server, days):
     for _ in range(2):
-        await server.env.bot.get_cog("Housekeeping")._review()
+        await server.env.bot.get_cog("HousekeepingCog")._review()
         server.env.backend.clock.advance(days * DAY / 2)
-    await server.env.bot.get_cog("Housekeeping")._review()
+    await server.env.bot.get_cog("HousekeepingCog")._review()
     return b"xylophone" in on_disk()
 
 

@@ -72,5 +72,5 @@ async def test_draining_lets_quick_work_finish_and_tells_the_rest():
 
     answers = asyncio.gather(answer(asyncio.sleep(0, "done")), answer(asyncio.Event().wait()))
     await asyncio.sleep(0)
-    await responding.drain(0.05)
+    await responding.running_commands.drain(0.05)
     assert await answers == ["done", STOPPING.content]

@@ -42,7 +42,7 @@ async def test_what_was_erased_since_stays_erased(server, beside):
     await server.train(b"xylophone upload", "gone.txt")
     await server.moderator.send(server.channel, "xylophone by a leaver")
     _, deleted, _ = [await server.say(text) for text in ("kept", "xylophone", "xylophone spam")]
-    await server.env.bot.services.models.cache.close()
+    await server.env.bot.services.cache.close()
     await beside("backup", BACKUP)
     await server.member.delete(deleted)
     await server.confirm("forget source", name="gone.txt")

@@ -11,8 +11,7 @@ from bot.errors import UserError
 from bot.services.ingest import files
 from bot.services.ingest.files import Upload
 from bot.services.models.queries import ModelSpec, Query
-from corpus_engine import Model
-from tests.bot.helpers import HERE, teach
+from tests.bot.helpers import HERE, summary, teach
 
 
 def zipped(*contents):
@@ -32,7 +31,7 @@ async def ask_about(services, data):
         return data
 
     subject = Query(HERE, file=Upload("upload", len(data), download))
-    return (await services.queries.ask(subject, ModelSpec(), Model.summary)).value
+    return (await services.queries.ask(subject, ModelSpec(), summary)).value
 
 
 @pytest.fixture

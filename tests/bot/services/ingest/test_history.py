@@ -95,9 +95,7 @@ async def test_a_delete_or_an_edit_that_overtakes_a_page_wins(server, past, betw
     async def overtake():
         scope, place = server.scope(), server.channel.id
         edit = Post(scope, place, past[-2].id, 1.0, "edited", 0, server.member.id, "member")
-        await server.env.bot.services.ingest.inbox.enqueue(
-            Post.deleted(scope, place, past[-1].id), edit
-        )
+        await server.env.bot.services.inbox.enqueue(Post.deleted(scope, place, past[-1].id), edit)
 
     between_pages.append(overtake)
     await server.moderate("train history", limit=3)

@@ -3,14 +3,14 @@ import pytest
 from bot.services.models import text_limit
 from bot.services.models.queries import ModelSpec, Query
 from bot.storage.tables import documents
-from corpus_engine import Model, Tokenization
-from tests.bot.helpers import HERE, forget, teach
+from corpus_engine import Tokenization
+from tests.bot.helpers import HERE, forget, summary, teach
 
 LOWER_CASE = ModelSpec(Tokenization(lowercase=True))
 
 
 async def words(services):
-    def vocabulary(model: Model):
+    def vocabulary(model, order):
         with model.open() as memory:
             return " ".join(memory.corpus.live_stream().spelled())
 
@@ -31,8 +31,8 @@ def limit_tokens(monkeypatch, tokens):
     monkeypatch.setattr(text_limit, "MAX_NGRAMS", 2 * tokens)
 
 
-async def summary(services, needs):
-    answer = await services.queries.ask(Query(HERE), needs, Model.summary)
+async def summarised(services, needs):
+    answer = await services.queries.ask(Query(HERE), needs, summary)
     return answer.value.documents, answer.partial
 
 
@@ -77,16 +77,16 @@ async def test_many_short_documents_are_limited_too(services, monkeypatch):
 async def test_heavy_work_on_a_huge_channel_takes_only_its_newest_text(services, monkeypatch):
     limit_tokens(monkeypatch, 7)
     await teach(services, b"a\nb\nc\nd")
-    assert await summary(services, ModelSpec()) == (4, False)
-    assert await summary(services, ModelSpec(heavy=True)) == (2, True)
+    assert await summarised(services, ModelSpec()) == (4, False)
+    assert await summarised(services, ModelSpec(heavy=True)) == (2, True)
 
 
 @pytest.mark.parametrize("counted", [True, False])
 async def test_a_higher_order_takes_less_text(services, monkeypatch, counted):
     limit_tokens(monkeypatch, 14)
     await teach(services, b"a\nb\nc\nd")
-    assert await summary(services, ModelSpec(order=3, heavy=True, counted=counted)) == (4, False)
-    assert await summary(services, ModelSpec(order=5, heavy=True, counted=counted)) == (2, True)
+    assert await summarised(services, ModelSpec(order=3, heavy=True, counted=counted)) == (4, False)
+    assert await summarised(services, ModelSpec(order=5, heavy=True, counted=counted)) == (2, True)
 
 
 async def test_a_corpus_is_held_to_the_same_limit(services, monkeypatch):
