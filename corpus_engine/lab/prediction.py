@@ -10,6 +10,7 @@ from corpus_engine.ngrams.model import Model
 from corpus_engine.ngrams.smoothing.estimators import distribution
 from corpus_engine.options import KNESER_NEY, Estimator
 from corpus_engine.results import OwnWords
+from corpus_engine.text.patterns import plain_apostrophes
 from corpus_engine.text.stream import MARKERS, TokenStream, label
 from corpus_engine.wording import method
 
@@ -52,8 +53,9 @@ def predict(
         words = state.corpus.vocabulary.words
     tokens, odds = tokens[:-1], odds[:-1]
     if prefix:
-        wanted = prefix.casefold()
-        fits = np.array([False] * MARKERS + [word.casefold().startswith(wanted) for word in words])
+        fold = plain_apostrophes if model.tokenization.kind == "chat" else str
+        wanted = fold(prefix.casefold())
+        fits = np.array([False] * MARKERS + [fold(w.casefold()).startswith(wanted) for w in words])
         if not fits[tokens].any():
             raise EngineError(f"No word that was learned starts with “{prefix}”. Type less of it.")
         odds = odds * fits[tokens]

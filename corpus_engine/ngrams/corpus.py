@@ -9,9 +9,10 @@ import numpy as np
 from corpus_engine.arrays import Flags, Ids, Longs, Records, grown, histogram, kernel
 from corpus_engine.ngrams.batch import NOBODY, ROW, Batch
 from corpus_engine.ngrams.holdout import NO_SOURCE, sentences_between
+from corpus_engine.options import TokenKind
 from corpus_engine.results import Summary
 from corpus_engine.text.stream import END, MARKERS, TokenStream, renumbered
-from corpus_engine.text.vocabulary import Vocabulary
+from corpus_engine.text.vocabulary import ChatVocabulary, Vocabulary
 
 _DOCUMENTS_AT_ONCE = 1 << 20
 
@@ -19,8 +20,8 @@ _DOCUMENTS_AT_ONCE = 1 << 20
 class Corpus:
     """Documents in the order they came, one a row. A removed one keeps its row, marked as dead."""
 
-    def __init__(self) -> None:
-        self.vocabulary = Vocabulary()
+    def __init__(self, kind: TokenKind) -> None:
+        self.vocabulary = ChatVocabulary() if kind == "chat" else Vocabulary()
         self.names = Vocabulary()
         self.size = 0
         self.live_size = 0

@@ -45,7 +45,7 @@ class Model:
         self.tokenization = tokens if isinstance(tokens, Tokenization) else Tokenization(tokens)
         self.order = self.tokenization.check_order(order)
         self._lock = threading.RLock()
-        self._state = ModelState(order)
+        self._state = ModelState(order, self.tokenization.kind)
         self._next_id = 0
 
     @classmethod

@@ -20,7 +20,7 @@ from corpus_engine.options import Tokenization
 from corpus_engine.text.stream import TokenStream, renumbered
 
 #: Raise this when the layout changes, or when any text would be tokenized differently.
-VERSION = 2
+VERSION = 3
 _CHECKSUM_BYTES, _HEAD_START = 4, 12
 _DOCUMENTS_AT_ONCE = 1 << 16
 _MOST_BYTES_A_ROW, _MOST_BYTES_A_TOKEN = 25, 5

@@ -12,6 +12,7 @@ from corpus_engine.ngrams.classes.sample import SampleCache, sample, settled
 from corpus_engine.ngrams.corpus import Corpus
 from corpus_engine.ngrams.counts.counts import Counts, Walk
 from corpus_engine.ngrams.index.occurrences import Occurrences
+from corpus_engine.options import TokenKind
 from corpus_engine.text.stream import START, TokenStream
 
 TRAINING_PERCENT = 80
@@ -21,9 +22,9 @@ _ROWS_AT_ONCE = 200_000
 class ModelState:
     """What a `Model` keeps behind its lock. The counts and the index are built on first use."""
 
-    def __init__(self, order: int) -> None:
-        self.corpus = Corpus()
-        self._order = order
+    def __init__(self, order: int, kind: TokenKind) -> None:
+        self.corpus = Corpus(kind)
+        self._order, self._kind = order, kind
         self._counts: Counts | None = None
         self._occurrences: Occurrences | None = None
         self._derived: SampleCache | None = None
@@ -48,7 +49,7 @@ class ModelState:
         self.corpus.remove(rows)
         if 2 * self.corpus.live_size < self.corpus.size:
             # Mostly dead: starting again from what is left is quicker, and frees the memory.
-            self._counts, self._occurrences, survivors = None, None, Corpus()
+            self._counts, self._occurrences, survivors = None, None, Corpus(self._kind)
             survivors.append(self.corpus.compacted(self.corpus.live_rows()))
             self.corpus = survivors
         if self._counts:
@@ -69,7 +70,7 @@ class ModelState:
 
     def subset(self, rows: Longs) -> "ModelState":
         """Return a copy that holds just these rows."""
-        copy = ModelState(1)
+        copy = ModelState(1, self._kind)
         copy.add(self.corpus.compacted(rows))
         return copy
 

@@ -16,13 +16,18 @@ _MARK = regex.compile(
            | (?<!\w)[:;=][-'^]?(?:[()]+|[\[\]|])(?!\w) | (?<!\S)[-^>;]_[-^<;]   # faces
            | (?<=[\w>])['’](?=\w) | ['’](?i:tis|twas|em|cause|til|\d\ds?)\b   # apostrophes
            | (?<=[^\W_])_++(?=\w)
+           | (?: (?<=\p{{Cyrillic}})\( | (?<=\p{{Cyrillic}}[ .,!?])\(\( | (?<=\w)\({{3}} ) # frowns
+             \(*+(?!\S)
          ) (*SKIP)(*FAIL)
        | [{regex.escape(_BRACKETS)}"'’] | [?!]+ | \*+ | _+ | `+ | ~{{2,}} | \|{{2,}}""",
     regex.VERBOSE,
 )
+# In Russian, a bracket that closes nothing is a smile. Elsewhere, three of them are.
+_SMILE = regex.compile(r"(?<=\p{Cyrillic}[ .,!?]?)(?:\){2,}+|\)(?!\S))|\){3,}+")
 _ANY_MARK = regex.compile(rf"""[{regex.escape(_BRACKETS)}"'’*_`~|]""")
-# Shown as they are typed, these are clutter, even in pairs.
+# Babble is shown with Markdown escaped, so these are clutter even in pairs.
 _CLUTTER = ("**", "~~", "```", "___", "|||")
+# After these, an apostrophe is no quote: dogs', goin', o'.
 _ELISIONS = ("s", "in", "o")
 
 
@@ -48,7 +53,9 @@ def unpaired(text: str, fixed: int = 0) -> tuple[list[tuple[int, int]], str]:
         if mark[0] in "?!":
             if opened and opened[-1].closer == mark[0]:
                 waiting[opened.pop().closer] -= 1
-        elif closes and waiting[mark] and (start < fixed or not _strands(opened, mark, fixed)):
+        elif (
+            closes and waiting[mark] and (start < fixed or not _encloses_fixed(opened, mark, fixed))
+        ):
             while (partner := opened.pop()).closer != mark:
                 waiting[partner.closer] -= 1
                 stray.append(partner[1:])
@@ -61,16 +68,18 @@ def unpaired(text: str, fixed: int = 0) -> tuple[list[tuple[int, int]], str]:
             if partner.start >= fixed and (empty or mark.startswith(_CLUTTER)):
                 stray += [partner[1:], (start, end)]
         elif opens:
-            opened.append(_Open(_CLOSER_OF.get(mark, mark), start, end))
+            opened.append(_Open("«" if mark == "»" else _CLOSER_OF.get(mark, mark), start, end))
             waiting[opened[-1].closer] += 1
         elif not (mark in "'’" and text.endswith(_ELISIONS, 0, start)):
             stray.append((start, end))
     stray += [item[1:] for item in opened]
     closers = "".join(item.closer for item in reversed(opened) if item.start < fixed)
-    return [span for span in stray if span[0] >= fixed], closers
+    smiles = _SMILE.finditer(text, concurrent=False) if stray else ()
+    smiling = {at for smile in smiles for at in range(*smile.span())}
+    return [span for span in stray if span[0] >= fixed and span[0] not in smiling], closers
 
 
-def _strands(opened: list[_Open], closer: str, fixed: int) -> bool:
+def _encloses_fixed(opened: list[_Open], closer: str, fixed: int) -> bool:
     """Whether this would close round a mark that is still open and cannot be deleted."""
     inside = takewhile(lambda item: item.closer != closer, reversed(opened))
     return any(item.start < fixed for item in inside)
@@ -79,6 +88,11 @@ def _strands(opened: list[_Open], closer: str, fixed: int) -> bool:
 def _sides(text: str, start: int, end: int) -> tuple[bool, bool]:
     """Whether a mark could open a pair, and whether it could close one."""
     mark, before, after = text[start], text[start - 1 : start].strip(), text[end : end + 1].strip()
+    # German points its guillemets inwards: »so«.
+    if mark == "»" and not before and after.isalnum():
+        return True, False
+    if mark == "«" and before and (not after or after in ",.;:!?"):
+        return False, True
     if mark not in "\"'*_`~|":
         return mark in _CLOSER_OF, mark in _CLOSER_OF.values()
     if UNSPACED.match(before) or UNSPACED.match(after):

@@ -9,6 +9,11 @@ _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Line_Break=SA}ー\uff70\uff9e\uf
 _FULL_WIDTH = r"\u3000-\u303f\uff01-\uff0f\uff1a-\uff20\uff5b-\uff65"
 _LETTER = rf"[\w--[{_UNSPACED}\p{{Extended_Pictographic}}]]"
 _URL_BODY = rf"""[^\s\p{{Cc}}<>"()\[\]{_FULL_WIDTH}]"""
+# These seldom end a sentence, in any language. Those that often do are in roles.py.
+_ABBREVIATIONS = """Mrs? | Ms | Dr | Prof | St | Jr | Sr | vs | etc
+    | Hr | Fr | Nr | Str | Abb | Bd | bzw | bzgl | evtl | ggf | inkl | zzgl | sog | [Vv]gl
+    | MM | Mme | Mlle | Ste | av | apr | bd | boul | [Cc]f | Sra | Srta | Dra | Dott
+    | [Уу]л | [Сс]м | [Пп]роф | г | с | пер | просп | пл | пос | обл | акад | тов | св | напр"""
 
 _CHAT = rf"""
     \n | [a-zA-Z0-9_]++(?=[,:!?)]?\n) | [.,:!?)](?=\n)   # the usual cases, before the slow rules
@@ -17,8 +22,8 @@ _CHAT = rf"""
   | <(?:@[!&]?|\#|a?:\w{{1,32}}:|/[\w-]{{1,32}}:|t:-?)\d{{1,20}}(?::[a-zA-Z])?>   # Discord markup
   | (?<=>)['’]s(?!\w)                           # and its possessive
   | [0-9\#*]\ufe0f?\u20e3 | \p{{RI}}{{2}}       # a keycap or a flag
-  | (?:Mrs?|Ms|Dr|Prof|St|Jr|Sr|vs|etc)\.(?![\w.])
-  | (?:(?:\p{{LC}}\.){{2,8}}|[A-HJ-Z]\.)(?![\w.])   # e.g., U.S. and initials
+  | (?=\p{{LC}}{{1,6}}+\.)                        # abbreviations, e.g., U.S. and initials
+    (?:(?:{_ABBREVIATIONS}|[\p{{Lu}}--[IЯ]])\.|(?:\p{{LC}}\.){{2,8}})(?![\w.])
   | (?:(?<!\S)--?|(?<![\w<])[@\#/])?{_LETTER}++ # a word, with its inner punctuation
     (?:(?:[-‐'’./@+&]|(?<=\d)[,:](?=\d)){_LETTER}++)*+(?:\+\+|\#(?!\w))?
   | (?<!\w)(?::[\w+-]{{2,32}}:|[:;=][-'^]?(?:[()]+|[DPpOo3/|\[\]])(?!\w)|</?3+(?!\w))   # :wave: :-)
@@ -37,3 +42,8 @@ PATTERNS: dict[TokenKind, regex.Pattern[str]] = {
 }
 UNSPACED = regex.compile(rf"[{_UNSPACED}{_FULL_WIDTH}]")
 UNSPACED_LETTER = regex.compile(rf"[{_UNSPACED}]")
+
+
+def plain_apostrophes(word: str) -> str:
+    """Spell a word's apostrophes as a keyboard does. One that stands alone is a closing quote."""
+    return word if word == "’" else word.replace("’", "'").replace("ʼ", "'")

@@ -1,6 +1,4 @@
-"""Stage 3 of tokenizing: chunks and their tokens in; padded sentences out."""
-
-from enum import IntEnum
+"""The last stage of tokenizing: chunks and their tokens in; padded sentences out."""
 
 import numpy as np
 
@@ -16,63 +14,65 @@ from corpus_engine.arrays import (
     zeros,
 )
 from corpus_engine.text.chunks import END_OF_DOCUMENT
+from corpus_engine.text.roles import Role
 from corpus_engine.text.stream import END, START
-
-
-class Role(IntEnum):
-    """What a token means to the sentence around it."""
-
-    OTHER = 0
-    GAP = 1
-    LOWER_CASE = 2
-    STOP = 3
-    #: A stop that needs no space after it, as in Chinese.
-    WIDE_STOP = 4
-    CLOSER = 5
-
 
 #: A token of a chunk, and whether it touches the one before.
 _PIECE = np.dtype([("token", np.int32), ("role", np.uint8), ("touching", np.bool_)], align=True)
-# NumPy holds the GIL while it converts strings, so it is given this many at a time.
-_SLICE = 20_000
-
-CLOSERS = "\"')]}’”»」』）》】"
-WIDE_STOPS = "。！？｡"
-STOPS = ".!?؟۔।॥։።" + WIDE_STOPS
-_PUNCTUATION = {
-    **dict.fromkeys(STOPS, Role.STOP),
-    **dict.fromkeys(WIDE_STOPS, Role.WIDE_STOP),
-    **dict.fromkeys(CLOSERS + "*~`|", Role.CLOSER),
-}
-
-
-def roles_of(words: list[str], *, sentences: bool) -> Bytes:
-    """Return each word's role. Without `sentences`, only gaps have one."""
-    heads = np.empty(len(words), "U1")
-    for start in range(0, len(words), _SLICE):
-        heads[start : start + _SLICE] = words[start : start + _SLICE]
-    roles = np.zeros(len(words), np.uint8)
-    if sentences:
-        roles[np.strings.islower(heads)] = Role.LOWER_CASE
-    for index in np.flatnonzero(~np.strings.isalnum(heads)).tolist():
-        word = words[index]
-        if word.isspace():
-            roles[index] = Role.GAP
-        elif sentences and not word.startswith(".."):
-            roles[index] = _PUNCTUATION.get(word[0], Role.OTHER)
-    return roles
 
 
 @kernel
-def _opens_sentence(role: int, glued: bool, stop: int, closed: bool) -> bool:
-    """Whether a token that comes after a stop starts a new sentence.
+def _opens_sentence(
+    roles: Bytes, written: Ids, stop: int, role: int, touching: bool, following: int
+) -> bool:
+    """Whether a piece starts a new sentence.
 
-    `stop` is the stop's role, and `closed` says that a closing quote or bracket came between.
+    `written` are the tokens so far, which hold a stop at `stop` and only closing marks after it.
+    `following` is the role of the piece after this one, as `_following` gives it.
     """
-    if glued:
-        return stop == Role.WIDE_STOP and role < Role.STOP and not closed
-    # "Oh dear!" said Alice.
-    return not (closed and role == Role.LOWER_CASE)
+    last, kind = roles[written[-1]], roles[written[stop]]
+    is_quoted = stop < len(written) - 1
+    if touching:
+        if kind != Role.WIDE_STOP or (role >= Role.COMMA and role != Role.OPENER):
+            return False
+        return not is_quoted or (last == Role.CLOSER and role != Role.PARTICLE)
+    if role == Role.GUILLEMET and following == Role.GAP:
+        return False
+    # "Oh dear!" said Alice. And in Russian: Привет! — сказал он.
+    if _is_lower_case(following) if role == Role.DASH else is_quoted and _is_lower_case(role):
+        return False
+    return is_quoted or kind != Role.FULL_STOP or not _abbreviates(roles, written, role)
+
+
+@kernel
+def _following(chunks: Ids, chunk_bounds: Ids, pieces: Records, at: int, index: int) -> int:
+    """Return the role of the word after piece `index`, which is in chunk `at`, or else GAP.
+
+    Only a dash looks past a space.
+    """
+    if index + 1 < chunk_bounds[chunks[at] + 2]:
+        role = pieces[index + 1]["role"]
+        return int(role if role < Role.COMMA else Role.GAP.value)
+    start, end = chunk_bounds[chunks[at + 1] + 1], chunk_bounds[chunks[at + 1] + 2]
+    is_dash = pieces[index]["role"] == Role.DASH
+    return int(pieces[start]["role"] if is_dash and start < end else Role.GAP.value)
+
+
+@kernel
+def _is_lower_case(role: int) -> bool:
+    return Role.LOWER_CASE <= role <= Role.LETTER
+
+
+@kernel
+def _abbreviates(roles: Bytes, written: Ids, following: int) -> bool:
+    """Whether the full stop that was just written is part of an abbreviation or an ordinal."""
+    word, before = roles[written[-2]], roles[written[max(len(written) - 3, 0)]]
+    if word == Role.NUMBER:
+        return bool(before == Role.BEFORE_ORDINAL or following == Role.AFTER_ORDINAL)
+    if word == Role.LETTER and before == Role.FULL_STOP:
+        return True
+    goes_on = _is_lower_case(following) or following in (Role.INITIAL, Role.NUMBER)
+    return goes_on and word in (Role.ABBREVIATION, Role.LETTER)
 
 
 def pad_sentences(
@@ -89,7 +89,7 @@ def pad_sentences(
     most = 3 * _count_pieces(chunks, chunk_bounds)
     tokens, glued = zeros(most, np.int32), zeros(most, np.bool_)
     bounds = zeros(documents + 1, np.int64)
-    size = _pad(chunks, chunk_bounds, pieces, space, tokens, glued, bounds)
+    size = _pad(chunks, chunk_bounds, pieces, roles, space, tokens, glued, bounds)
     return tokens[:size], glued[:size], bounds
 
 
@@ -123,6 +123,7 @@ def _pad(
     chunks: Ids,
     chunk_bounds: Ids,
     pieces: Records,
+    roles: Bytes,
     space: int,
     tokens: Ids,
     glued: Flags,
@@ -131,11 +132,11 @@ def _pad(
     """Write out each chunk's pieces, with START and END around each sentence.
 
     It fills `tokens`, `glued` and each document's `bounds`, and returns the number of tokens. No
-    sentence is empty or spans two documents. `stop` holds the role of a stop that may have ended
-    the sentence, until the next token settles it.
+    sentence is empty or spans two documents. `stop` is the position of a stop that may have ended
+    the sentence, until the next token settles it, and otherwise 0.
     """
     size = document = stop = 0
-    inside = closed = False
+    inside = False
     for at, chunk in enumerate(chunks):
         prefetch(pieces, chunk_bounds[chunks[min(at + LOOKAHEAD, len(chunks) - 1)] + 1])
         if chunk == END_OF_DOCUMENT:
@@ -150,10 +151,12 @@ def _pad(
         for index in range(chunk_bounds[np.uint64(chunk + 1)], chunk_bounds[np.uint64(chunk + 2)]):
             piece = pieces[np.uint64(index)]
             token, role, touching = piece["token"], piece["role"], piece["touching"]
-            if stop and _opens_sentence(role, touching, stop, closed):
-                tokens[size] = END
-                size += 1
-                inside = touching = False
+            if stop:
+                following = _following(chunks, chunk_bounds, pieces, at, index)
+                if _opens_sentence(roles, tokens[:size], stop, role, touching, following):
+                    tokens[size] = END
+                    size += 1
+                    inside = touching = False
             if not inside:
                 tokens[size] = START
                 size += 1
@@ -163,8 +166,12 @@ def _pad(
                 touching = True
             tokens[np.uint64(size)], glued[np.uint64(size)] = token, touching
             size += 1
-            closed = role == Role.CLOSER and touching
-            if not closed:
-                stop = role if role == Role.STOP or role == Role.WIDE_STOP else 0
+            if role < Role.SEMICOLON or (not inside and role >= Role.CLOSER):
+                stop = 0
+            elif role == Role.SEMICOLON:
+                is_greek = roles[tokens[size - 2]] in (Role.GREEK, Role.GREEK_CAPITAL)
+                stop = size - 1 if is_greek else 0
+            elif role < Role.CLOSER:
+                stop = size - 1
             inside = True
     return size

@@ -5,14 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 
-import numpy as np
-
 from corpus_engine.arrays import grown
 from corpus_engine.options import Tokenization, TokenKind
 from corpus_engine.text.chunks import split_chunks
-from corpus_engine.text.patterns import PATTERNS
-from corpus_engine.text.sentences import pad_sentences, roles_of
-from corpus_engine.text.stream import MARKERS, TokenStream
+from corpus_engine.text.patterns import PATTERNS, plain_apostrophes
+from corpus_engine.text.roles import roles_of
+from corpus_engine.text.sentences import pad_sentences
+from corpus_engine.text.stream import TokenStream
 from corpus_engine.text.vocabulary import Vocabulary
 
 # Matching and normalising hold the GIL, and are quadratic on runs of flags or of accents. So they
@@ -23,7 +22,8 @@ _ZERO_WIDTH_SPACE = "\u200b"
 
 def tokenize(text: str, tokens: TokenKind = "chat") -> list[str]:
     """Split a text into the tokens that a model sees."""
-    return encode([text], tokens).spelled()
+    words = encode([text], tokens).spelled()
+    return list(map(plain_apostrophes, words)) if tokens == "chat" else words
 
 
 def encode_as(texts: Sequence[str], tokenization: Tokenization) -> TokenStream:
@@ -50,8 +50,7 @@ def encode(texts: Sequence[str], kind: TokenKind, *, sentences: bool = True) -> 
         pieces = grown(pieces, size + len(words), size)
         pieces[size : size + len(words)] = vocabulary.numbers(words, add=True)
         size += len(words)
-    roles = np.zeros(len(vocabulary), np.uint8)
-    roles[MARKERS:] = roles_of(vocabulary.words, sentences=sentences and kind == "chat")
+    roles = roles_of(vocabulary, sentences=sentences and kind == "chat")
     arrays = pad_sentences(
         chunks, pieces[:size], newline, roles, space if kind == "chars" else -1, len(texts)
     )

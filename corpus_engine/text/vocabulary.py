@@ -1,12 +1,13 @@
 """Words to token numbers."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from itertools import count, islice, repeat
 
 import numpy as np
 
-from corpus_engine.arrays import Ids, looked_up
+from corpus_engine.arrays import Ids, histogram, looked_up
+from corpus_engine.text.patterns import plain_apostrophes
 from corpus_engine.text.stream import MARKERS, UNKNOWN, TokenStream
 
 _BYTES_PER_WORD = 140
@@ -41,7 +42,35 @@ class Vocabulary:
             self.words += reversed(new)
         return numbers
 
+    def known_among(self, words: Set[str]) -> dict[str, int]:
+        return {word: self._numbers[word] for word in self._numbers.keys() & words}
+
     def translate(self, stream: TokenStream, *, add: bool, out: Ids | None = None) -> Ids:
         """Return a stream's tokens in this vocabulary's numbers."""
-        numbers = np.concatenate((_MARKER_NUMBERS, self.numbers(stream.words, add=add)))
+        numbers = np.concatenate((_MARKER_NUMBERS, self._numbers_in(stream, add=add)))
         return looked_up(numbers, stream.tokens, out=out)
+
+    def _numbers_in(self, stream: TokenStream, *, add: bool) -> Ids:
+        return self.numbers(stream.words, add=add)
+
+
+class ChatVocabulary(Vocabulary):
+    """Gives "don’t" and "don't" one number, and the spelling of the text that first brought it."""
+
+    def numbers(self, words: Sequence[str], *, add: bool) -> Ids:
+        keys = [word if word.isascii() else plain_apostrophes(word) for word in words]
+        return super().numbers(keys, add=add)
+
+    def _numbers_in(self, stream: TokenStream, *, add: bool) -> Ids:
+        known, words = len(self), stream.words
+        numbers = self.numbers(words, add=add)
+        new = np.flatnonzero(numbers >= known)
+        places = zip(new.tolist(), (numbers[new] - MARKERS).tolist(), strict=True)
+        if curly := [(at, place) for at, place in places if words[at] != self.words[place]]:
+            # Where that text has both spellings, the commoner one is kept.
+            uses = histogram(stream.tokens, MARKERS + len(words))[MARKERS:]
+            totals = np.bincount(numbers[new] - MARKERS, uses[new])
+            for at, place in curly:
+                if 2 * uses[at] > totals[place]:
+                    self.words[place] = words[at]
+        return numbers

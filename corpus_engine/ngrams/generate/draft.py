@@ -10,7 +10,7 @@ from corpus_engine.options import Tokenization, TokenKind
 from corpus_engine.results import Stretch
 from corpus_engine.text.detokenizer import Joiner
 from corpus_engine.text.patterns import UNSPACED_LETTER
-from corpus_engine.text.sentences import CLOSERS, STOPS, WIDE_STOPS
+from corpus_engine.text.roles import CLOSERS, STOPS, WIDE_STOPS
 from corpus_engine.text.stream import END, MARKERS, START, UNKNOWN
 from corpus_engine.text.tokenizer import encode_as
 from corpus_engine.text.vocabulary import Vocabulary

@@ -18,6 +18,9 @@ def balanced(text, fixed=0):
         "call f() in snake_case or __init__",
         "¿Qué? ¡Ya! «oui» „nein“ “yes” ‘it’s’",
         '他说「你好」和"再见"。',
+        "привет))) как дела) жаль(( ну ( да )",
+        "ок (потом))) lol))) эх(",
+        "Er rief: »Komm her!« und »geh«, « oui »",
     ],
 )
 def test_what_is_balanced_stays(text):
@@ -39,6 +42,8 @@ def test_what_is_balanced_stays(text):
         ("你好」他说", "你好他说"),
         ("¿Qué tal.", "Qué tal."),
         ("see ()", "see "),
+        ("он ушёл), а (она нет", "он ушёл, а она нет"),
+        ("f(x)) and y))", "f(x) and y"),
     ],
 )
 def test_what_has_no_partner_goes(text, mended):

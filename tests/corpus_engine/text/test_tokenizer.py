@@ -1,4 +1,5 @@
 import unicodedata
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -7,6 +8,8 @@ from hypothesis import strategies as st
 from corpus_engine import tokenize
 from corpus_engine.text.stream import END, MARKERS, START
 from corpus_engine.text.tokenizer import encode
+
+CASES = (Path(__file__).parents[2] / "cases/sentences.tsv").read_text("utf-8").splitlines()[1:]
 
 
 def sentences(text, **options):
@@ -19,13 +22,23 @@ def sentences(text, **options):
 @pytest.mark.parametrize(
     "token",
     [
-        *("don't", "l’été", "rock'n'roll", "well-known", "snake_case", "3.14", "1,000", "12:30"),
+        *("don't", "l'été", "rock'n'roll", "well-known", "snake_case", "3.14", "1,000", "12:30"),
         *("https://example.com/a_(b)?c=1&d=2#e", "www.example.com/x", "ann+x@example.com"),
         *("https://example.com/?a[]=1", "🅰️", "Ⓜ️"),
         *("<@123>", "<@!123>", "<@&123>", "<#123>", "<:big_cat:123>", "<a:wave:123>", "<t:1:R>"),
         *("👨‍👩‍👧‍👦", "👍🏽", "🇫🇮", "❤️", "1️⃣", "🏴󠁧󠁢󠁳󠁣󠁴󠁿", ":)", ":-D", ":wave:", "<3"),
         *("नमस्ते", "क्षत्रिय", "مَرْحَبًا", "می‌خواهم", "שָׁלוֹם", "안녕하세요", "привет"),
-        *("@ann", "#general", "C++", "C#", "/etc/apt/sources.list", "--force", "e.g.", "Dr."),
+        *(
+            "@ann",
+            "#general",
+            "C++",
+            "C#",
+            "/etc/apt/sources.list",
+            "--force",
+            "e.g.",
+            "Dr.",
+            "ул.",
+        ),
     ],
 )
 def test_stays_whole(token):
@@ -73,6 +86,33 @@ def test_characters_keep_one_space_and_whole_emoji():
 )
 def test_sentences(text, expected):
     assert sentences(text) == expected
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_a_text_has_as_many_sentences_as_a_reader_counts(case):
+    count, text = case.split("\t")
+    assert len(sentences(text)) == int(count)
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "Это А. С. Пушкин. |Это я. |да. |нет",
+        "Хлеб, соль и т. д. |Потом 5 руб. за всё.",
+        "— Привет! — сказал он. |— Пока. |«Да!» — сказал он. |Привет!))) |Как дела?",
+        "Das gilt u. a. Brot, d. h. Mehl usw. und Salz. |Im 19. Jahrhundert war es 3. |Ja.",
+        "Er sagte: „Komm.“ |Sie kam. |»Nein!« rief er. |»Doch.« |Er wohnt im 2. OG.",
+        "« Bonjour ! » |Il part. |« Oui ? », dit-il. |« Non ! » dit-elle. |Voir p. 12.",
+        "她走了。|“好吧。”|他说“好！”，就走了。|《你好！》是书。",
+        "「はい。」と言った。|「なぜ？」|彼は聞いた。|そうだ．|次へ",
+        "Τι κάνεις; |καλά. |Ποιος; |one; two",
+        "We won 3. |Then plan b. |So am I. |I am 25. |You?",
+        "ሰላም ነው፧ |አዎ። |Wait... no",
+    ],
+)
+def test_sentences_end_just_at_the_bars(marked):
+    found = [sentence.replace(" ", "") for sentence in sentences(marked.replace("|", ""))]
+    assert found == marked.replace(" ", "").split("|")
 
 
 def test_sentence_splitting_can_be_turned_off():

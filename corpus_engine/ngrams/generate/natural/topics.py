@@ -9,6 +9,7 @@ from corpus_engine.ngrams.generate import remarks
 from corpus_engine.ngrams.generate.content_filter import ContentFilter
 from corpus_engine.ngrams.state import ModelState
 from corpus_engine.options import Tokenization
+from corpus_engine.text.matching import runs_matching
 from corpus_engine.text.stream import MARKERS
 from corpus_engine.text.tokenizer import encode_as, tokenize
 from corpus_engine.text.unsafe import without_unsafe
@@ -59,6 +60,9 @@ def topic(
     if not content_filter.allows(about):
         return {}, [remarks.UNUSABLE_TOPIC]
     if ways := spellings(state, tokenization, [about[:_MOST_CHARACTERS]])[0]:
+        return ways, []
+    runs, count = runs_matching(about.strip(), state.corpus.stream), state.occurrences().count
+    if ways := {run: total for run in runs if (total := count(list(run)))}:
         return ways, []
     if word := keyword(state, tokenization, about, content_filter):
         return spellings(state, tokenization, [word])[0], [remarks.PARTLY_KNOWN_TOPIC]

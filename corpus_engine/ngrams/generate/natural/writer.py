@@ -29,7 +29,7 @@ from corpus_engine.ngrams.generate.natural.walker import (
     plan_walkers,
 )
 from corpus_engine.ngrams.state import ModelState
-from corpus_engine.text.sentences import CLOSERS, STOPS
+from corpus_engine.text.roles import CLOSERS, STOPS
 
 # The range of words to aim at.
 _SHORTEST, _LONGEST = 9, 22
