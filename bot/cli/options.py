@@ -1,6 +1,6 @@
 """The options that many commands share, and the models that they describe."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -39,11 +39,13 @@ class Reader:
     max_mb: int = ReadOptions.max_bytes // MB
     "The largest file to read, after unpacking."
 
+    def options(self) -> ReadOptions:
+        return ReadOptions(self.lines, self.text_column, self.author_column, self.max_mb * MB)
+
     def read(
         self, *paths: Path, author: str | None = None, names_as_written: bool = False
     ) -> "list[Reading]":
-        columns = (self.text_column, self.author_column)
-        options = ReadOptions(self.lines, *columns, self.max_mb * MB, author, names_as_written)
+        options = replace(self.options(), author=author, names_as_written=names_as_written)
         with progress("Reading"):
             return corpus_engine.read_paths(paths, options, _from_the_library)
 

@@ -1,7 +1,9 @@
 """`smarg whowrote` and `smarg lab authors`."""
 
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import corpus_engine
 from bot.cli.options import Paths, Reader
@@ -16,14 +18,20 @@ from corpus_engine.authors.results import (
     Record,
 )
 from corpus_engine.chart import Chart
+from corpus_engine.names import is_visible
 from corpus_engine.wording import aligned, percent
 
+if TYPE_CHECKING:
+    from bot.cli.texts import Text
+
 _LEARNING_STEP = 8_000_000
+_CLOSEST, _EXCERPT = 3, 40
 
 
 def whowrote(
     *paths: Paths,
     text: str | None = None,
+    unknown: Path | None = None,
     test: Path | None = None,
     method: Method = "style",
     as_learned: bool = False,
@@ -35,30 +43,39 @@ def whowrote(
 
     Args:
         text: A text whose author to guess.
-        test: Documents with known authors, to measure accuracy on.
+        unknown: Texts whose authors to guess: each file of a folder, or each row of a table.
+        test: The same with known authors, such as a subfolder for each, to measure accuracy on.
         method: How to guess. All but style are for comparison.
         as_learned: Do not leave out a text that is itself in the files.
         accuracy: With --text, also measure style's accuracy on a held-out fifth of the files.
     """
+    from bot.cli.texts import read_texts
     from corpus_engine.document import batches
 
-    if (text is None) == (test is None):
-        raise UserError("Give either --text or --test.")
-    if accuracy and (test or method != "style"):
+    if [text, unknown, test].count(None) != 2:
+        raise UserError("Give one of --unknown, --text or --test.")
+    if accuracy and (text is None or method != "style"):
         raise UserError("--accuracy goes with --text and style. For more, try `smarg lab authors`.")
     steps = list(batches(reader.documents(*paths), _LEARNING_STEP))
-    tested = reader.documents(test) if test else None
+    texts, skipped = read_texts(reader, path) if (path := unknown or test) else ([], {})
     with progress("Learning") as meter:
         model = corpus_engine.AuthorModel()
         meter.start(len(steps))
         for documents in meter.track(steps):
             model.learn(documents)
+    rank = partial(model.rank, method=method, leave_out=not as_learned)
     with progress("Guessing") as meter:
-        if tested is not None:
+        if test:
+            tested = [item.document for item in texts]
             result = model.evaluate(tested, method, leave_out=not as_learned, meter=meter)
-            report = _evaluation(result)
+            report = _with_skipped(_evaluation(result), skipped)
+        elif unknown:
+            texts = [item for item in texts if is_visible(item.document.text)]
+            meter.start(len(texts))
+            answers = [(item, rank(item.document.text)) for item in meter.track(texts)]
+            report = _with_skipped(_predictions(answers), skipped)
         else:
-            report = _attribution(model.rank(text or "", method, leave_out=not as_learned))
+            report = _attribution(rank(text or ""))
             if accuracy:
                 report = _with_record(report, model.held_out_accuracy())
     output.show(report)
@@ -85,26 +102,66 @@ def compare(
     output.show(_comparison(result))
 
 
-def _attribution(result: Attribution) -> Report:
-    best, second = (candidate.author for candidate in result.ranking[:2])
-    answers = {
-        "sure": f"Probably {best}.",
-        "can't tell": "Can't tell.",
+def _verdict(result: Attribution) -> str:
+    return {
+        "sure": f"Probably {result.ranking[0].author}.",
+        "can't tell": "Can't tell." if result.has_odds else "Can't tell. Too little to go on.",
         "nobody here": "Sounds like nobody here.",
         None: f"By {result.method}, whose shares are not calibrated.",
-    }
+    }[result.verdict]
+
+
+def _closest(result: Attribution) -> str:
+    shown = (
+        item.author + f" {percent(item.probability)}" * result.has_odds
+        for item in result.ranking[:_CLOSEST]
+    )
+    return f"Closest: {', '.join(shown)}."
+
+
+def _attribution(result: Attribution) -> Report:
+    best, second = (candidate.author for candidate in result.ranking[:2])
     shares = {candidate.author: candidate.probability for candidate in result.ranking}
-    lines = [*ranking(shares), "", answers[result.verdict]]
+    lines = [*ranking(shares), "", _verdict(result)]
+    rows = [{**row, "verdict": result.verdict} for row in rows_of(result.ranking)]
+    if not result.has_odds:
+        lines = [_verdict(result), _closest(result)]
+        rows = [{**row, "probability": None} for row in rows]
     clues = {"words": ("  ", result.words), "habits": ("; ", result.habits)}
     shown = {
         f"  {kind}": gap.join(c.text for c in some) for kind, (gap, some) in clues.items() if some
     }
-    if shown:
+    if shown and result.has_odds:
         lines += [f"For {best} over {second}:", *labelled(shown)]
     if result.learned:
         how = "was left out first" if result.left_out else "was not left out"
         lines.append(f"This very text is in the files, and {how}.")
-    return Report(asdict(result), [*lines, CAVEAT], rows_of(result.ranking))
+    return Report(asdict(result), [*lines, CAVEAT], rows)
+
+
+def _predictions(answers: "list[tuple[Text, Attribution]]") -> Report:
+    values, lines, rows = [], [], []
+    for text, result in answers:
+        best, start = result.ranking[0], " ".join(text.document.text[:_EXCERPT].split())
+        row = {
+            "file": text.file,
+            "row": text.row,
+            "id": text.document.id,
+            "start": start,
+            "verdict": result.verdict,
+            "author": best.author if result.has_odds else None,
+            "probability": best.probability if result.has_odds else None,
+        }
+        values.append(row | asdict(result))
+        rows.append(row | {"ranking": "; ".join(item.author for item in result.ranking)})
+        name = f"{text.file}, row {text.row} “{start}”" if text.row else text.file
+        lines += [name, f"  {_verdict(result)} {_closest(result)}"]
+    return Report({"predictions": values}, [*lines, "", CAVEAT], rows)
+
+
+def _with_skipped(report: Report, skipped: dict[str, str]) -> Report:
+    lines = [f"Skipped {name}: {reason}." for name, reason in skipped.items()]
+    return Report({**report.value, "skipped": skipped}, [*report.lines, *lines], report.rows)
 
 
 def _with_record(report: Report, record: Record | None) -> Report:

@@ -12,17 +12,21 @@ from corpus_engine.wording import aligned, percent
 def attribution(answer: Answer[Guess], text: str) -> Reply:
     result, record = answer.value.attribution, answer.value.record
     best, second = (short(candidate.author, 100) for candidate in result.ranking[:2])
+    why = " from so little" * (not result.has_odds)
     verdicts = {
         "sure": f"Probably **{best}**.",
-        "can't tell": "**I can't tell.** These come closest:",
-        "nobody here": "**That sounds like nobody here.** If it has to be someone:",
+        "can't tell": f"**I can't tell{why}.** These come closest:",
+        "nobody here": "**That sounds like nobody here.** These come closest:",
     }
     verdict = verdicts.get(
         result.verdict or "", f"By {result.method}, whose shares are only a ranking:"
     )
     names = numbered(candidate.author for candidate in result.ranking)
     shares = dict(zip(names, (item.probability for item in result.ranking), strict=True))
-    parts = [quote(text), f"{verdict}\n{bars(shares, total=answer.value.candidates)}"]
+    ranking = " · ".join(short(name, 100) for name in list(shares)[:3])
+    if result.has_odds:
+        ranking = bars(shares, total=answer.value.candidates)
+    parts = [quote(text), f"{verdict}\n{ranking}"]
     if result.left_out:
         parts.append("I had learned this very text, so I guessed as if I had not.")
     elif result.learned:
@@ -31,7 +35,8 @@ def attribution(answer: Answer[Guess], text: str) -> Reply:
     embed = card("Who wrote this?", "\n\n".join(parts), footer)
     words = [f"“{short(clue.text)}”" for clue in result.words]
     clues = {"Words": words, "Habits": [short(clue.text, 60) for clue in result.habits]}
-    if lines := [f"{kind}: {' · '.join(some)}" for kind, some in clues.items() if some]:
+    lines = [f"{kind}: {' · '.join(some)}" for kind, some in clues.items() if some]
+    if lines and result.has_odds:
         reasons = field([f"For {best} over {second}:", *lines])
         embed.add_field(name="Why", value=reasons, inline=False)
     if record:

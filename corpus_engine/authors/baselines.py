@@ -7,6 +7,7 @@ import numpy as np
 import regex
 
 from corpus_engine.arrays import Floats, Ids, looked_up
+from corpus_engine.authors.delta import DELTA_WORDS, FrequentWords
 from corpus_engine.authors.results import Method
 from corpus_engine.authors.scoring import softmax
 from corpus_engine.authors.store import passages_of
@@ -31,6 +32,7 @@ class WordCounts:
     def __init__(self) -> None:
         self._authors, self._vocabulary, self._counts = Vocabulary(), Vocabulary(), Counts(2)
         self._summed: tuple[int, Floats, int] | None = None
+        self._frequent: tuple[int, FrequentWords] | None = None
 
     @property
     def nbytes(self) -> int:
@@ -53,17 +55,24 @@ class WordCounts:
 
     def score(self, text: str, names: Sequence[str], method: Method) -> tuple[Floats, Floats]:
         """Return the method's own figure for each author, and a share that is in the same order."""
-        words = _words_of(text)[:_MAX_TOKENS]
+        words, authors = _words_of(text), self._authors.numbers(names, add=False)
+        if method in DELTA_WORDS:
+            scores = self._frequent_words().distances(words, authors, method)
+        else:
+            words = words[:_MAX_TOKENS]
+            scores = self._score_in_blocks(words, authors, method)
+        if method == "perplexity":
+            return scores, softmax(-np.log(scores) * (len(words) + 1))
+        standard = (scores - scores.mean()) / (scores.std() or 1)
+        return scores, softmax(standard if method == "overlap" else -standard)
+
+    def _score_in_blocks(self, words: list[str], authors: Ids, method: Method) -> Floats:
         # A new word gets a number of its own, so that two of them are not taken for one.
         tokens, spellings = self._tokens([words], add=False), Vocabulary().numbers(words, add=True)
         spellings = np.concatenate(([START], spellings, [END]))
-        authors, step = self._authors.numbers(names, add=False), max(1, _CELLS // len(tokens))
+        step = max(1, _CELLS // len(tokens))
         blocks = (authors[start : start + step] for start in range(0, len(authors), step))
-        scores = np.concatenate([self._score(tokens, spellings, some, method) for some in blocks])
-        if method == "perplexity":
-            return scores, softmax(-np.log(scores) * (len(tokens) - 1))
-        standard = (scores - scores.mean()) / (scores.std() or 1)
-        return scores, softmax(standard if method == "overlap" else -standard)
+        return np.concatenate([self._score(tokens, spellings, some, method) for some in blocks])
 
     def _tokens(self, texts: list[list[str]], *, add: bool) -> Ids:
         lengths = np.array([len(words) for words in texts])
@@ -101,13 +110,25 @@ class WordCounts:
     def _sums(self) -> tuple[Floats, int]:
         """Return authors' totals of words and bigrams, sums of squares, and the vocabulary size."""
         if not self._summed or self._summed[0] != self._counts.revision:
-            authors, tokens = self._counts.trie.levels[0].pairs()
-            counts = self._counts.raw[0].counts[: len(tokens)].astype(np.float64)
+            authors, tokens, counts = self._unigrams()
             words = counts * (tokens >= MARKERS)
             sums: Floats = np.array([np.bincount(authors, x) for x in (words, counts, words**2)])
             vocabulary = int(np.count_nonzero(np.bincount(tokens, counts))) + 1
             self._summed = self._counts.revision, sums, vocabulary
         return self._summed[1:]
+
+    def _frequent_words(self) -> FrequentWords:
+        if not self._frequent or self._frequent[0] != self._counts.revision:
+            self._frequent = (
+                self._counts.revision,
+                FrequentWords(self._vocabulary, *self._unigrams()),
+            )
+        return self._frequent[1]
+
+    def _unigrams(self) -> tuple[Ids, Ids, Floats]:
+        """Return every author, token and count."""
+        authors, tokens = self._counts.trie.levels[0].pairs()
+        return authors, tokens, self._counts.raw[0].counts[: len(tokens)].astype(np.float64)
 
 
 def _words_of(text: str) -> list[str]:

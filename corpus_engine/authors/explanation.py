@@ -2,17 +2,29 @@
 
 import math
 from collections.abc import Iterable
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 import regex
 
 from corpus_engine.arrays import Floats, Ids, Longs, brief_kernel
-from corpus_engine.authors.features import CLOSINGS, GROUP_VIEWS, GROUPS, LENGTH, OPENINGS, WORDS
+from corpus_engine.authors.counter import PLAIN
+from corpus_engine.authors.features import (
+    CHARACTERS,
+    CLOSINGS,
+    GROUP_VIEWS,
+    GROUPS,
+    LENGTH,
+    OPENINGS,
+    WORDS,
+    features_of,
+)
 from corpus_engine.authors.measures import MEASURES, Singles, Usage
 from corpus_engine.authors.results import Clue
 from corpus_engine.authors.scoring import ACTIVITY, LENGTH_MISFIT, TEXT_INPUTS, Evidence, Weights
-from corpus_engine.text.patterns import PATTERNS
+from corpus_engine.authors.stats import AuthorStats
+from corpus_engine.text.patterns import PATTERNS, UNSPACED_LETTER
 
 _WORDS_SHOWN, _HABITS_SHOWN, _LEAST_BITS = 5, 3, 0.05
 _IN_BITS = np.array([1, -1]) / math.log(2)
@@ -34,7 +46,12 @@ class Explanation(NamedTuple):
 
 
 def explain(
-    evidence: Evidence, usages: Iterable[Usage], weights: Weights, pair: list[int], margin: float
+    evidence: Evidence,
+    usages: Iterable[Usage],
+    stats: AuthorStats,
+    weights: Weights,
+    pair: list[int],
+    margin: float,
 ) -> Explanation:
     """Split the margin between the scores of a winner and a runner-up among its causes."""
     slopes = evidence.slopes(weights, pair) * _IN_BITS
@@ -62,7 +79,16 @@ def explain(
         habits["a text of this length"] = length + float(usual_length)
     if evidence.inputs[ACTIVITY, pair[0]] > evidence.inputs[ACTIVITY, pair[1]]:
         habits["being the more active"] = float(activity)
-    return Explanation(_strongest(bits, _WORDS_SHOWN), _strongest(habits, _HABITS_SHOWN))
+    words = (clue for clue in _strongest(bits) if _has_used(stats, pair[0], clue.text))
+    return Explanation(list(islice(words, _WORDS_SHOWN)), _strongest(habits)[:_HABITS_SHOWN])
+
+
+def _has_used(stats: AuthorStats, author: int, token: str) -> bool:
+    """Whether they have written each of its n-grams, as a whole word where words have spaces."""
+    features = features_of(token)
+    view = CHARACTERS if UNSPACED_LETTER.match(token) else WORDS
+    inside = (features.groups < OPENINGS) & (GROUP_VIEWS[features.groups] <= view)
+    return bool(stats.count(features.keys[inside])[:, PLAIN, author].all())
 
 
 def _edge(character: str, *, opening: bool) -> str:
@@ -77,8 +103,8 @@ def _edge(character: str, *, opening: bool) -> str:
     return "in lower case" if character.islower() else "with a word"
 
 
-def _strongest(bits: dict[str, float], most: int) -> list[Clue]:
-    best = sorted(bits, key=bits.__getitem__, reverse=True)[:most]
+def _strongest(bits: dict[str, float]) -> list[Clue]:
+    best = sorted(bits, key=bits.__getitem__, reverse=True)
     return [Clue(text, bits[text]) for text in best if bits[text] >= _LEAST_BITS]
 
 

@@ -72,7 +72,8 @@ class AuthorModel:
         """Rank the most active authors, or these candidates, as the writer of a text.
 
         A learned document, found by `id` or else by its exact text, is left out first, unless
-        that would leave nobody to choose between. A candidate with no documents is not ranked.
+        that would leave nobody to choose between. So is a text that was learned as paragraphs.
+        A candidate with no documents is not ranked.
         """
         if not is_visible(text):
             raise EngineError("There is nothing to attribute. Give a text with at least one word.")
@@ -103,8 +104,8 @@ class AuthorModel:
         meter.start(len(tests))
         with self._lock:
             for test in meter.track(tests):
-                own = self._store.numbers([test]) if leave_out else []
-                found, left_out = self._rank(test.text, method, own)
+                own = self._store.numbers([test]) or self._store.paragraphs_of(test.text)
+                found, left_out = self._rank(test.text, method, own if leave_out else [])
                 best = found.candidates(3)
                 names = [candidate.author for candidate in best]
                 guesses.append(Guess(names, best[0].probability, found.verdict, left_out))

@@ -1,19 +1,25 @@
 """Ranking the authors of one text by any method, and the verdict on that."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
+import regex
 
 from corpus_engine.arrays import Floats, Longs
 from corpus_engine.authors.baselines import WordCounts
 from corpus_engine.authors.explanation import Explanation, explain
 from corpus_engine.authors.measures import Usage
-from corpus_engine.authors.results import Candidate, Method, Verdict
+from corpus_engine.authors.results import SURE_FROM, Candidate, Method, Verdict
 from corpus_engine.authors.scoring import Evidence, gather_evidence, load_weights, softmax
 from corpus_engine.authors.stats import AuthorStats
+from corpus_engine.text.patterns import UNSPACED_LETTER
 
-SURE_FROM = 0.7
+_FEWEST_WORDS = 3
+_WORD = regex.compile(rf"[\w--{UNSPACED_LETTER.pattern}]+|\w", regex.VERSION1)
+_REPEAT = regex.compile(r"(.{1,4}?)\1+")
 
 
 @dataclass(frozen=True)
@@ -36,7 +42,7 @@ class Ranking:
         if not self.basis:
             return Explanation([], [])
         margin = self.scores[0] - self.scores[1]
-        return explain(*self.basis, load_weights(), self.columns[:2].tolist(), margin)
+        return explain(*self.basis, self.stats, load_weights(), self.columns[:2].tolist(), margin)
 
 
 def rank_by_style(text: str, stats: AuthorStats, columns: Longs) -> Ranking:
@@ -45,12 +51,19 @@ def rank_by_style(text: str, stats: AuthorStats, columns: Longs) -> Ranking:
     everyone = softmax(scores)
     columns = columns[np.argsort(-scores[columns], kind="stable")]
     probabilities = softmax(scores[columns])
-    verdict: Verdict = "can't tell"
-    if evidence.stranger_score(everyone, load_weights()) > 0:
-        verdict = "nobody here"
-    elif probabilities[0] >= SURE_FROM and not evidence.is_gibberish(load_weights()):
-        verdict = "sure"
-    return Ranking(stats, columns, scores[columns], probabilities, verdict, (evidence, usages))
+    ranked = partial(Ranking, stats, columns, scores[columns], probabilities)
+    is_gibberish, too_little = evidence.is_gibberish(load_weights()), _is_too_little(text)
+    # A word or two cannot show that someone is a stranger, unless they are not in the language.
+    if evidence.stranger_score(everyone, load_weights()) > 0 and (is_gibberish or not too_little):
+        return ranked("nobody here")
+    is_sure = probabilities[0] >= SURE_FROM and not (is_gibberish or too_little)
+    return ranked("sure" if is_sure else "can't tell", (evidence, usages))
+
+
+def _is_too_little(text: str) -> bool:
+    """Whether it has too few words that it does not repeat. "Hahaha" is a repeat of "ha"."""
+    words = Counter(_REPEAT.sub(r"\1", word) for word in _WORD.findall(text.casefold()))
+    return list(words.values()).count(1) < _FEWEST_WORDS
 
 
 def rank_by_words(

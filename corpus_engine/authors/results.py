@@ -6,11 +6,19 @@ from typing import Literal, get_args
 from corpus_engine.errors import EngineError
 
 Method = Literal[
-    "style", "bigram-distance", "unigram-bigram-distance", "overlap", "euclidean", "perplexity"
+    "style",
+    "bigram-distance",
+    "unigram-bigram-distance",
+    "overlap",
+    "euclidean",
+    "perplexity",
+    "delta",
+    "cosine-delta",
 ]
 Verdict = Literal["sure", "can't tell", "nobody here"]
 
 METHODS: tuple[Method, ...] = get_args(Method)
+SURE_FROM = 0.7
 CAVEAT = "This is a game, never evidence."
 
 
@@ -48,12 +56,21 @@ class Attribution:
     documents: int
     method: Method
     verdict: Verdict | None
-    #: Pieces of the text itself, and descriptions of it, the strongest first.
+    #: Words of the text that the winner has used, and descriptions of it, the strongest first.
     words: list[Clue]
     habits: list[Clue]
     #: Whether the model holds this very text, and whether it was scored as if it did not.
     learned: bool
     left_out: bool
+
+    @property
+    def has_odds(self) -> bool:
+        """Whether the probabilities are an answer, or only put the authors in order.
+
+        They are none if they would overrule the verdict.
+        """
+        looks_sure = self.ranking[0].probability >= SURE_FROM
+        return self.verdict != "nobody here" and not (self.verdict == "can't tell" and looks_sure)
 
 
 @dataclass(frozen=True)

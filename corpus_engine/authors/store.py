@@ -1,8 +1,8 @@
 """The documents that an author model holds, cut into passages and indexed."""
 
 import sys
-from collections import Counter
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
 from operator import attrgetter
 
 import numpy as np
@@ -118,13 +118,31 @@ class PassageStore:
             alike = self._held_where("id_hash", [hash(id)])
             if found := [number for number in alike if self.documents[number].id == id]:
                 return found
-        alike = self._held_where("text_hash", [hash(text)])
+        copies = [n for n in self._copies({text}) if None in (id, self.documents[n].id)]
+        return copies[:1] or self.paragraphs_of(text)
+
+    def paragraphs_of(self, text: str) -> list[int]:
+        """Return the documents of one author that are this text's paragraphs, if all are held."""
+        paragraphs = Counter(text.split("\n\n"))
+        if paragraphs.total() == 1:
+            return []
+        found = defaultdict[str | None, list[int]](list)
+        taken = Counter[tuple[str | None, str]]()
+        for number in self._copies(paragraphs):
+            copy = self.documents[number]
+            if taken[copy.author, copy.text] < paragraphs[copy.text]:
+                taken[copy.author, copy.text] += 1
+                found[copy.author].append(number)
+        return next((some for some in found.values() if len(some) == paragraphs.total()), [])
+
+    def _copies(self, texts: Collection[str]) -> list[int]:
+        """Return the documents with any of these texts, the newest first."""
         copies = [
             (copy.time or 0, copy.author, copy.time is None, number)
-            for number in alike
-            if (copy := self.documents[number]).text == text and None in (id, copy.id)
+            for number in self._held_where("text_hash", list(map(hash, texts)))
+            if (copy := self.documents[number]).text in texts
         ]
-        return [max(copies)[-1]] if copies else []
+        return [copy[-1] for copy in sorted(copies, reverse=True)]
 
     def _held_where(self, field: str, hashes: list[int]) -> list[int]:
         records = self.records

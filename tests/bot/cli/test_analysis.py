@@ -64,7 +64,7 @@ def test_soda(result):
     [
         ("inspect pets.jsonl", "4  Ann"),
         ("perplexity pets.jsonl", "modified Kneser-Ney · order 3 · chat tokens"),
-        ("whowrote pets.jsonl --text lol", "%  Bob"),
+        ("whowrote pets.jsonl --text lol", "Bob"),
         ("whowrote pets.jsonl --test pets.jsonl", "100.0%"),
         ("soda --said pop", "Illinois (59.0%)"),
     ],

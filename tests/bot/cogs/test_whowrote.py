@@ -16,6 +16,15 @@ async def test_a_guess_has_its_evidence_its_record_and_its_caveat(server):
     assert result.response.attachments
 
 
+async def test_no_percentages_or_reasons_without_an_answer(server):
+    await server.moderate("train library", name="lighthouse")
+    for text, verdict in (("asdf qwer zxcv", "nobody here"), ("and and and", "from so little")):
+        embed = (await server.ask("whowrote", text=text)).response.embeds[0]
+        assert verdict in embed.description
+        assert "%" not in embed.description
+        assert "Why" not in [field.name for field in embed.fields]
+
+
 async def test_the_menu_leaves_the_message_out_and_shows_current_names_without_a_ping(server):
     await server.listen()
     for pet in ("cat", "newt", "owl"):

@@ -127,6 +127,52 @@ def test_the_verdicts():
     assert MODEL.rank("the", "overlap").verdict is None
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("and and and and and", "zzz", "crab", "Darling!", "lol", "!!!", "ha haha hahaha"),
+        *("And and AND", "who left a crab " * 3, "zzz zzzz zzzzz"),
+    ],
+)
+def test_too_little_or_only_repeats_is_no_answer(text):
+    found = MODEL.rank(text)
+    assert found.verdict != "sure"
+    assert not found.has_odds or found.ranking[0].probability < 0.7
+
+
+def test_a_members_own_word_is_not_a_strangers():
+    words = {word for item in CHAT[:60] for word in item.text.split() if word.isalpha()}
+    assert sum(MODEL.rank(word).verdict == "nobody here" for word in words) < len(words) / 20
+
+
+def test_nobody_is_given_no_reasons():
+    found = MODEL.rank("asdf qwer zxcv")
+    assert (found.verdict, found.has_odds, found.words + found.habits) == ("nobody here", False, [])
+
+
+def test_cites_only_words_that_the_winner_has_used():
+    model, cited = AuthorModel(CHAT[:CUT]), 0
+    for document in CHAT[CUT:]:
+        found = model.rank(document.text)
+        own = " ".join(d.text for d in CHAT[:CUT] if d.author == found.ranking[0].author)
+        for clue in found.words:
+            edge = r"\b" * clue.text.isalpha()
+            assert re.search(edge + re.escape(clue.text) + edge, own, re.IGNORECASE)
+            cited += 1
+    assert cited > 300
+
+
+def test_a_text_that_was_learned_as_paragraphs_is_left_out():
+    paragraphs = [
+        Document(text, "Pip") for text in ("Dear all,", "The ladle is lost!", "Dear all,")
+    ]
+    others = [*CHAT[:50], Document("Dear all,", "dex")]
+    model, text = AuthorModel(others + paragraphs), "\n\n".join(d.text for d in paragraphs)
+    assert same(model.rank(text), AuthorModel(others).rank(text))
+    assert model.evaluate([Document(text, "Pip")]).left_out == 1
+    assert not model.rank(text + "\n\nDear all,").learned
+
+
 @pytest.mark.parametrize("dress", ["{}", "{}...", "{}!!", "{}."])
 @pytest.mark.parametrize(
     "text", ["xqzv blorp fnord", "asdf qwer zxcv", "jkhdfg", "да", "नमस्ते", "مرحبا", "人人"]
@@ -181,7 +227,7 @@ def test_whole_books():
     for name, text in books.items():
         found = model.rank(text[3000:] * 100)
         assert found.ranking[0].author == name
-        assert found.words
+        assert found.words or found.verdict == "nobody here"
 
 
 def test_tells_the_starter_characters_apart_and_knows_it():

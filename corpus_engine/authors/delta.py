@@ -1,0 +1,67 @@
+"""Burrows's Delta (2002) and its cosine form (Smith and Aldridge 2011)."""
+
+from collections import Counter
+
+import numpy as np
+
+from corpus_engine.arrays import Floats, Ids
+from corpus_engine.authors.results import Method
+from corpus_engine.text.stream import MARKERS
+from corpus_engine.text.vocabulary import Vocabulary
+
+#: How many of the most frequent words each reads. Rare words are noise to Burrows's own.
+DELTA_WORDS: dict[Method, int] = {"delta": 150, "cosine-delta": 2000}
+
+
+class FrequentWords:
+    """Each author's relative frequencies of the commonest words, ignoring case and marks."""
+
+    def __init__(self, spellings: Vocabulary, authors: Ids, words: Ids, counts: Floats) -> None:
+        """Entry i says that `authors[i]` wrote the word numbered `words[i]`, `counts[i]` times."""
+        folded = Vocabulary()
+        words = folded.numbers([""] * MARKERS + list(map(_folded, spellings.words)), add=True)[
+            words
+        ]
+        counts = counts * (words != folded.numbers([""], add=True)[0])
+        totals = np.bincount(words, counts, len(folded))
+        most = max(DELTA_WORDS.values())
+        common = np.flatnonzero(totals >= max(1, np.sort(totals)[-most:][0]))
+        names = [folded.words[word - MARKERS] for word in common.tolist()]
+        # Ties go by spelling, so the order of learning leaves no trace.
+        ranked = sorted(zip((-totals[common]).tolist(), names, common.tolist(), strict=True))[:most]
+        self._words = [name for _, name, _ in ranked]
+        places = np.full(len(folded), -1)
+        places[[word for _, _, word in ranked]] = range(len(ranked))
+        kept = places[words] >= 0
+        self._authors, self._places = authors[kept], places[words[kept]]
+        self._counts = counts[kept]
+        self._lengths = np.maximum(np.bincount(authors, counts), 1)
+
+    def distances(self, words: list[str], authors: Ids, method: Method) -> Floats:
+        """Return how far these words are from each author, in z-scores among these authors."""
+        size, rows = len(self._words), np.full(len(self._lengths), -1)
+        rows[authors] = range(len(authors))
+        kept = rows[self._authors] >= 0
+        cells = rows[self._authors[kept]] * size + self._places[kept]
+        uses = np.bincount(cells, self._counts[kept], len(authors) * size).reshape(
+            len(authors), size
+        )
+        theirs = uses[:, : DELTA_WORDS[method]] / self._lengths[authors, None]
+        counts = Counter(filter(None, map(_folded, words)))
+        mine = np.array([counts[word] for word in self._words[: DELTA_WORDS[method]]])
+        mine = mine / max(counts.total(), 1)
+        if not (varies := np.ptp(theirs, axis=0) > 0).any():
+            return np.zeros(len(authors))
+        theirs, mine = theirs[:, varies], mine[varies]
+        mean, deviation = theirs.mean(axis=0), theirs.std(axis=0, ddof=1)
+        theirs, mine = (theirs - mean) / deviation, (mine - mean) / deviation
+        distances: Floats = np.abs(theirs - mine).mean(axis=1)
+        if method == "cosine-delta":
+            norms = np.linalg.norm(theirs, axis=1) * np.linalg.norm(mine)
+            distances = 1 - (theirs * mine).sum(axis=1) / np.where(norms, norms, 1)
+        return distances
+
+
+def _folded(token: str) -> str:
+    """Return a word in lower case, and nothing for a mark."""
+    return token.casefold() if token[0].isalnum() else ""
