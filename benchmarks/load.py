@@ -1,6 +1,6 @@
 """The real, encrypted process under load, against the loopback fake.
 
-Usage: python -m benchmarks.load CORPORA [large] [many] [fair] [fresh]
+Usage: python -m benchmarks.load CORPORA [large] [many] [fair] [pooled] [fresh]
 
 A time runs from sending a command to its answer. Event-loop lag is the round trip of a WebSocket
 ping, and so includes the fake's own.
@@ -28,6 +28,7 @@ from tests.fake_discord.process import started
 from tests.fake_discord.server import FakeDiscord
 
 LARGE, CHANNELS, RATE, SECONDS = 3_000_000, 1000, 1000, 90
+POOLED_CHANNELS, POOLED_MESSAGES, POOLED_RATE = 50, 20_000, 50
 SETTINGS = {"SMARG_CHANNEL_LEARNING": "true", "SMARG_MAX_FILE_MB": "1000"}
 TEXT = "how do I install the driver for my card"
 EVERYDAY = [
@@ -176,13 +177,13 @@ async def many(chat, folder):
             row("Channels that lack a message", sum(whole not in report for report in reports))
 
 
-async def flood(discord, channels, texts):
+async def flood(discord, channels, texts, rate=RATE):
     start, users = time.perf_counter(), range(growing.FIRST_USER, growing.FIRST_USER + 4999)
     for number, (text, channel, user) in enumerate(zip(texts, cycle(channels), cycle(users))):
         await discord.say(text, channel, user)
         discord.world.messages[channel].clear()
-        if number % 10 == 0:
-            await asyncio.sleep(start + number / RATE - time.perf_counter())
+        if number % max(1, rate // 100) == 0:
+            await asyncio.sleep(start + number / rate - time.perf_counter())
     return len(texts) / (time.perf_counter() - start)
 
 
@@ -250,6 +251,34 @@ async def fair(chat, folder):
             assert "Traceback" not in bot.output
 
 
+async def pooled(chat, folder):
+    """An empty channel draws on 50 others, in all of which messages keep arriving."""
+    total = POOLED_CHANNELS * POOLED_MESSAGES + POOLED_RATE * 2 * 30
+    messages = iter(list(growing.grown(chat, total)))
+    async with FakeDiscord() as discord:
+        _, (quiet, *channels) = await discord.add_server(POOLED_CHANNELS + 1)
+        async with started(discord, folder, **SETTINGS) as bot:
+            for channel in channels:
+                data = growing.as_export(islice(messages, POOLED_MESSAGES))
+                asked = await discord.slash("train file", channel, file=("chat.jsonl", data))
+                await asked.reply("Learn this chat?", 600)
+                await (await discord.click(asked, "Learn it")).reply("Learned", 600)
+            await listening(discord, channels)
+            await bot.stop()
+        texts = [f"so {text}" for _, text in messages if "@" not in text]
+        gc.freeze()
+        for snapshot in ("with no snapshot", "after a restart"):
+            async with started(discord, folder, **SETTINGS) as bot:
+                seconds, exchange = await timed(discord, "babble", channel=quiet)
+                assert f"drawn from {POOLED_CHANNELS} channels" in exchange.told[-1]
+                row(f"First pooled /babble {snapshot}", f"{seconds:.1f} s")
+                if snapshot == "after a restart":
+                    async with background(discord, bot, EVERYDAY[:1], [quiet]) as memory:
+                        await flood(discord, channels, texts[: POOLED_RATE * 30], POOLED_RATE)
+                    row("Memory at its peak", f"{max(memory):,.0f} MB")
+                await bot.stop()
+
+
 async def fresh(_, folder):
     for which in ("first", "second"):
         start = time.perf_counter()
@@ -262,7 +291,7 @@ async def fresh(_, folder):
 def main(corpora, *only):
     chat = growing.real_chat(corpora)
     print("| Measure | Result |\n|---|---|")
-    for scenario in (large, many, fair, fresh):
+    for scenario in (large, many, fair, pooled, fresh):
         if scenario.__name__ in only or not only:
             with TemporaryDirectory() as folder:
                 try:

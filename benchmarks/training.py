@@ -25,10 +25,11 @@ import markovify
 import psutil
 
 from bot.storage.store import Store
+from bot.storage.tables.channels import Pool, State
 from corpus_engine import Model, read_paths
 
 CORPORA = ("chat/ubuntu.jsonl.gz", "books/melville-moby_dick.txt")
-RUNS, CHANNEL = 3, 1
+RUNS, POOL = 3, Pool(None, (1,))
 HAS_KENLM = bool(shutil.which("lmplz"))
 
 
@@ -118,15 +119,15 @@ def cold_start(path, chain):
     snapshot, saved = train_smarg(3, lines).to_bytes(), train_markovify(chain, lines).to_json()
 
     async def first_babble():
-        _, data = await store.snapshots.load(CHANNEL)
+        data = await store.snapshots.load(POOL)
         model = Model.from_bytes(data)
         return model, model.sources(), model.babble()
 
     with TemporaryDirectory() as folder, asyncio.Runner() as loop:
         store = Store(Path(folder, "smarg.db"), secrets.token_hex(32))
         loop.run(store.database.open())
-        loop.run(store.database.write("INSERT INTO channels (id) VALUES (?)", CHANNEL))
-        loop.run(store.snapshots.save(CHANNEL, 0, snapshot))
+        loop.run(store.database.write("INSERT INTO channels (id) VALUES (?)", *POOL.channel_ids))
+        loop.run(store.snapshots.save(POOL, State(), snapshot))
 
         def cold():
             # A new connection has no decrypted page in its cache.

@@ -23,6 +23,7 @@ from bot.cogs.privacy import PrivacyCog
 from bot.cogs.quiz import QuizCog
 from bot.cogs.replies import RepliesCog
 from bot.cogs.settings import SettingsCog
+from bot.cogs.setup import SetupCog
 from bot.cogs.soda import SodaCog
 from bot.cogs.train import TrainCog
 from bot.cogs.whowrote import WhoWroteCog
@@ -91,6 +92,7 @@ class Smarg(GatewayBot):
             ForgetCog(services),
             LearningCog(services),
             SettingsCog(services),
+            SetupCog(services),
             PrivacyCog(services),
             MessagesCog(self, services),
             HelpCog(),

@@ -26,6 +26,7 @@ from bot.interactions.options import (
 from bot.interactions.responding import respond
 from bot.services.babble import BabbleOptions
 from bot.services.container import Services
+from bot.services.models.pools import Reach
 from bot.services.models.queries import ModelSpec
 from bot.services.models.retractions import Shown
 from bot.views import babble as views
@@ -85,6 +86,7 @@ class BabbleCog(commands.Cog):
         tokens: TokenKind = "chat",
         lowercase: bool = False,
         stem: Stem | None = None,
+        scope: Reach | None = None,
         channel: Channel | None = None,
         corpus: Corpus | None = None,
         file: File | None = None,
@@ -104,7 +106,7 @@ class BabbleCog(commands.Cog):
     async def _authors(
         self, interaction: discord.Interaction, typed: str
     ) -> list[app_commands.Choice[str]]:
-        return await author_choices(self._services.author_names, interaction, typed)
+        return await author_choices(interaction, typed)
 
     @on_button(views.AGAIN_BUTTON)
     async def _again(self, click: discord.Interaction) -> None:

@@ -17,11 +17,13 @@ from bot.interactions.responding import respond
 from bot.interactions.time_parsing import moment_of
 from bot.services.container import Services
 from bot.services.forget import by_member, by_phrase
-from bot.storage.tables.channels import Scope
+from bot.storage.tables.authors import Author
+from bot.storage.tables.channels import Pool, Scope
 from bot.storage.tables.tombstones import Tombstone
 from bot.views import forget as views
 from bot.views.reply import Reply
 from bot.views.text import short
+from corpus_engine.errors import EngineError
 
 
 @app_commands.default_permissions(MODERATORS)
@@ -66,7 +68,7 @@ class ForgetCog(commands.GroupCog, name="forget", description="Unlearn text and 
             if member and not author:
                 return by_member(member.id, member.name), f"by {member.mention}"
             if author and not member:
-                found = await self._services.author_names.find(scope, author)
+                found = await self._find(scope, author)
                 return await self._forget.by_author(scope, found), f"by {short(author, 100)}"
             raise UserError("Give either a member or an author.")
 
@@ -76,7 +78,7 @@ class ForgetCog(commands.GroupCog, name="forget", description="Unlearn text and 
     async def _authors(
         self, interaction: discord.Interaction, typed: str
     ) -> list[app_commands.Choice[str]]:
-        return await author_choices(self._services.author_names, interaction, typed)
+        return await author_choices(interaction, typed, "channel")
 
     @app_commands.command()
     @app_commands.describe(phrase="Whole words; capitals and punctuation make no difference")
@@ -102,6 +104,13 @@ class ForgetCog(commands.GroupCog, name="forget", description="Unlearn text and 
 
         await self._ask(interaction, choose)
 
+    async def _find(self, scope: Scope, name: str) -> Author:
+        """One who is only elsewhere in the pool is found too, so that the reply says where."""
+        names = self._services.author_names
+        with suppress(EngineError):
+            return await names.find(Pool.of(scope), name)
+        return await names.find((await self._services.pools.select(scope, "server")).pool, name)
+
     async def _ask_about_sources(self, interaction: discord.Interaction, name: str | None) -> None:
         async def question() -> Reply:
             scope = scope_of(interaction)
@@ -109,7 +118,8 @@ class ForgetCog(commands.GroupCog, name="forget", description="Unlearn text and 
             buttons = confirm_forgetting(
                 interaction, partial(self._forget.forget_sources, scope, preview)
             )
-            return views.about_sources(preview, shared_with(interaction), buttons)
+            others = await self._forget.pooled_with(scope)
+            return views.about_sources(preview, others, shared_with(interaction), buttons)
 
         await respond(interaction, question(), private=True)
 
@@ -125,6 +135,7 @@ class ForgetCog(commands.GroupCog, name="forget", description="Unlearn text and 
             buttons = confirm_forgetting(
                 interaction, partial(self._forget.forget_matching, scope, preview)
             )
-            return views.about_documents(preview, what, shared_with(interaction), buttons)
+            others = await self._forget.pooled_with(scope, chosen)
+            return views.about_documents(preview, what, others, shared_with(interaction), buttons)
 
         await respond(interaction, question(), private=True)

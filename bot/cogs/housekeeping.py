@@ -1,6 +1,7 @@
 """Work that nobody asks for: erasing, saving idle models, and following servers."""
 
 from contextlib import suppress
+from datetime import timedelta
 from functools import partial
 
 import discord
@@ -8,10 +9,13 @@ from discord.ext import commands, tasks
 
 from bot.interactions.access import is_hidden
 from bot.interactions.installation import lacks_bot_user
+from bot.interactions.notices import welcome
 from bot.interactions.responding import NETWORK_ERRORS
 from bot.logs import attempted
 from bot.services.container import Services
 
+# Or a new database would greet every server that the bot has long been in.
+_RECENTLY = timedelta(days=7)
 _attempted = partial(attempted, "Housekeeping, which will be tried again,")
 
 
@@ -40,15 +44,24 @@ class HousekeepingCog(commands.Cog):
         if not self._has_started:
             self._has_started = True
             for guild in self._client.guilds:
-                await _attempted(self._arrived(guild))
+                await _attempted(self.on_guild_join(guild))
         await self._review()
 
     @commands.Cog.listener()
     async def on_guild_unavailable(self, guild: discord.Guild) -> None:
         await self._servers.mark_offline(guild.id)
 
+    @commands.Cog.listener()
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        """At the start too, for a server that invited the bot while it was offline."""
+        joined_at = guild.me and guild.me.joined_at
+        is_recent = not joined_at or discord.utils.utcnow() - joined_at < _RECENTLY
+        is_new = is_recent and not await self._servers.is_present(guild.id, self._bot_id)
+        await self._arrived(guild)
+        if is_new and not guild.unavailable:
+            await welcome(guild)
+
     @commands.Cog.listener("on_guild_available")
-    @commands.Cog.listener("on_guild_join")
     async def _arrived(self, guild: discord.Guild) -> None:
         if self._has_started and not guild.unavailable:
             visible = {channel.id for channel in (*guild.channels, *guild.threads)}

@@ -21,6 +21,7 @@ from bot.interactions.options import (
     spec_of,
 )
 from bot.interactions.responding import respond
+from bot.services.models.pools import Reach
 from bot.services.models.queries import Answer, ModelSpec, QueryService, Question
 from bot.services.whowrote import WhoWroteService
 from bot.views import lab as views
@@ -56,6 +57,7 @@ class LabCog(commands.GroupCog, name="lab", description="Experiments on a langua
         tokens: TokenKind = "chat",
         lowercase: bool = False,
         stem: Stem | None = None,
+        scope: Reach | None = None,
         channel: Channel | None = None,
         corpus: Corpus | None = None,
         file: File | None = None,
@@ -75,6 +77,7 @@ class LabCog(commands.GroupCog, name="lab", description="Experiments on a langua
         tokens: TokenKind = "chat",
         lowercase: bool = False,
         stem: Stem | None = None,
+        scope: Reach | None = None,
         channel: Channel | None = None,
         corpus: Corpus | None = None,
         file: File | None = None,
@@ -98,6 +101,7 @@ class LabCog(commands.GroupCog, name="lab", description="Experiments on a langua
         stem: Stem | None = None,
         tokens: TokenKind = "chat",
         lowercase: bool = False,
+        scope: Reach | None = None,
         channel: Channel | None = None,
         corpus: Corpus | None = None,
         file: File | None = None,
@@ -126,6 +130,7 @@ class LabCog(commands.GroupCog, name="lab", description="Experiments on a langua
             merged = Answer(
                 rows,
                 partial=any(answer.partial for answer in answers),
+                pooled=answers[0].pooled,
                 private=any(answer.private for answer in answers),
             )
             return await self._queries.illustrate(merged, charts.entropy_chart)
@@ -142,6 +147,7 @@ class LabCog(commands.GroupCog, name="lab", description="Experiments on a langua
         tokens: TokenKind = "chat",
         lowercase: bool = False,
         stem: Stem | None = None,
+        scope: Reach | None = None,
         channel: Channel | None = None,
         corpus: Corpus | None = None,
         file: File | None = None,
@@ -168,6 +174,7 @@ class LabCog(commands.GroupCog, name="lab", description="Experiments on a langua
         tokens: TokenKind = "chat",
         lowercase: bool = False,
         stem: Stem | None = None,
+        scope: Reach | None = None,
         channel: Channel | None = None,
         corpus: Corpus | None = None,
         file: File | None = None,
@@ -187,6 +194,7 @@ class LabCog(commands.GroupCog, name="lab", description="Experiments on a langua
         self,
         interaction: discord.Interaction,
         method: Method = "style",
+        scope: Reach | None = None,
         channel: Channel | None = None,
         corpus: Corpus | None = None,
         file: File | None = None,

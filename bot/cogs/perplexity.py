@@ -20,6 +20,7 @@ from bot.interactions.options import (
     spec_of,
 )
 from bot.interactions.responding import respond
+from bot.services.models.pools import Reach
 from bot.services.models.queries import Answer, QueryService
 from bot.views import perplexity as views
 from corpus_engine import Model, Perplexity, lab
@@ -47,6 +48,7 @@ class PerplexityCog(commands.Cog):
         lowercase: bool = False,
         stem: Stem | None = None,
         classroom: bool = False,
+        scope: Reach | None = None,
         channel: Channel | None = None,
         corpus: Corpus | None = None,
         file: File | None = None,

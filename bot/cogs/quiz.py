@@ -11,6 +11,7 @@ from discord.ext import commands
 from bot.interactions.errors import report
 from bot.interactions.options import Channel, described, query_of
 from bot.interactions.responding import NETWORK_ERRORS, respond, send
+from bot.services.models.pools import Reach
 from bot.services.quiz import Game, Played, QuizService
 from bot.views import quiz as views
 from bot.views.reply import Reply
@@ -30,6 +31,7 @@ class QuizCog(commands.Cog):
         self,
         interaction: discord.Interaction,
         game: Game | None = None,
+        scope: Reach | None = None,
         channel: Channel | None = None,
     ) -> None:
         """Play a guessing game against me and each other."""

@@ -13,7 +13,8 @@ from bot.errors import LearningOffError, UserError
 from bot.interactions.access import scope_of
 from bot.interactions.confirmation import confirm_forgetting
 from bot.interactions.context import MANAGERS
-from bot.interactions.responding import NETWORK_ERRORS, respond
+from bot.interactions.notices import open_to_everyone
+from bot.interactions.responding import respond
 from bot.interactions.screening import VERBATIM
 from bot.services.container import Services
 from bot.services.forget import Forgotten
@@ -38,6 +39,7 @@ class SettingsCog(commands.Cog):
         order="This channel's usual order; 3 at first",
         consent="Whose messages this server learns: members who joined, or all who have not left",
         reply_chance="The percentage of this channel's messages that I answer unasked; 0 is off",
+        share="Let channels whose viewers can all read this one draw on its chat; on at first",
         block="Words or phrases never to learn or say in this server, parted by commas",
         unblock="Words or phrases to allow again",
         allow_slurs="Let me say slurs that I have learned in this server; off at first",
@@ -50,18 +52,20 @@ class SettingsCog(commands.Cog):
         order: Range[int, 1, MAX_WORD_ORDER] | None = None,
         consent: Literal["joined", "everyone"] | None = None,
         reply_chance: Range[float, 0, 100] | None = None,
+        share: bool | None = None,
         block: str | None = None,
         unblock: str | None = None,
         allow_slurs: bool | None = None,
         retention_days: Range[int, 0, _MOST_DAYS] | None = None,
         allow_forgotten: bool = False,
     ) -> None:
-        """Show or change the order, consent, reply chance, blocked words, slurs and retention."""
+        """Show or change the order, consent, replies, sharing, blocked words and retention."""
         interaction.extras[VERBATIM] = True  # a manager has to see which words are blocked
         change = Change(
             order=order,
             reply_chance=reply_chance,
             everyone=None if consent is None else consent == "everyone",
+            share=share,
             block=block,
             unblock=unblock,
             allow_slurs=allow_slurs,
@@ -100,16 +104,5 @@ class SettingsCog(commands.Cog):
         if (await self._settings.of(scope)).everyone:
             return
         await interaction.followup.send(embed=learning.everyone_notice())
-        untold = []
-        for channel_id in await self._settings.learning_channels(scope):
-            if channel_id == interaction.channel_id:
-                continue
-            try:
-                channel = interaction.client.get_partial_messageable(channel_id)
-                await channel.send(embed=learning.everyone_notice())
-            except NETWORK_ERRORS:
-                untold.append(channel_id)
-                await self._settings.set_learning(Scope(channel_id, scope.guild_id), since=None)
-        await self._settings.change(scope, Change(everyone=True))
-        if untold:
+        if untold := await open_to_everyone(interaction, scope, told=[interaction.channel_id]):
             await interaction.followup.send(learning.untold(untold), ephemeral=True)

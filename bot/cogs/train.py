@@ -23,12 +23,14 @@ from bot.interactions.pending_uploads import PendingUploads
 from bot.interactions.progress import PrivateProgress
 from bot.interactions.responding import respond, send
 from bot.services.container import Services
+from bot.services.forget import Forgotten
 from bot.services.ingest.importer import Observer
 from bot.services.train import TrainResult, TrainStatus, UnconfirmedChat
 from bot.storage.tables.channels import Scope
 from bot.storage.tables.history_jobs import Job
 from bot.views import learning, links
 from bot.views import train as views
+from bot.views.forget import forgotten
 from bot.views.guidance import MODERATORS_ONLY, STARTER_BUTTON
 from bot.views.reply import Reply
 from corpus_engine.library.catalogue import STARTER
@@ -124,7 +126,7 @@ class TrainCog(commands.GroupCog, name="train", description="Teach this channel'
                 require_an_audience(interaction)
                 await send(interaction, learning.history(Job()), private=True)
                 await interaction.followup.send(embed=learning.history_notice())
-            await history.start(scope, limit, show)
+            await history.start(scope, limit, show, interaction.id)
 
         await interaction.response.defer(ephemeral=True, thinking=True)
         await respond(interaction, work(), private=True)
@@ -196,6 +198,15 @@ class TrainCog(commands.GroupCog, name="train", description="Teach this channel'
 
         await interaction.response.defer()
         await respond(interaction, work(), private=True)
+
+    @on_button(views.DROP_STARTER_BUTTON)
+    async def _drop_starter(self, click: discord.Interaction) -> None:
+        """It is only ever shown privately, to someone who may use /train."""
+
+        async def work() -> Forgotten:
+            return await self._services.setup.drop_starter([scope_of(click)])
+
+        await respond(click, work(), forgotten, private=True)
 
     @on_button(STARTER_BUTTON)
     async def _load_starter(self, interaction: discord.Interaction) -> None:

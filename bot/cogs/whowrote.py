@@ -9,6 +9,7 @@ from discord.ext import commands
 from bot.interactions.menus import on_message
 from bot.interactions.options import Channel, Corpus, File, described, query_of
 from bot.interactions.responding import respond
+from bot.services.models.pools import Reach
 from bot.services.models.queries import Answer
 from bot.services.whowrote import Guess, WhoWroteService
 from bot.views import whowrote as views
@@ -27,6 +28,7 @@ class WhoWroteCog(commands.Cog):
         interaction: discord.Interaction,
         text: str,
         method: Method = "style",
+        scope: Reach | None = None,
         channel: Channel | None = None,
         corpus: Corpus | None = None,
         file: File | None = None,

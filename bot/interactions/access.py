@@ -11,6 +11,7 @@ from discord.app_commands import AppCommandChannel
 from bot.errors import UserError
 from bot.interactions.installation import invite_link, lacks_bot_user
 from bot.interactions.responding import NETWORK_ERRORS
+from bot.services.policy.audience import ChannelAccess, Overwrite, Roles, ServerAccess
 from bot.storage.tables.channels import Scope
 
 Place = discord.abc.GuildChannel | discord.Thread
@@ -107,6 +108,11 @@ async def may_export(interaction: discord.Interaction, scope: Scope) -> bool:
         return False
 
 
+def may_read(user: discord.abc.User, channel: Place | None) -> bool:
+    """As far as the cache can tell, so never for a hidden channel."""
+    return _permissions(channel, user) >= to_read(channel)
+
+
 def home_of(channel: object) -> Scope:
     """Public threads and forum posts use their parent's model. Anywhere else has its own."""
     if isinstance(channel, discord.Thread):
@@ -134,6 +140,29 @@ def named(permissions: discord.Permissions) -> str:
 def is_hidden(channel: object) -> bool:
     """Whether this is the stand-in for a channel that the bot cannot view. Only its ID is real."""
     return getattr(channel, "name", None) == _HIDDEN_NAME
+
+
+def server_access(guild: discord.Guild) -> ServerAccess:
+    """The bot's own role and overwrites are left out, since it is not one of the readers."""
+    me, own = guild.me, {guild.me.id, guild.self_role and guild.self_role.id}
+    roles = frozenset(
+        (role.id, role.permissions.value) for role in guild.roles if role.id not in own
+    )
+    channels = {
+        channel.id: ChannelAccess(
+            # The public `overwrites` builds objects, which takes milliseconds for a server.
+            frozenset(
+                Overwrite(item.id, item.allow, item.deny, item.is_role())
+                for item in channel._overwrites
+                if item.id not in own
+            ),
+            to_read(channel).value,
+            _is_age_restricted(channel),
+        )
+        for channel in guild.channels
+        if not is_hidden(channel) and channel.permissions_for(me).view_channel
+    }
+    return ServerAccess(Roles(guild.id, roles), channels)
 
 
 def _other(interaction: discord.Interaction, channel_id: int) -> Other:

@@ -15,10 +15,10 @@ from discord.app_commands import Range
 
 from bot.errors import UserError
 from bot.interactions.access import access_of, home_of
-from bot.interactions.context import choices
+from bot.interactions.context import choices, services_of
 from bot.interactions.downloads import upload
 from bot.interactions.screening import censor_of
-from bot.services.models.author_names import AuthorNames
+from bot.services.models.pools import Reach
 from bot.services.models.queries import ModelSpec, Query
 from corpus_engine.library.catalogue import catalogue
 from corpus_engine.options import (
@@ -41,6 +41,7 @@ _GLOSSARY = {
     "classroom": "Follow the assignment's own protocol, which looks at the test text",
     "seed": "The same seed gives the same text",
     "channel": "Use another channel that you can read",
+    "scope": "This channel alone, or the server's chat too; a quiet channel uses the server",
     "corpus": "Use a library corpus instead of this channel",
     "file": "Use an upload instead of this channel; it is not stored",
 }
@@ -102,12 +103,14 @@ def query_of(
     corpus, file = (getattr(given, prefix + name) for name in ("corpus", "file"))
     if sum(map(bool, (corpus, file, given.channel and not prefix))) > 1:
         raise UserError("Choose only one of a channel, a corpus and a file.")
+    if (corpus or file) and given.scope and not prefix:
+        raise UserError("A corpus or a file is used by itself. Leave out scope.")
     if corpus or file:
         return Query(
             home_of(interaction.channel), corpus, upload(file) if file else None, typed=typed
         )
     scope, private, name = access_of(interaction, given.channel)
-    return Query(scope, private=private, typed=typed, elsewhere=name)
+    return Query(scope, private=private, typed=typed, elsewhere=name, reach=given.scope)
 
 
 def typed_in(interaction: discord.Interaction) -> str:
@@ -125,17 +128,17 @@ def spec_of(interaction: discord.Interaction, *, heavy: bool = False) -> ModelSp
 
 
 async def author_choices(
-    author_names: AuthorNames, interaction: discord.Interaction, typed: str
+    interaction: discord.Interaction, typed: str, reach: Reach | None = None
 ) -> list[app_commands.Choice[str]]:
-    if interaction.namespace.corpus or interaction.namespace.file:
+    given, services = interaction.namespace, services_of(interaction)
+    if given.corpus or given.file:
         return []
     try:
-        names = await author_names.offered(
-            access_of(interaction, interaction.namespace.channel).scope
-        )
+        scope = access_of(interaction, given.channel).scope
     except UserError:
         return []
-    censor = await censor_of(interaction)
+    pool = (await services.pools.select(scope, reach or given.scope)).pool
+    names, censor = (await services.author_names.people(pool)).by_name, await censor_of(interaction)
     return await asyncio.to_thread(choices, filterfalse(censor.forbids, names), typed)
 
 

@@ -69,8 +69,7 @@ async def respond(
 async def send(interaction: discord.Interaction, reply: Reply, *, private: bool = False) -> None:
     """Answer, or replace the earlier answer. A private reply never replaces a public one."""
     reply = await screened(interaction, reply)
-    fields = {name: value for name, value in vars(reply).items() if value}
-    private |= fields.pop("private", False)
+    fields, private = reply.fields(), private or reply.private
     if (
         reply.file
         and _size(reply.file) > _MOST_BYTES_AT_ONCE

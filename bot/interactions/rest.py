@@ -7,15 +7,18 @@ from contextlib import contextmanager, suppress
 import discord
 
 from bot.errors import UserError
-from bot.interactions.access import Place, named, to_read
+from bot.interactions.access import Place, named, server_access, to_read
 from bot.interactions.responding import NETWORK_ERRORS
 from bot.services.ingest.history_reader import PAGE
 from bot.services.ingest.posts import Post
+from bot.services.policy.audience import ServerAccess
 from bot.storage.tables.channels import Scope
 from corpus_engine.names import tidy_name
 
 _UNKNOWN_CHANNEL, _UNKNOWN_MESSAGE = 10003, 10008
 _SECONDS_FOR_A_NAME = 0.7
+# However many channels are being read, this stays well under Discord's 50 requests a second.
+_PAGES_AT_ONCE = 4
 
 
 def is_from_a_member(message: discord.Message) -> bool:
@@ -50,6 +53,7 @@ def require(held: discord.Permissions, needed: discord.Permissions, channel_id: 
 class RestReader:
     def __init__(self, client: discord.Client) -> None:
         self._client = client
+        self._pages = asyncio.Semaphore(_PAGES_AT_ONCE)
 
     async def places(self, scope: Scope, *, archived: bool) -> list[int]:
         with _reading(scope.channel_id):
@@ -68,7 +72,8 @@ class RestReader:
         has_content = self._client.intents.message_content
         with _reading(place_id):
             try:
-                page = [post_of(item, scope, has_content=has_content) async for item in history]
+                async with self._pages:
+                    page = [post_of(item, scope, has_content=has_content) async for item in history]
             except discord.NotFound:  # a thread that was deleted meanwhile
                 page = []
             if not page:  # which is all that Discord says when a permission has been taken away
@@ -84,6 +89,10 @@ class RestReader:
         except NETWORK_ERRORS as error:
             return getattr(error, "code", None) in (_UNKNOWN_CHANNEL, _UNKNOWN_MESSAGE)
         return False
+
+    def access(self, guild_id: int) -> ServerAccess | None:
+        guild = self._client.get_guild(guild_id)
+        return server_access(guild) if guild and guild.me and not guild.unavailable else None
 
     async def name_of(self, guild_id: int, user_id: int) -> str | None:
         if guild := self._client.get_guild(guild_id):

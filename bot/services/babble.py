@@ -55,7 +55,6 @@ class BabbleService:
         goes_through_the_text = options.style == "textbook" and bool(options.words or options.like)
         is_heavy = is_smoothed or options.style == "invented" or goes_through_the_text
         spec = replace(spec, heavy=is_heavy, counted=is_smoothed)
-        version = await self._queries.version(query)
         name: str | None = None
         runs: list[int] | None = None
 
@@ -69,11 +68,13 @@ class BabbleService:
 
         async with self._queries.open(query) as checked:
             if options.like and not checked.reading:
-                key = (await self._author_names.find(query.scope, options.like)).key
-                name = (await self._author_names.current(query.scope, [key]))[key]
+                key = (await self._author_names.find(checked.pool, options.like)).key
+                name = (await self._author_names.current(checked.pool, [key]))[key]
                 options = replace(options, like=key)
             answer = await self._queries.ask_checked(checked, spec, question)
-        return answer, Shown(query, answer.value.text, version, Generated(spec, runs))
+        return answer, Shown(
+            checked.query, checked.version, answer.value.text, Generated(spec, runs)
+        )
 
     def may_answer_mention(self, user_id: int) -> bool:
         return not self._mentions.wait(user_id)

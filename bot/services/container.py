@@ -15,6 +15,7 @@ from bot.services.ingest.inbox import Inbox
 from bot.services.links import LinkService
 from bot.services.models.author_names import AuthorNames
 from bot.services.models.cache import ModelCache
+from bot.services.models.pools import Pools
 from bot.services.models.queries import QueryService
 from bot.services.models.retractions import Retractions
 from bot.services.policy.sweeper import Sweeper
@@ -22,6 +23,7 @@ from bot.services.privacy import PrivacyService
 from bot.services.quiz import QuizService
 from bot.services.servers import ServerService
 from bot.services.settings import SettingsService
+from bot.services.setup import SetupService
 from bot.services.train import TrainService
 from bot.services.whowrote import WhoWroteService
 from bot.settings import Settings
@@ -54,8 +56,9 @@ class Services:
         files = Files(workers, settings.library(), settings.max_file_mb * MB)
         importer = Importer(store, workers, settings, clock)
         self.inbox = inbox = Inbox(store, clock)
-        self.history = History(store, inbox, importer, discord)
-        self.queries = QueryService(store, cache, workers, files, inbox)
+        self.history = History(store, inbox, importer, discord, may_learn=settings.channel_learning)
+        self.pools = pools = Pools(store, workers, discord)
+        self.queries = QueryService(store, cache, workers, files, inbox, pools)
         self.author_names = author_names = AuthorNames(store, discord, clock)
         self.retractions = retractions = Retractions(store, self.queries)
         self.babble = BabbleService(self.queries, author_names, clock)
@@ -63,11 +66,14 @@ class Services:
         self.quiz = QuizService(
             store, workers, retractions, self.queries, self.whowrote, author_names
         )
-        self.train = TrainService(store, cache, workers, files, importer, inbox, author_names)
-        self.forget = ForgetService(store, cache, self._sweeper, self.history)
+        self.train = TrainService(
+            store, cache, workers, files, importer, inbox, author_names, pools
+        )
+        self.forget = ForgetService(store, cache, self._sweeper, self.history, pools)
         self.privacy = PrivacyService(store, workers, self._sweeper, self.forget)
         self.links = LinkService(store, self._sweeper, self.forget)
-        self.settings = SettingsService(store, clock)
+        self.settings = SettingsService(store, self.history, clock)
+        self.setup = SetupService(store, self.settings, self.history, self.forget)
         self.servers = ServerService(store, cache, self.history, discord, clock)
 
     async def open(self) -> None:
@@ -89,6 +95,7 @@ class Services:
 
     async def tidy(self) -> None:
         """The slower chores, which must not hold erasing up."""
+        await self.history.start_backfills()
         await self.cache.save_idle()
         self._workers.start(trim_heap)
         self.inbox.full = await self.store.sources.guilds_holding(self.config.max_server_mb * MB)

@@ -8,6 +8,7 @@ from bot.errors import UserError
 from bot.logs import log_failure
 from bot.services.ingest.history import History
 from bot.services.models.cache import ModelCache
+from bot.services.models.pools import Pools
 from bot.services.policy.phrases import fingerprint, words_of
 from bot.services.policy.sweeper import Sweeper
 from bot.storage.database import DatabaseError
@@ -66,11 +67,14 @@ def by_phrase(phrase: str) -> Tombstone:
 class ForgetService:
     """Forgetting is counted first, and then takes only what had been stored by then."""
 
-    def __init__(self, store: Store, cache: ModelCache, sweeper: Sweeper, history: History) -> None:
+    def __init__(
+        self, store: Store, cache: ModelCache, sweeper: Sweeper, history: History, pools: Pools
+    ) -> None:
         self._store = store
         self._cache = cache
         self._sweeper = sweeper
         self._history = history
+        self._pools = pools
 
     async def sources(self, scope: Scope) -> list[Source]:
         return await self._store.sources.ready(scope.channel_id)
@@ -91,7 +95,7 @@ class ForgetService:
     async def forget_sources(self, scope: Scope, preview: SourcePreview) -> Forgotten:
         store, ids = self._store, [source.id for source in preview.sources]
         has_live = any(source.kind == "channel" for source in preview.sources)
-        if has_live:
+        if has_live or preview.is_everything:
             await self._history.cancel(scope)
         had_any = await store.sources.forget(scope.channel_id, ids, preview.last_row)
         await self._cache.drop(scope.channel_id)
@@ -134,6 +138,20 @@ class ForgetService:
                 for item in (chosen, *linked)
             ]
         )
+
+    async def pooled_with(self, scope: Scope, chosen: Tombstone | None = None) -> list[int]:
+        """Return the other channels that this one may draw on, or those that hold such text."""
+        totals = await self._pools.conversation(scope)
+        others = [n for n, total in totals.items() if total and n != scope.channel_id]
+        return [
+            n for n in others if not chosen or await self._pools_any(replace(chosen, channel_id=n))
+        ]
+
+    async def _pools_any(self, tombstone: Tombstone) -> bool:
+        async for found in self._sweeper.find([tombstone]):
+            if found.page.ids and found.source.pooled:
+                return True
+        return False
 
     async def count(self, tombstones: list[Tombstone], after: int = 0) -> TombstonePreview:
         totals: Counter[str] = Counter()

@@ -11,7 +11,7 @@ from bot.services.policy.sweeper import Sweeper
 from bot.services.privacy import Member, ReadCheck
 from bot.storage.identity import author_key
 from bot.storage.store import Store
-from bot.storage.tables.channels import Scope
+from bot.storage.tables.channels import Pool, Scope
 from bot.storage.tables.links import Link
 from bot.storage.tables.tombstones import Tombstone
 from corpus_engine.identity import numbered
@@ -51,7 +51,8 @@ class LinkService:
         if author.who > 0:
             raise UserError("That author has a Discord ID, which already says who they are.")
         link = Link(scope.channel_id, author.who, scope.guild_id, user_id, made_by)
-        if (author.who, user_id) in (await self._store.channels.state(scope.channel_id)).links:
+        state = await self._store.channels.state(Pool.of(scope))
+        if (scope.channel_id, author.who, user_id) in state.links:
             raise UserError("That member has already accepted that link.")
         return NamedLink(link, people.names[author.key])
 
@@ -96,4 +97,5 @@ class LinkService:
 
     async def _people(self, channel_id: int) -> People:
         """As the uploads have them, with no links applied."""
-        return await asyncio.to_thread(People, await self._store.authors.of(channel_id))
+        authors = await self._store.authors.of(Pool(None, (channel_id,)), linked=False)
+        return await asyncio.to_thread(People, authors)

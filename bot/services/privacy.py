@@ -12,7 +12,7 @@ import msgspec
 from bot.errors import UserError
 from bot.services.concurrency.workers import Workers
 from bot.services.forget import ForgetService, Forgotten, by_member
-from bot.services.policy.admission import policies_of
+from bot.services.policy.admission import Policy, policies_of
 from bot.services.policy.sweeper import Sweeper
 from bot.storage.store import Store
 from bot.storage.tables.channels import Scope
@@ -71,16 +71,18 @@ class PrivacyService:
         self._forget = forget
 
     async def join(self, guild_id: int, user_id: int) -> None:
+        """Their earlier messages follow, wherever a moderator has had the history read."""
+        was_learned = (await self._policy(user_id, guild_id)).has_consent(user_id)
         await self._store.tombstones.join(guild_id, user_id)
+        if not was_learned:
+            await self._store.backfills.add(guild_id, user_id)
 
     async def leave(self, member: Member) -> Forgotten:
         return await self._forget.finish(await self._sweeper.add([member.tombstone]))
 
     async def status(self, member: Member, may_read: ReadCheck) -> PrivacyStatus:
         counts, _ = await self._count(member, may_read)
-        [policy] = (
-            await policies_of(self._store, [Scope(0, member.guild_id)], [member.id])
-        ).values()
+        policy = await self._policy(member.id, member.guild_id)
         joined = [guild for _, guild in policy.joined if member.guild_id in (None, guild)]
         return PrivacyStatus(counts, len(joined), bool(policy.left), policy.has_consent(member.id))
 
@@ -99,6 +101,10 @@ class PrivacyService:
         if len(data) > max_bytes:
             raise UserError("That is more than Discord lets me send. Export one server at a time.")
         return Export(counts, name, data)
+
+    async def _policy(self, user_id: int, guild_id: int | None) -> Policy:
+        [policy] = (await policies_of(self._store, [Scope(0, guild_id)], [user_id])).values()
+        return policy
 
     async def _count(
         self, member: Member, may_read: ReadCheck

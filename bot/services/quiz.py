@@ -18,7 +18,7 @@ from bot.services.policy.censor import Censor
 from bot.services.policy.cleaning import conversation_in
 from bot.services.whowrote import WhoWroteService
 from bot.storage.store import Store
-from bot.storage.tables.channels import Scope
+from bot.storage.tables.channels import Pool, Scope
 from bot.storage.tables.documents import Page
 from corpus_engine.authors.results import Candidate
 from corpus_engine.document import Document
@@ -54,6 +54,7 @@ class Played(NamedTuple):
     shown: Shown
     #: The key of each choice that is an author.
     authors: list[str]
+    pool: Pool
 
 
 class QuizService:
@@ -76,27 +77,31 @@ class QuizService:
 
     async def round(self, query: Query, game: Game | None) -> Played:
         """With no game chosen, it is "Who said it?" wherever there are authors to choose from."""
-        version = await self._queries.version(query)
         async with self._queries.open(query) as checked:
             drawn = await self._quotable(checked)
             has_authors = len({item.author for item in drawn.documents} - {None}) > 1
             if game == "Human or bot?" or not (game or has_authors):
-                return await self._human_or_bot(checked, drawn, version)
+                return await self._human_or_bot(checked, drawn)
         drawn = drawn.where(lambda item: bool(item.author) and _is_fair(item.text))
         choose = partial(self._who_said_it, drawn)
-        (found, row), _ = await self._whowrote.with_model(query.scope, choose)
-        names = await self._author_names.current(query.scope, found.choices)
+        (found, row), _ = await self._whowrote.with_model(checked.pool, choose)
+        names = await self._author_names.current(checked.pool, found.choices)
         answer = checked.answer(replace(found, choices=list(names.values())))
-        return Played(answer, Shown(query, found.text, version, row), found.choices)
+        return Played(
+            answer,
+            Shown(checked.query, checked.version, found.text, row),
+            found.choices,
+            checked.pool,
+        )
 
     async def standing(self, played: Played) -> Answer[Round] | None:
         """Return a round as it may be shown now, or None if its text may not be."""
-        answer, shown, authors = played
+        answer, shown, authors, pool = played
         if await self._retractions.is_retracted(shown):
             return None
         if not authors:
             return answer
-        names = await self._author_names.current(shown.query.scope, authors)
+        names = await self._author_names.current(pool, authors)
         choices = await self.masked(shown.query.scope, list(names.values()))
         return replace(answer, value=replace(answer.value, choices=choices))
 
@@ -107,23 +112,22 @@ class QuizService:
         """Draw documents at random, from those that may be shown."""
         scope = checked.query.scope
         if not (
-            sources := [s for s in await self._store.sources.ready(scope.channel_id) if s.quotable]
+            sources := [s for s in await self._store.sources.of_pool(checked.pool) if s.quotable]
         ):
             raise UserError(
                 "A quiz shows whole messages, and this chat's uploader did not allow that. A "
                 "moderator can forget it, and learn it again with /train file quotable:True."
             )
         chosen = self._random.choices(sources, [source.documents for source in sources], k=_DRAWS)
-        drawn = Page([], [])
+        drawn, state = Page([], []), await self._store.channels.state(checked.pool)
         for source in set(chosen):
             places = [self._random.random() for _ in range(chosen.count(source))]
             page = await self._store.documents.at(source.id, places)
             if source.kind == "channel":
                 page = await self._of_the_willing(scope, page)
-            drawn.extend(page)
+            drawn.extend(Page(page.ids, keyed(page.documents, state.members_in(source.channel_id))))
         order = self._random.sample(range(len(drawn.ids)), len(drawn.ids))
-        links = (await self._store.channels.state(scope.channel_id)).links
-        documents = keyed([drawn.documents[place] for place in order], links)
+        documents = [drawn.documents[place] for place in order]
         shuffled = Page([drawn.ids[place] for place in order], documents)
         return await self._workers.run(
             partial(shuffled.where, lambda d: not checked.censor.forbids(d.text))
@@ -151,7 +155,7 @@ class QuizService:
                 return Round("Who said it?", document.text, keys, *places, best.probability), row
         raise _too_little("messages by two or more authors")
 
-    async def _human_or_bot(self, checked: CheckedQuery, drawn: Page, version: object) -> Played:
+    async def _human_or_bot(self, checked: CheckedQuery, drawn: Page) -> Played:
         """Both are prepared, so that neither a refusal nor a delay tells which it is."""
 
         spec = ModelSpec(counted=False)
@@ -171,8 +175,10 @@ class QuizService:
         )
         # A blocked word anywhere in a message hides all of it.
         text = drawn.documents[drawn.ids.index(row)].text if is_real else invented
-        shown = Shown(checked.query, text, version, row if is_real else Generated(spec, runs))
-        return Played(replace(checked.answer(found), value=found), shown, [])
+        shown = Shown(
+            checked.query, checked.version, text, row if is_real else Generated(spec, runs)
+        )
+        return Played(replace(checked.answer(found), value=found), shown, [], checked.pool)
 
 
 def _sentence_as_long_as(invented: str, drawn: Page) -> tuple[int, str]:

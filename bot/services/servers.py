@@ -33,6 +33,9 @@ class ServerService:
         """`shard` is its number, and how many there are."""
         await self._store.channels.mark_offline(guild_id, *shard)
 
+    async def is_present(self, guild_id: int, bot_id: int) -> bool:
+        return await self._store.guilds.is_present(guild_id, bot_id)
+
     async def arrived(self, guild_id: int, bot_id: int, visible: Container[int]) -> None:
         """Find out what happened in a server while the bot was away."""
         await self._store.guilds.mark_present(guild_id, bot_id)

@@ -1,4 +1,4 @@
-"""What a manager can change: learning, consent, blocked words, slurs, retention, order, replies."""
+"""What a manager can change, for a channel or for its server."""
 
 import re
 from collections.abc import Callable
@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from bot.errors import UserError
 from bot.services.forget import Forgotten
+from bot.services.ingest.history import History
 from bot.services.policy.admission import retention_starts
 from bot.services.policy.phrases import words_of
 from bot.services.policy.sweeper import REMOVED_AT_ONCE
@@ -23,6 +24,7 @@ class Change:
 
     order: int | None = None
     reply_chance: float | None = None
+    share: bool | None = None
     everyone: bool | None = None
     block: str | None = None
     unblock: str | None = None
@@ -32,8 +34,9 @@ class Change:
 
 
 class SettingsService:
-    def __init__(self, store: Store, clock: Callable[[], float]) -> None:
+    def __init__(self, store: Store, history: History, clock: Callable[[], float]) -> None:
         self._store = store
+        self._history = history
         self._clock = clock
         #: By channel. Kept here because every message asks for it.
         self.reply_chances: dict[int, float] = {}
@@ -46,6 +49,7 @@ class SettingsService:
         table = self._store.settings
         if since is None:
             await table.set_channel(scope, learning=False, missed_from=None)
+            await self._history.stop_backfilling(scope)
         elif not (await table.of(scope)).learning:
             await table.listen(scope)
             await table.set_channel(scope, learning=True, heard=since, missed_from=None)
@@ -62,7 +66,9 @@ class SettingsService:
         )
         if for_guild and scope.guild_id:
             await table.set_guild(scope.guild_id, **for_guild)
-        if for_channel := _given(ngram_order=change.order, reply_chance=change.reply_chance):
+        if for_channel := _given(
+            ngram_order=change.order, reply_chance=change.reply_chance, share=change.share
+        ):
             await table.set_channel(scope, **for_channel)
         if change.reply_chance is not None:
             self.reply_chances[scope.channel_id] = change.reply_chance

@@ -15,11 +15,13 @@ from bot.services.ingest.planner import Contents, Plan, TrainOptions
 from bot.services.models.author_names import AuthorNames
 from bot.services.models.cache import ModelCache
 from bot.services.models.channel_model import ChannelModel
+from bot.services.models.pools import Pools
 from bot.storage.store import Store
-from bot.storage.tables.channels import Scope
+from bot.storage.tables.channels import Pool, Scope
 from bot.storage.tables.history_jobs import Job
 from bot.storage.tables.sources import Source
 from corpus_engine.document import Document
+from corpus_engine.library.catalogue import STARTER
 from corpus_engine.names import is_visible
 from corpus_engine.readers.reading import Reading
 from corpus_engine.results import Summary
@@ -53,6 +55,17 @@ class UnconfirmedChat:
 
 
 @dataclass(frozen=True)
+class PoolStatus:
+    #: The messages in each other channel that this one may draw on.
+    others: dict[int, int]
+    is_default: bool
+    left_out: int
+    shares: bool
+    #: Whether it has a chat that awaits a manager's agreement to be pooled.
+    has_unpooled_chat: bool
+
+
+@dataclass(frozen=True)
 class TrainStatus:
     sources: list[Source]
     #: How many of their documents repeat another source's.
@@ -66,6 +79,16 @@ class TrainStatus:
     #: Whether the server has no room for new messages.
     is_full: bool
     history: Job | None
+    pool: PoolStatus
+    #: Whether the starter chat is still there beside real chat.
+    outgrew_starter: bool
+
+
+def outgrown_starter(sources: list[Source]) -> Source | None:
+    """Return the starter chat among a channel's sources, if there is real chat beside it."""
+    has_chat = any(source.kind in ("channel", "chat") for source in sources)
+    starters = (item for item in sources if (item.kind, item.name) == ("library", STARTER))
+    return next(starters, None) if has_chat else None
 
 
 class TrainService:
@@ -78,6 +101,7 @@ class TrainService:
         importer: Importer,
         inbox: Inbox,
         author_names: AuthorNames,
+        pools: Pools,
     ) -> None:
         self._store = store
         self._cache = cache
@@ -85,6 +109,7 @@ class TrainService:
         self._files = files
         self._importer = importer
         self._inbox = inbox
+        self._pools = pools
         self._author_names = author_names
         self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._jobs: dict[int, Progress] = {}
@@ -148,7 +173,7 @@ class TrainService:
         async with self._turns.setdefault(scope.channel_id, asyncio.Lock()):
             try:
                 plan = await planning()
-                language = self._cache.cached(ChannelModel, scope.channel_id)
+                language = self._cache.cached(ChannelModel, Pool.of(scope))
                 # Learned inside the block: a source that the model cannot take must not stay.
                 with language.expecting(plan):
                     async with self._importer.storing(scope, plan, report):
@@ -165,11 +190,12 @@ class TrainService:
             await store.history_jobs.load(scope.channel_id),
         )
         settings = await store.settings.of(scope)
-        if not (sources or job or history or settings.learning):
+        pool = await self._pool_status(scope, settings.share, sources)
+        if not (sources or job or history or settings.learning or pool.others):
             raise UntrainedError
         # A running job may hold the model, and its progress is the more urgent news.
         summary = await self._summary(scope) if sources and not job else None
-        names = (await self._author_names.people(scope)).names
+        names = (await self._author_names.people(Pool.of(scope))).names
         totals = summary.authors if summary else {}
         held = [(name, totals[key]) for key, name in names.items() if key in totals]
         authors = dict(sorted(held, key=lambda item: -item[1]))
@@ -178,9 +204,28 @@ class TrainService:
         hidden = stored - shared - summary.documents if summary and settings.blocked else 0
         is_full = scope.guild_id in self._inbox.full
         return TrainStatus(
-            sources, shared, hidden, summary, job, authors, settings.learning, is_full, history
+            sources,
+            shared,
+            hidden,
+            summary,
+            job,
+            authors,
+            settings.learning,
+            is_full,
+            history,
+            pool,
+            bool(outgrown_starter(sources)),
+        )
+
+    async def _pool_status(self, scope: Scope, shares: bool, sources: list[Source]) -> PoolStatus:
+        totals = await self._pools.conversation(scope)
+        others = {n: total for n, total in totals.items() if total and n != scope.channel_id}
+        is_default = (await self._pools.select(scope)).pool.is_conversation
+        left_out = (await self._pools.select(scope, "server")).left_out
+        return PoolStatus(
+            others, is_default, left_out, shares, any(s.pooled is None for s in sources)
         )
 
     async def _summary(self, scope: Scope) -> Summary:
-        async with self._cache.use(ChannelModel, scope.channel_id) as language:
+        async with self._cache.use(ChannelModel, Pool.of(scope)) as language:
             return await self._workers.run(language.model.summary)

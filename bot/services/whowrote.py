@@ -12,7 +12,7 @@ from bot.services.models.author_names import AuthorNames
 from bot.services.models.cache import ModelCache
 from bot.services.models.queries import Answer, Query, QueryService
 from bot.services.models.sample import SAMPLE_DOCUMENTS, Sample
-from bot.storage.tables.channels import Scope
+from bot.storage.tables.channels import Pool
 from bot.storage.tables.documents import Page
 from corpus_engine.authors.comparison import compare_methods
 from corpus_engine.authors.model import AuthorModel
@@ -64,9 +64,9 @@ class WhoWroteService:
         async with self._queries.open(query) as checked:
             if reading := checked.reading:
                 return await self._workers.run(partial(of_a_file, reading), reading.size)
-            result, is_partial = await self.with_model(query.scope, of_the_channel)
+            result, is_partial = await self.with_model(checked.pool, of_the_channel)
         ranking = result.attribution.ranking
-        names = await self._author_names.current(query.scope, [item.author for item in ranking])
+        names = await self._author_names.current(checked.pool, [item.author for item in ranking])
         named = [replace(item, author=names[item.author]) for item in ranking]
         result = replace(result, attribution=replace(result.attribution, ranking=named))
         return checked.answer(result, is_partial=is_partial)
@@ -80,23 +80,23 @@ class WhoWroteService:
                 sampling = partial(_sample_of, reading)
                 documents, is_partial = await self._workers.run(sampling, reading.size)
             else:
-                documents, is_partial = await self.with_model(query.scope, held)
+                documents, is_partial = await self.with_model(checked.pool, held)
             work = partial(compare_methods, documents, method=method, meter=meter)
             async with self._queries.turn(HEAVY):
                 result = await self._workers.run(work, HEAVY)
         if not reading:
-            names = await self._author_names.current(query.scope, result.authors)
+            names = await self._author_names.current(checked.pool, result.authors)
             result = replace(result, authors=list(names.values()))
         return checked.answer(result, is_partial=is_partial or result.partial)
 
     async def with_model(
-        self, scope: Scope, work: Callable[[CachedAuthorModel], Awaitable[_Value]]
+        self, pool: Pool, work: Callable[[CachedAuthorModel], Awaitable[_Value]]
     ) -> tuple[_Value, bool]:
         """Lend a channel's model. Also return whether it had to leave some text out."""
-        if len(names := (await self._author_names.people(scope)).by_name) < 2:
+        if len(names := (await self._author_names.people(pool)).by_name) < 2:
             raise TooFewAuthorsError(list(names))
         try:
-            async with self._cache.use(CachedAuthorModel, scope.channel_id) as cached:
+            async with self._cache.use(CachedAuthorModel, pool) as cached:
                 return await work(cached), cached.partial
         except TooFewAuthorsError:
             raise UserError(

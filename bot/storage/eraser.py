@@ -35,7 +35,10 @@ _CHILDREN = {
         _Child("messages", "source_id", key="source_id, id"),
         _Child("source_totals", "source_id", key="source_id"),
     ],
-    "snapshots": [_Child("snapshot_chunks", "snapshot_id", ("data",), rows_at_once=1)],
+    "snapshots": [
+        _Child("snapshot_chunks", "snapshot_id", ("data",), rows_at_once=1),
+        _Child("snapshot_channels", "snapshot_id", key="snapshot_id, channel_id"),
+    ],
 }
 
 
@@ -55,7 +58,9 @@ class Eraser:
         """Blank one channel's stale rows, or all. Return whether the log is clear of them too."""
         await self.retries.flush()
         damage = None
-        owned = "channel_id IS NOT NULL" if channel_id is None else f"channel_id = {channel_id:d}"
+        # A pool's snapshot, under a negative ID, may hold any channel's text.
+        own = f"(channel_id = {channel_id or 0:d} OR channel_id < 0)"
+        owned = "channel_id IS NOT NULL" if channel_id is None else own
         for table in _CHILDREN:
             stale = f"SELECT id FROM {table} WHERE {owned} AND state = 'stale'"
             for (parent_id,) in await self._database.read(stale):

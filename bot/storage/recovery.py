@@ -18,7 +18,7 @@ _IDS_A_SECOND = 1_000_000
 _CARRIED_OVER = (
     "REPLACE INTO guilds SELECT * FROM old.guilds",
     """UPDATE channels SET learning = channels.learning AND later.learning,
-           ngram_order = later.ngram_order, reply_chance = later.reply_chance
+           ngram_order = later.ngram_order, reply_chance = later.reply_chance, share = later.share
        FROM old.channels AS later WHERE later.id = channels.id""",
     "DELETE FROM links",
     "INSERT INTO links SELECT * FROM old.links",
@@ -42,6 +42,10 @@ class Recovery:
     async def withdraw_consents(self) -> None:
         await self._database.write("DELETE FROM joined")
         await self._database.write("UPDATE links SET accepted = 0")
+        # The run may have been cancelled since, or its messages forgotten.
+        await self._database.write(
+            "UPDATE history_jobs SET job = json_remove(job, '$.backfill_until')"
+        )
 
     @asynccontextmanager
     async def beside(self, old: Path, key: str | None) -> AsyncIterator[bool]:

@@ -5,6 +5,7 @@ from pathlib import Path
 from bot.storage.database import Database
 from bot.storage.eraser import Eraser
 from bot.storage.tables.authors import Authors
+from bot.storage.tables.backfills import Backfills
 from bot.storage.tables.channels import Channels
 from bot.storage.tables.commands import SyncedCommands
 from bot.storage.tables.documents import Documents
@@ -35,6 +36,7 @@ class Store:
         self.removals = Removals(database)
         self.tombstones = Tombstones(database)
         self.history_jobs = HistoryJobs(database)
+        self.backfills = Backfills(database)
         self.snapshots = Snapshots(database)
         self.commands = SyncedCommands(database)
         self.eraser = Eraser(database)

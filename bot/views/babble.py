@@ -32,8 +32,9 @@ def babble(answer: Answer[Babble], request_id: int) -> Reply:
 
 
 def remark(answer: Answer[Babble]) -> str:
-    """A reply in conversation is the sentence alone."""
-    return clip(plain(answer.value.text), CONTENT_LIMIT)
+    """A reply in conversation is the sentence alone, unless it draws on other channels."""
+    caption = f"\n-# {provenance(answer)}" if answer.pooled else ""
+    return clip(plain(answer.value.text), CONTENT_LIMIT - length(caption)) + caption
 
 
 def how(result: Babble) -> Reply:

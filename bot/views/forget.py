@@ -4,7 +4,7 @@ import discord
 
 from bot.services.forget import Forgotten, SourcePreview, TombstonePreview
 from bot.views import train
-from bot.views.reply import ConfirmationText, Reply, card, field
+from bot.views.reply import ConfirmationText, Reply, card, channels, field
 from bot.views.text import counted, plain
 
 BUTTONS = ConfirmationText(
@@ -12,17 +12,30 @@ BUTTONS = ConfirmationText(
 )
 
 
-def about_sources(preview: SourcePreview, parent_id: int | None, buttons: discord.ui.View) -> Reply:
+def about_sources(
+    preview: SourcePreview, others: list[int], parent_id: int | None, buttons: discord.ui.View
+) -> Reply:
     parts = [train.sources(preview.sources), *[_shared(preview.shared)] * bool(preview.shared)]
+    if others:
+        parts.append(f"This channel can also draw on {channels(others)}, whose text stays.")
     return _question(preview.documents, parts, parent_id, buttons)
 
 
 def about_documents(
-    preview: TombstonePreview, what: str, parent_id: int | None, buttons: discord.ui.View
+    preview: TombstonePreview,
+    what: str,
+    others: list[int],
+    parent_id: int | None,
+    buttons: discord.ui.View,
 ) -> Reply:
     parts = [f"Everything written {what}, up to now:\n{by_source(preview)}"]
     if spared := [f"**{plain(name)}**" for name in preview.undated]:
         parts.append(f"I cannot date text in these, so that is spared: {field(spared, ', ')}.")
+    if others:
+        parts.append(
+            f"This channel can also draw on matching text in {channels(others)}. "
+            "Run `/forget` there too."
+        )
     parts.append("No later upload or `/train history` will bring it back.")
     return _question(sum(preview.documents.values()), parts, parent_id, buttons)
 

@@ -29,9 +29,10 @@ _PLAY = """\
 - `/soda` works out by Bayes' rule where a speaker is from.
 - `/lab` tunes, compares and dissects the model, with charts.
 - On a message, **Apps** has **How surprising?** and **Who wrote this?**
-- Add a `channel`, a `file` or a `corpus` to ask about other text.
+- Add `scope`, a `channel`, a `file` or a `corpus` to ask about other text.
 - `/privacy` joins, shows, exports or erases your own data."""
 _TEACH = """\
+- `/setup` gets the whole server going in one step.
 - `/train library` learns a starter or public corpus.
 - `/train file` learns a chat export, a book, a table or a zip of them.
 - `/train text` learns what you paste.
@@ -46,7 +47,7 @@ _LISTEN = """
 def tour(*, may_listen: bool) -> Reply:
     embed = card(
         "Smarg",
-        "I learn which words follow which, separately for each channel, and then talk nonsense.",
+        "I learn which words follow which, and talk nonsense. A quiet channel draws on the others.",
         "From a channel I learn only members who joined, unless a notice says otherwise."
         if may_listen
         else "I learn only what is given to /train. I cannot read the channel's messages.",
@@ -59,10 +60,11 @@ def tour(*, may_listen: bool) -> Reply:
 def untrained(message: str, *, may_train: bool) -> Reply:
     if not may_train:
         return Reply(
-            f"{message} Ask a moderator to run `/train`, or add `corpus:lighthouse` to yours."
+            f"{message} Ask a moderator to run `/setup` or `/train`, or add `corpus:lighthouse` "
+            "to your command."
         )
     return Reply(
-        f"{message} Teach me with `/train file`, or start with a made-up chat.",
+        f"{message} Run `/setup` or `/train file`, or start with a made-up chat.",
         view=buttons({"Load the starter chat": STARTER_BUTTON}, discord.ButtonStyle.primary),
     )
 

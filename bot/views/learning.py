@@ -4,14 +4,15 @@ import discord
 
 from bot.storage.tables.history_jobs import Job
 from bot.storage.tables.settings import ChannelSettings
-from bot.views.reply import Reply, buttons, card, field
+from bot.views.reply import Reply, buttons, card, channels
 from bot.views.text import bar, counted, plain
 
 JOIN_BUTTON, CANCEL_BUTTON = "smarg:join", "smarg:cancel-history"
 
 _USE = (
     "Anyone who can read a channel can make me imitate what is said in it, guess who wrote "
-    "something, or quote it in a game."
+    "something, or quote it in a game. I may also do that in this server's other channels, but "
+    "only where everyone who can see them can read this one too."
 )
 _RIGHTS = (
     "Delete a message and I forget it. `/privacy leave` erases all of yours and keeps you out, and "
@@ -28,7 +29,7 @@ def notice(settings: ChannelSettings) -> Reply:
     days = settings.retention_days
     parts = [
         f"{who} That covers the public threads here too. "
-        "Moderators can also have me read their earlier messages.",
+        "Moderators can also have me read earlier messages, also of those who join later.",
         _USE,
         _RIGHTS + f" Messages are erased after {counted(days, 'day')}." * bool(days),
     ]
@@ -50,9 +51,9 @@ def history_notice() -> discord.Embed:
 
 
 def untold(channel_ids: list[int]) -> str:
-    channels = field([f"<#{channel_id}>" for channel_id in channel_ids], ", ")
     return (
-        f"I could not post the notice in {channels}, so learning is off until `/learning on` there."
+        f"I could not post the notice in {channels(channel_ids)}, so learning is off until "
+        "`/learning on` there."
     )
 
 
@@ -64,11 +65,13 @@ def stopped(channel_id: int) -> Reply:
 
 
 def history(job: Job) -> Reply:
-    return Reply(history_text(job), view=cancel_button(job))
+    return Reply(
+        history_text(job), view=buttons(offers) if (offers := cancel_button(job)) else None
+    )
 
 
-def cancel_button(job: Job | None) -> discord.ui.View | None:
-    return buttons({"Cancel": CANCEL_BUTTON}) if job and job.state == "running" else None
+def cancel_button(job: Job | None) -> dict[str, str]:
+    return {"Cancel": CANCEL_BUTTON} if job and job.state == "running" else {}
 
 
 def history_text(job: Job) -> str:
@@ -87,6 +90,6 @@ def history_text(job: Job) -> str:
     if job.unwilling:
         lines.append(
             f"I passed over {job.unwilling:,} by members who have not joined, or have left. "
-            "They can `/privacy join`, and the next run will pick those up."
+            "If they `/privacy join`, I will fetch those too."
         )
     return "\n".join(lines)

@@ -19,7 +19,7 @@ def held_out(answer: Answer[Perplexity], *, classroom: bool) -> Reply:
 def explanation(answer: Answer[Explanation], text: str) -> Reply:
     result, lines = answer.value, [quote(text, 300)]
     if result.stranger_than is not None:
-        place = "there" if answer.origin else "here"
+        place = "there" if answer.origin else "in this server" if answer.pooled else "here"
         lines.append(f"**{verdict(result.stranger_than)} of what is said {place}.**")
     elif not result.first_unseen:
         lines.append(f"-# {NO_VERDICT}")

@@ -21,7 +21,8 @@ _UNLINKED = (
 
 def joined(*, is_on: bool) -> Reply:
     where = (
-        "I will learn from your messages in this server's channels where learning is on."
+        "I will learn from your messages in this server's channels where learning is on, and "
+        "from earlier ones where a moderator has had me read the history."
         if is_on
         else f"But I read no channels yet. {LearningOffError()}"
     )

@@ -1,14 +1,14 @@
 """A message that is ready to send."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import discord
 
 from bot.services.models.queries import Answer
-from bot.views.text import FIELD_LIMIT, bar, clip, listing, plain, short
+from bot.views.text import FIELD_LIMIT, bar, clip, counted, listing, plain, short
 from corpus_engine.wording import percent
 
 _COLOUR = discord.Colour(0x2FB5A0)
@@ -23,6 +23,10 @@ class Reply:
     view: discord.ui.View | None = None
     file: discord.File | None = None
     private: bool = False
+
+    def fields(self) -> dict[str, Any]:
+        """Return it as the arguments of discord.py's `send`."""
+        return {name: value for name, value in vars(self).items() if value and name != "private"}
 
 
 class ConfirmationText(NamedTuple):
@@ -77,12 +81,19 @@ def illustrated(embed: discord.Embed, answer: Answer[Any]) -> Reply:
 
 def provenance(answer: Answer[Any]) -> str:
     remarks = [f"from {short(answer.origin, 100)}"] if answer.origin else []
+    if pooled := answer.pooled:
+        rest = f", leaving out {pooled.left_out:,} that did not fit" * bool(pooled.left_out)
+        remarks.append(f"drawn from {counted(pooled.channels, 'channel')} of this server{rest}")
     return " · ".join(remarks + ["only the newest text was used"] * answer.partial)
 
 
 def field(items: Sequence[str], separator: str = "\n") -> str:
     """Join as many items as fit in an embed's field."""
     return listing(items[:_MOST_ITEMS], len(items), separator, FIELD_LIMIT)
+
+
+def channels(ids: Iterable[int]) -> str:
+    return field([f"<#{channel_id}>" for channel_id in ids], ", ")
 
 
 def code(lines: Sequence[str], limit: int = FIELD_LIMIT) -> str:

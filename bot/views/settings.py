@@ -24,11 +24,13 @@ def settings(settings: ChannelSettings, *, is_on: bool, is_opening: bool) -> Rep
     is_open = settings.everyone or is_opening
     learning = "on" if settings.learning else "off"
     chance = f"{settings.reply_chance:g}% of messages" if settings.reply_chance else "off"
+    share = "with channels whose viewers can all read this one" if settings.share else "off"
     lines = [
         "__In this channel__",
         f"**Learning:** {learning if is_on else LearningOffError()}",
         order,
         f"**Reply chance:** {chance}",
+        f"**Share:** {share}",
         "\n__In this server__",
         f"**Consent:** {'everyone who has not left' if is_open else 'members who joined'}",
         f"**Retention:** {counted(days, 'day') if days else 'until forgotten'}",

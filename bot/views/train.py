@@ -7,11 +7,11 @@ import discord
 from bot.services.ingest.importer import Progress
 from bot.services.ingest.planner import Contents
 from bot.services.policy.admission import cures
-from bot.services.train import TrainResult, TrainStatus
+from bot.services.train import PoolStatus, TrainResult, TrainStatus
 from bot.storage.tables.channels import Scope
 from bot.storage.tables.sources import Source
 from bot.views import learning
-from bot.views.reply import ConfirmationText, Reply, card
+from bot.views.reply import ConfirmationText, Reply, buttons, card
 from bot.views.text import FIELD_LIMIT, bar, clip, counted, listing, plain, short
 from corpus_engine.readers.formats import DESCRIPTIONS
 from corpus_engine.results import Summary
@@ -21,27 +21,31 @@ BUTTONS = ConfirmationText(
 )
 CROWDED_OUT = "Too many files were waiting for an answer, so upload this one again."
 _AUTHORS_SHOWN, _SOURCES_SHOWN = 25, 20
-_SOURCES_LIMIT = 3000
+_SOURCES_LIMIT, _POOL_LIMIT = 2500, 750
+DROP_STARTER_LABEL, DROP_STARTER_BUTTON = "Drop the starter chat", "smarg:drop-starter"
 
 
 def progress(job: Progress) -> Reply:
     return Reply(_job(job))
 
 
-def question(found: Contents, audience: str, buttons: discord.ui.View) -> Reply:
+def question(found: Contents, audience: str, view: discord.ui.View) -> Reply:
     warning = (
         f"These are people's own words. If I learn them, {audience} can make me imitate these "
         "people and repeat what they wrote. Go on only if they would not mind."
     )
     embed = _described("Learn this chat?", found)
     embed.description = f"{embed.description}\n\n{warning}"
-    return Reply(embed=embed, view=buttons)
+    return Reply(embed=embed, view=view)
 
 
 def audience(scope: Scope) -> str:
     if scope.guild_id is None:
         return "only you, in this DM,"
-    return f"everyone who can use <#{scope.channel_id}> or its public threads"
+    return (
+        f"everyone who can read <#{scope.channel_id}>, there or in another of this server's "
+        "channels that only they can see,"
+    )
 
 
 def lesson(result: TrainResult) -> Reply:
@@ -69,7 +73,30 @@ def status(result: TrainStatus) -> Reply:
         reasons = [f"Not counted: {total:,} {why}" for why, total in lacking.items() if total]
         totals = "\n".join([_totals(result.model), *reasons])
         embed.add_field(name="The model holds", value=totals, inline=False)
-    return Reply(embed=embed, view=learning.cancel_button(result.history))
+    if pool := _pool(result.pool):
+        embed.add_field(name="Pool", value=pool, inline=False)
+    offers = learning.cancel_button(result.history)
+    if result.outgrew_starter:
+        offers[DROP_STARTER_LABEL] = DROP_STARTER_BUTTON
+    return Reply(embed=embed, view=buttons(offers) if offers else None)
+
+
+def _pool(pool: PoolStatus) -> str:
+    lines = []
+    if others := [f"<#{channel}> ({total:,})" for channel, total in pool.others.items()]:
+        when = "by default" if pool.is_default else "with `scope:server`"
+        lines.append(
+            f"Also draws, {when}, on {listing(others[:40], len(others), ', ', _POOL_LIMIT)}."
+        )
+    if pool.left_out:
+        lines.append(f"That is too much for one model, so {pool.left_out:,} of those are left out.")
+    if not pool.shares:
+        lines.append("No other channel draws on this one: `share` is off.")
+    elif pool.has_unpooled_chat:
+        lines.append(
+            "Other channels can draw on its older uploads once a manager agrees, in `/setup`."
+        )
+    return "\n".join(lines)
 
 
 def sources(held: list[Source]) -> str:

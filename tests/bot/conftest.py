@@ -1,4 +1,5 @@
 import time
+from types import SimpleNamespace
 
 import pytest
 
@@ -7,6 +8,8 @@ from bot.services.container import Services
 from bot.settings import Settings
 from tests.bot.simulated import Server
 
+NO_DISCORD = SimpleNamespace(access=lambda guild_id: None)
+
 
 @pytest.fixture
 async def open_services():
@@ -14,7 +17,9 @@ async def open_services():
     opened = []
 
     async def start(**settings):
-        opened.append(Services(Settings(**{"database_key": "off"} | settings), None, time.time))
+        opened.append(
+            Services(Settings(**{"database_key": "off"} | settings), NO_DISCORD, time.time)
+        )
         await opened[-1].open()
         return opened[-1]
 

@@ -70,7 +70,7 @@ async def answers(services, scope=HERE):
     ]
 
 
-async def model_text(services, scope=HERE):
+async def model_text(services, scope=HERE, reach="channel"):
     """The sorted texts in a channel's model, as tokens with a space between."""
 
     def texts(model, order):
@@ -80,7 +80,7 @@ async def model_text(services, scope=HERE):
             return sorted(" ".join(stream.select(row).spelled()) for row in rows)
 
     try:
-        return (await services.queries.ask(Query(scope), ModelSpec(), texts)).value
+        return (await services.queries.ask(Query(scope, reach=reach), ModelSpec(), texts)).value
     except (UntrainedError, TooLittleTextError):
         return []
 

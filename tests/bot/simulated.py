@@ -82,9 +82,9 @@ class Server:
     def scope(self, channel=None):
         return Scope((channel or self.channel).id, self.guild.id)
 
-    async def held(self, channel=None):
+    async def held(self, channel=None, reach="channel"):
         """The sorted texts in a channel's model."""
-        return await model_text(self.env.bot.services, self.scope(channel))
+        return await model_text(self.env.bot.services, self.scope(channel), reach)
 
     async def restart(self, meanwhile=None):
         await self.env.bot.close()

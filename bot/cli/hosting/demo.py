@@ -8,19 +8,41 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import discord
 import simcord
+from discord import app_commands
+from discord.ext import commands
 from pydantic import SecretStr
 
 from bot.app import Smarg, create_bot
+from bot.cli.hosting.demo_server import demo_server
 from bot.cli.hosting.lifetime import favour_the_event_loop, run_until_stopped
 from bot.errors import SetupError
-from bot.interactions.context import MANAGERS, MODERATORS
+from bot.interactions.access import may_read
 from bot.settings import Settings
-from corpus_engine.library.catalogue import STARTER
 
 # The simulator gives up on a command after this long, and a large upload can be slow.
 _SECONDS_FOR_A_COMMAND = 120
 _SECONDS_A_TICK = 2
+_HINTS = "/goto opens another channel, and Ctrl-C stops the demo."
+
+
+class _ChannelSwitcher(commands.Cog):
+    """The page has no list of channels, so a command stands in for one."""
+
+    page: simcord.Preview
+    channels: dict[int, simcord.ChannelHandle]
+
+    @app_commands.command()
+    async def goto(self, interaction: discord.Interaction, channel: discord.TextChannel) -> None:
+        """Open another channel. This command is only in the demo."""
+        if not may_read(interaction.user, channel):
+            await interaction.response.send_message("You cannot see that channel.", ephemeral=True)
+            return
+        await interaction.response.send_message(f"Went to #{channel.name}.", ephemeral=True)
+        self.page.channel = self.channels[channel.id]
+        for tab in self.page._pages.values():
+            tab.channel_id, tab.target_id = channel.id, None
 
 
 def show_demo(port: int, *, browser: bool) -> None:
@@ -36,23 +58,18 @@ def show_demo(port: int, *, browser: bool) -> None:
 
 
 async def _preview(bot: Smarg, port: int, *, browser: bool) -> None:
+    await bot.add_cog(switcher := _ChannelSwitcher())
     try:
         async with simcord.run(
             bot, shard_count=1, settle_timeout=_SECONDS_FOR_A_COMMAND, check_errors=False
         ) as env:
-            env.backend.bot_user.name = "Smarg"
-            guild = env.create_guild("Smarg demo")
-            channel = guild.create_text_channel(STARTER, topic="Type / to see the commands")
-            role = guild.create_role("Mods", permissions=MODERATORS | MANAGERS)
-            moderator = guild.add_member(env.create_user("moderator"), roles=[role])
-            member = guild.add_member(env.create_user("member"))
-            await moderator.slash(channel, "train library", name=STARTER)
-            await moderator.slash(channel, "learning on")
-            await moderator.slash(channel, "babble")
+            server = await demo_server(env)
             favour_the_event_loop()
-            viewers = [moderator, member]
-            async with env.preview(channel, viewers=viewers, layout="channel", port=port) as page:
-                print(f"Open {page.url} and type /babble. Ctrl-C stops the demo.", flush=True)
+            async with env.preview(
+                server.first, viewers=server.viewers, layout="channel", port=port
+            ) as page:
+                switcher.page, switcher.channels = page, server.channels
+                print(f"Open {page.url} and type /babble. {_HINTS}", flush=True)
                 if browser:
                     threading.Thread(target=webbrowser.open, args=[page.url], daemon=True).start()
                 clock = asyncio.create_task(_keep_time(env, page))

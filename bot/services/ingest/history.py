@@ -1,4 +1,4 @@
-"""/train history, and catching up after being offline: one background task a channel."""
+"""/train history, backfills, and catching up after being offline: one background task a channel."""
 
 import asyncio
 from collections import Counter
@@ -8,6 +8,7 @@ from functools import partial
 
 from bot.errors import UserError
 from bot.logs import attempted, log_failure
+from bot.services.ingest.backfill import backfill
 from bot.services.ingest.history_reader import DiscordReader, HistoryReader
 from bot.services.ingest.importer import Importer
 from bot.services.ingest.inbox import Inbox
@@ -25,12 +26,19 @@ _FAULT = "Something went wrong on my side."
 
 class History:
     def __init__(
-        self, store: Store, inbox: Inbox, importer: Importer, discord: DiscordReader
+        self,
+        store: Store,
+        inbox: Inbox,
+        importer: Importer,
+        discord: DiscordReader,
+        *,
+        may_learn: bool,
     ) -> None:
         self._store = store
         self._inbox = inbox
         self._importer = importer
         self._discord = discord
+        self._may_learn = may_learn
         self._tasks: dict[int, asyncio.Task[None]] = {}
         self._observers: dict[int, Observer] = {}
         self._pauses: Counter[int] = Counter()
@@ -40,8 +48,11 @@ class History:
         """Refuse, naming the permission, if the channel cannot be read."""
         await self._discord.places(scope, archived=False)
 
-    async def start(self, scope: Scope, limit: int | None, observer: Observer) -> None:
-        """Read from the newest message back, or go on with a run that has not ended."""
+    async def start(self, scope: Scope, limit: int | None, observer: Observer, now: int) -> None:
+        """Read from the newest message back, or go on with a run that has not ended.
+
+        `now` is a snowflake.
+        """
         await self._store.eraser.retries.flush()
         await self._store.settings.listen(scope)
         async with self.paused(scope):
@@ -50,6 +61,7 @@ class History:
                 job.state, job.problem = "running", None
             if not (job and job.state == "running"):
                 job = Job(limit)
+            job.backfill_until = job.backfill_until or now
             await self._store.history_jobs.save(scope.channel_id, job)
             self._observers[scope.channel_id] = observer
             await observer(job)
@@ -57,12 +69,22 @@ class History:
     async def cancel(self, scope: Scope) -> Job | None:
         """What has been learned stays."""
         await self._stop(scope.channel_id)
-        job = await self._store.history_jobs.load(scope.channel_id)
+        job = await self._end_backfills(scope)
         if job and job.state == "running":
             job.state = "cancelled"
             await self._report(scope, job)
         self._observers.pop(scope.channel_id, None)
         return job
+
+    async def stop_backfilling(self, scope: Scope) -> None:
+        async with self.paused(scope):
+            await self._end_backfills(scope)
+
+    async def start_backfills(self) -> None:
+        """Members who joined since the last call are looked for together."""
+        for scope in await self._store.backfills.waiting():
+            if self._discord.access(scope.guild_id or 0):  # or else it is another shard's
+                self.resume(scope)
 
     def resume(self, scope: Scope) -> None:
         if scope.channel_id not in self._tasks and not self._pauses[scope.channel_id]:
@@ -90,6 +112,12 @@ class History:
     async def close(self) -> None:
         for channel_id in list(self._tasks):
             await self._stop(channel_id)
+
+    async def _end_backfills(self, scope: Scope) -> Job | None:
+        if (job := await self._store.history_jobs.load(scope.channel_id)) and job.backfill_until:
+            job.backfill_until = None
+            await self._store.history_jobs.save(scope.channel_id, job)
+        return job
 
     async def _stop(self, channel_id: int) -> None:
         while task := self._tasks.get(channel_id):
@@ -129,6 +157,17 @@ class History:
             finally:
                 if observer := self._observers.pop(scope.channel_id, None):
                     await observer(job)
+        with suppress(UserError):  # it is tried again in a minute
+            await self._backfill(reader, job)
+
+    async def _backfill(self, reader: HistoryReader, job: Job | None) -> None:
+        backfills, scope = self._store.backfills, reader.scope
+        if not (self._may_learn and (batch := await backfills.next_batch(scope.channel_id))):
+            return
+        if job and job.backfill_until:
+            await backfill(reader, job, batch, await self._uploaded_without_ids(scope))
+        else:
+            await backfills.clear(scope.channel_id)
 
     async def _run(self, reader: HistoryReader, job: Job) -> None:
         scope = reader.scope
@@ -143,7 +182,7 @@ class History:
                     await self._check_room(scope, job)
                     posts = page[: job.limit and job.limit - job.read]
                     outcome = await reader.learn(posts, uploaded)
-                    job.before, job.read = page[-1].id, job.read + len(posts)
+                    job.before, job.read = posts[-1].id, job.read + len(posts)
                     job.learned += sum(not item.original for item in outcome.changes.learned)
                     job.unwilling += outcome.unwilling
                     if job.read == job.limit:

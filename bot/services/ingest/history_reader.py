@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol
 
 from bot.services.ingest.inbox import Inbox
 from bot.services.ingest.posts import Outcome, Post, document_of
+from bot.services.policy.audience import ServerAccess
 from bot.storage.store import Store
 from bot.storage.tables.channels import Scope
 from corpus_engine.readers.overlap import MessageIndex
@@ -28,6 +29,9 @@ class DiscordReader(Protocol):
 
     async def is_deleted(self, place_id: int, message_id: int | None = None) -> bool:
         """True only if Discord itself says that the channel, thread or message is unknown."""
+
+    def access(self, guild_id: int) -> ServerAccess | None:
+        """Return a server's roles and overwrites as they are now, if they are known."""
 
     async def name_of(self, guild_id: int, user_id: int) -> str | None:
         """Return what a server shows for a member now, if it can be had quickly."""

@@ -11,7 +11,7 @@ from bot.services.policy.admission import policies_of
 from bot.storage.database import DatabaseError
 from bot.storage.store import Store
 from bot.storage.tables import messages
-from bot.storage.tables.channels import Scope
+from bot.storage.tables.channels import Pool
 
 _POSTS_AT_ONCE = 500
 # In a flood, fewer and larger transactions leave time for commands, which need not wait for this.
@@ -59,13 +59,17 @@ class Inbox:
             with suppress(DatabaseError):
                 await self.flush(guild_id or 0)
 
-    async def before_answering(self, scope: Scope) -> None:
-        """The same, but an answer may not miss an edit or a delete, so that raises."""
-        await self.before_working(scope.guild_id)
-        if not (self._failure and (await self._store.settings.of(scope)).live_source):
-            return
-        if any(post.version and post.scope == scope for post in self._waiting):
-            await self.flush(scope.guild_id)
+    async def require_changes_stored(self, pool: Pool) -> None:
+        """While the database fails, an answer can miss new messages, but not an edit or delete."""
+        changed = {
+            post.scope
+            for post in (self._waiting if self._failure else ())
+            if post.version and post.scope.channel_id in pool.channel_ids
+        }
+        if changed and any(
+            item.live_source for item in await self._store.settings.of_each(changed)
+        ):
+            await self.flush(pool.guild_id)
 
     async def flush(self, guild_id: int | None = None) -> None:
         """Wait until all that has been enqueued so far, from a server or from any, is stored."""

@@ -105,7 +105,9 @@ class Planner:
                 parts.append(part)
                 size += len("".join([document.text for document in part]).encode())
             may_quote, now = options.quotable or not reading.is_chat, int(self._clock())
-            label = Label(name, digest, kind, may_quote, len(documents), size, now)
+            # A zip can hold a book beside a chat.
+            pooled = kind == "chat" and all(document.service for document in documents)
+            label = Label(name, digest, kind, may_quote, len(documents), size, now, pooled)
             contents = _contents(named, authors, originals, options)
             against = (sources, last_tombstone, policy.settings.blocked)
             replaces = [source.id for source in same_file]

@@ -11,8 +11,10 @@ from bot.logs import log_failure
 from bot.services.concurrency.fairness import FairSemaphore, caller
 from bot.services.concurrency.workers import Workers
 from bot.services.models.cached_model import CachedModel
+from bot.services.models.channel_model import ChannelModel
 from bot.services.models.derived_model import DerivedModel
 from bot.storage.store import Store
+from bot.storage.tables.channels import Pool
 from corpus_engine.errors import EngineError
 
 _Kind = TypeVar("_Kind", bound=CachedModel[Any])
@@ -37,23 +39,19 @@ class ModelCache:
     def nbytes(self) -> int:
         return sum(self._sizes.values())
 
-    def cached(self, kind: type[_Kind], channel_id: int, *settings: Hashable) -> _Kind:
+    def cached(self, kind: type[_Kind], pool: Pool, *settings: Hashable) -> _Kind:
         """Return a model's holder, neither locked nor current, and count it as just used."""
-        key = (kind, channel_id, *settings)
-        cached = self._models.pop(key, None) or kind(
-            channel_id, self._store, self._workers, *settings
-        )
+        key = (kind, pool, *settings)
+        cached = self._models.pop(key, None) or kind(pool, self._store, self._workers, *settings)
         assert isinstance(cached, kind)
         self._models[key], cached.owner = cached, caller.get().server
         self._recently_used.add(key)
         return cached
 
     @asynccontextmanager
-    async def use(
-        self, kind: type[_Kind], channel_id: int, *settings: Hashable
-    ) -> AsyncIterator[_Kind]:
+    async def use(self, kind: type[_Kind], pool: Pool, *settings: Hashable) -> AsyncIterator[_Kind]:
         """Lend a current model to one task at a time, so concurrent requests share one load."""
-        key, cached = (kind, channel_id, *settings), self.cached(kind, channel_id, *settings)
+        key, cached = (kind, pool, *settings), self.cached(kind, pool, *settings)
         if kind is DerivedModel:
             self.trim_derived(sparing=key)
         try:
@@ -84,9 +82,9 @@ class ModelCache:
                 self._let_go(key)
 
     async def drop(self, channel_id: int) -> None:
-        """Let go of a channel's models without saving them."""
+        """Let go of every model that holds a channel's text, without saving them."""
         for key, cached in list(self._models.items()):
-            if cached.channel_id == channel_id:
+            if channel_id in cached.pool.channel_ids:
                 async with _locked(cached):
                     cached.reset()
                 self._let_go(key)
@@ -102,7 +100,7 @@ class ModelCache:
         if self._eviction:
             await self._eviction
         for cached in list(self._models.values()):
-            await _save(cached)
+            await _save(cached, catching_up=True)
 
     def _excess(self) -> tuple[int, _Key | None]:
         """Return the bytes over budget, and the one model that is not counted.
@@ -160,9 +158,12 @@ async def _locked(cached: CachedModel[Any]) -> AsyncIterator[None]:
         cached.users -= 1
 
 
-async def _save(cached: CachedModel[Any]) -> None:
+async def _save(cached: CachedModel[Any], *, catching_up: bool = False) -> None:
+    """A model that has not caught up with a forget cannot be saved."""
     try:
         async with _locked(cached):
+            if catching_up and isinstance(cached, ChannelModel) and cached.nbytes:
+                await cached.refresh()
             await cached.save()
     except Exception as error:
-        log_failure(f"Saving a snapshot of channel {cached.channel_id}", error)
+        log_failure(f"Saving a snapshot of channels {cached.pool.channel_ids}", error)

@@ -1,4 +1,4 @@
-"""A channel's language model: restored from its snapshot, then brought up to date."""
+"""A channel's or a pool's language model: restored from its snapshot, then brought up to date."""
 
 import asyncio
 from collections.abc import Iterator
@@ -22,7 +22,7 @@ _GROWTH_WORTH_SAVING = 1.05
 
 
 class ChannelModel(IncrementalModel):
-    #: The revision of the stored snapshot, and the size of the text in it.
+    #: `State.forgettings` as of the stored snapshot, and the size of the text in it.
     _saved: tuple[int, int] | None = None
     _expected: tuple[Plan, asyncio.Task[list[Batch]]] | None = None
 
@@ -44,11 +44,11 @@ class ChannelModel(IncrementalModel):
     async def save(self) -> None:
         if not (self.size and (state := self._state)):
             return
-        revision, size = self._saved or (-1, 0)
-        if revision < state.forgot_at or self.size > size * _GROWTH_WORTH_SAVING:
+        forgettings, size = self._saved or (-1, 0)
+        if forgettings < state.forgettings or self.size > size * _GROWTH_WORTH_SAVING:
             data = await self._workers.run(self.model.to_bytes, self.size)
-            await self._store.snapshots.save(self.channel_id, state.revision, data)
-            self._saved = state.revision, self.size
+            await self._store.snapshots.save(self.pool, state, data)
+            self._saved = state.forgettings, self.size
 
     async def _follow(self, sources: list[Source], removed: list[int]) -> None:
         if self._model is None:
@@ -58,13 +58,12 @@ class ChannelModel(IncrementalModel):
 
     async def _restore(self, sources: list[Source]) -> None:
         try:
-            snapshot = await self._store.snapshots.load(self.channel_id)
+            data = await self._store.snapshots.load(self.pool)
         except DatabaseError as error:
-            log_failure(f"Reading the snapshot of channel {self.channel_id}", error)
+            log_failure(f"Reading the snapshot of channels {self.pool.channel_ids}", error)
             return
-        if not snapshot:
+        if not data:
             return
-        revision, data = snapshot
         with suppress(SnapshotError):
             model = self._model = await self._workers.run(partial(Model.from_bytes, data))
             held = {int(name): n for name, n in (await self._workers.run(model.sources)).items()}
@@ -74,7 +73,7 @@ class ChannelModel(IncrementalModel):
                 if source.kind == "channel":
                     last_id = partial(model.last_id, str(source.id))
                     self._read_to[source.id] = await self._workers.run(last_id)
-            self._saved = revision, size
+            self._saved = self._target.forgettings, size
 
     async def _learn(self, source: Source) -> None:
         if not (self._expected and self._is_as_planned(source, plan := self._expected[0])):
@@ -94,7 +93,7 @@ class ChannelModel(IncrementalModel):
 
     async def _tokenized(self, plan: Plan) -> list[Batch]:
         def tokenize(start: int) -> list[Batch]:
-            return Model().tokenize(keyed(documents[start : start + DOCUMENTS_AT_ONCE], ()))
+            return Model().tokenize(keyed(documents[start : start + DOCUMENTS_AT_ONCE], {}))
 
         documents, tokenized = plan.reading.documents, []
         for start in range(0, len(documents), DOCUMENTS_AT_ONCE):

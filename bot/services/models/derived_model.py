@@ -7,6 +7,7 @@ from bot.services.models import text_limit
 from bot.services.models.incremental_model import IncrementalModel
 from bot.services.models.text_limit import TextLimit
 from bot.storage.store import Store
+from bot.storage.tables.channels import Pool
 from bot.storage.tables.sources import Source
 from corpus_engine.document import Document, newest, size_of
 from corpus_engine.ngrams.model import Model
@@ -16,8 +17,8 @@ class DerivedModel(IncrementalModel):
     #: Whether it holds a selection, which any change may alter anywhere.
     _is_selection = False
 
-    def __init__(self, channel_id: int, store: Store, workers: Workers, limit: TextLimit) -> None:
-        super().__init__(channel_id, store, workers)
+    def __init__(self, pool: Pool, store: Store, workers: Workers, limit: TextLimit) -> None:
+        super().__init__(pool, store, workers)
         self._limit = limit
 
     async def _follow(self, sources: list[Source], removed: list[int]) -> None:

@@ -15,11 +15,12 @@ from bot.services.ingest.planner import require_some
 from bot.services.models.cache import ModelCache
 from bot.services.models.channel_model import ChannelModel
 from bot.services.models.derived_model import DerivedModel
+from bot.services.models.pools import Pools, Reach, Selection
 from bot.services.models.text_limit import TextLimit
 from bot.services.policy.admission import kind_of, policy_of
 from bot.services.policy.censor import Censor
 from bot.storage.store import Store
-from bot.storage.tables.channels import Scope
+from bot.storage.tables.channels import Pool, Scope
 from corpus_engine.chart import Chart
 from corpus_engine.ngrams.model import Model
 from corpus_engine.options import DEFAULT_ORDER, Tokenization
@@ -51,6 +52,8 @@ class Query:
     typed: str = ""
     #: The channel's name, if it is not the one that they are in.
     elsewhere: str | None = None
+    #: None leaves it to how much the channel has of its own.
+    reach: Reach | None = None
 
 
 @dataclass(frozen=True)
@@ -75,17 +78,26 @@ class Answer(Generic[_Value]):
     chart: Chart | None = None
     #: Whether it draws on a channel or an exported chat that not everyone here may read.
     private: bool = False
+    #: Set if it draws on other channels.
+    pooled: Selection | None = None
 
 
 @dataclass(frozen=True)
 class CheckedQuery:
-    """A subject that has been checked, with its server's and channel's settings."""
+    """A query that has been checked, with its server's and channel's settings."""
 
     query: Query
+    selection: Selection
+    #: Changes whenever what is asked about may have lost text.
+    version: object
     #: The corpus or file, or None for a channel.
     reading: Reading | None
     censor: Censor
     order: int
+
+    @property
+    def pool(self) -> Pool:
+        return self.selection.pool
 
     @property
     def forbidden(self) -> Callable[[str], bool] | None:
@@ -93,21 +105,29 @@ class CheckedQuery:
 
     def answer(self, value: _Value, *, is_partial: bool = False) -> Answer[_Value]:
         origin = self.reading.name if self.reading else self.query.elsewhere
+        pooled = self.selection if self.pool.is_conversation else None
         private = self.query.private or bool(self.reading and self.reading.is_chat)
-        return self.censor.masked(Answer(value, origin, is_partial, private=private))
+        return self.censor.masked(Answer(value, origin, is_partial, private=private, pooled=pooled))
 
 
 class QueryService:
     """Each checks what it can before it loads a model, so a refusal never waits for a load."""
 
     def __init__(
-        self, store: Store, cache: ModelCache, workers: Workers, files: Files, inbox: Inbox
+        self,
+        store: Store,
+        cache: ModelCache,
+        workers: Workers,
+        files: Files,
+        inbox: Inbox,
+        pools: Pools,
     ) -> None:
         self._store = store
         self._cache = cache
         self._workers = workers
         self._files = files
         self._inbox = inbox
+        self._pools = pools
         self._readings = reading_slots()
         self._costly = FairSemaphore(total=2, per_server=1)
 
@@ -120,30 +140,37 @@ class QueryService:
     @asynccontextmanager
     async def open(self, query: Query) -> AsyncIterator[CheckedQuery]:
         """Check a query. A corpus or a file is read, and holds one of a few slots meanwhile."""
-        checked = await self._screened(query)
+        checked = await self.check(query)
         if query.corpus or query.file:
             async with self._readings.slot():
                 yield replace(checked, reading=await self._read(query))
-            return
-        await self._inbox.before_answering(query.scope)
-        if not await self._store.sources.ready(query.scope.channel_id, limit=1):
+        else:
+            yield checked
+
+    async def check(self, query: Query) -> CheckedQuery:
+        """Refuse a query, or else choose its model. No corpus or file is read."""
+        checked = await self._screened(query)
+        if query.corpus or query.file:  # which are filtered each time that they are read
+            blocked = (await self._store.settings.of(query.scope)).blocked
+            return replace(checked, version=(blocked, await self._store.tombstones.last_id()))
+        await self._inbox.before_working(query.scope.guild_id)
+        pool = (selection := await self._pools.select(query.scope, query.reach)).pool
+        await self._inbox.require_changes_stored(pool)
+        if not (pool.is_conversation or await self._store.sources.ready(pool.channel_ids[0], 1)):
             if query.elsewhere:
                 raise UserError(f"I haven't learned anything in {query.elsewhere} yet.")
             raise UntrainedError
-        yield checked
-
-    async def version(self, query: Query) -> object:
-        """Return something that changes whenever what is asked about may have lost text."""
-        if query.corpus or query.file:  # which are filtered each time that they are read
-            settings = await self._store.settings.of(query.scope)
-            return settings.blocked, await self._store.tombstones.last_id()
-        await self._inbox.before_answering(query.scope)
-        return (await self._store.channels.state(query.scope.channel_id)).forgot_at
+        return replace(
+            checked,
+            query=replace(query, reach="server" if pool.is_conversation else "channel"),
+            selection=selection,
+            version=(pool, (await self._store.channels.state(pool)).forgettings),
+        )
 
     async def ask_checked(
         self, checked: CheckedQuery, spec: ModelSpec, question: Question[_Value]
     ) -> Answer[_Value]:
-        tokenization, channel_id = spec.tokenization, checked.query.scope.channel_id
+        tokenization, pool = spec.tokenization, checked.pool
         order = tokenization.check_order(spec.order or checked.order)
 
         limit = TextLimit.of(tokenization, order if spec.counted or spec.heavy else DEFAULT_ORDER)
@@ -159,16 +186,16 @@ class QueryService:
                 return await run(lambda: answer(*limit.model_of({"": reading.documents})), cost)
         is_usual = tokenization == Tokenization() and (order <= DEFAULT_ORDER or not spec.counted)
         if is_usual and not spec.heavy:
-            async with use(ChannelModel, channel_id) as language:
-                return await run(partial(answer, language.model))
-        sources = await self._store.sources.ready(channel_id)
+            async with use(ChannelModel, pool) as cached:
+                return await run(partial(answer, cached.model))
+        sources = await self._store.sources.of_pool(pool)
         async with self.turn(cost := limit.cost(sum(source.bytes for source in sources))):
             if is_usual and limit.may_hold(sources):
-                async with use(ChannelModel, channel_id) as language:
-                    if language.model.token_count <= limit.tokens:
+                async with use(ChannelModel, pool) as cached:
+                    if cached.model.token_count <= limit.tokens:
                         self._make_room(cost)
-                        return await run(partial(answer, language.model), cost)
-            async with use(DerivedModel, channel_id, limit) as derived:
+                        return await run(partial(answer, cached.model), cost)
+            async with use(DerivedModel, pool, limit) as derived:
                 return await run(partial(answer, derived.model, derived.partial), cost)
 
     async def compute(self, query: Query, work: Callable[[], _Value]) -> Answer[_Value]:
@@ -204,4 +231,11 @@ class QueryService:
         settings = await self._store.settings.of(query.scope)
         censor = Censor(settings)
         censor.check_typed(query.typed)
-        return CheckedQuery(query, None, censor, settings.order or DEFAULT_ORDER)
+        return CheckedQuery(
+            query,
+            Selection(Pool.of(query.scope)),
+            None,
+            None,
+            censor,
+            settings.order or DEFAULT_ORDER,
+        )

@@ -1,4 +1,4 @@
-"""Whether text that the bot has shown may be shown again, after what was forgotten or blocked."""
+"""Whether text that the bot has shown may be shown again, after a forget, a block or a lock."""
 
 from dataclasses import dataclass
 from operator import ge
@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from bot.errors import UserError
 from bot.services.models.queries import ModelSpec, Query, QueryService
-from bot.services.policy.censor import Censor
 from bot.storage.store import Store
 from corpus_engine.errors import EngineError
 from corpus_engine.ngrams.model import Model
@@ -27,10 +26,10 @@ class Generated(NamedTuple):
 
 @dataclass(frozen=True)
 class Shown:
+    #: As it was checked before the text was chosen.
     query: Query
-    text: str
-    #: From `QueryService.version`, before the text was chosen.
     version: object
+    text: str
     #: The row of a real document, or else how the text was generated.
     origin: int | Generated
 
@@ -38,14 +37,14 @@ class Shown:
 def support(model: Model, text: str) -> list[int]:
     """Return, for each token, the length of the longest learned run of the text that ends at it."""
     runs, window = [], list[int]()
-    with model.open() as memory:
-        tokens = memory.corpus.vocabulary.translate(model.encode(text), add=False).tolist()
+    with model.open() as state:
+        tokens = state.corpus.vocabulary.translate(model.encode(text), add=False).tolist()
         for token in tokens:
             if token in (START, END):
                 window = []
                 continue
             window = [*window, token][-_LONGEST_RUN:]
-            while window and memory.occurrences().longest_run(window) < len(window):
+            while window and state.occurrences().longest_run(window) < len(window):
                 del window[0]
             runs.append(len(window))
     return runs
@@ -66,15 +65,16 @@ class Retractions:
     async def is_retracted(self, shown: Shown) -> bool:
         """Generated text stands while every run of it that was learned still is."""
         query, origin = shown.query, shown.origin
-        if Censor(await self._store.settings.of(query.scope)).forbids(shown.text):
-            return True
-        if await self._queries.version(query) == shown.version:
-            return False
-        if isinstance(origin, int):
-            return not await self._store.documents.holds(origin)
-        if origin.runs is None:
-            return True
         try:
+            checked = await self._queries.check(query)
+            if checked.censor.forbids(shown.text):
+                return True
+            if checked.version == shown.version:
+                return False
+            if isinstance(origin, int):
+                return not await self._store.documents.holds(checked.pool, origin)
+            if origin.runs is None:
+                return True
             now = await self._queries.ask(
                 query, origin.spec, lambda model, order: support(model, shown.text)
             )

@@ -1,17 +1,14 @@
 """Between the keys that models have for authors, and the names that people use."""
 
-from collections.abc import Iterable
-
 from bot.storage.tables.authors import Author
 from corpus_engine.identity import APPS, distinct_names
 from corpus_engine.names import find_name
 
 
 class People:
-    """Most active first. `links` pairs an author with the member who counts as them."""
+    """Most active first."""
 
-    def __init__(self, authors: list[Author], links: Iterable[tuple[int, int]] = ()) -> None:
-        authors = [author for author in _merged(authors, dict(links)) if author.documents]
+    def __init__(self, authors: list[Author]) -> None:
         shown = distinct_names([(author.name, _app_of(author)) for author in authors])
         self.by_key = {author.key: author for author in authors}
         self.by_name = dict(zip(shown, authors, strict=True))
@@ -26,14 +23,3 @@ class People:
 def _app_of(author: Author) -> str:
     """A member's name needs no explaining."""
     return "" if author.who > 0 else APPS.get(author.service, "")
-
-
-def _merged(authors: list[Author], members: dict[int, int]) -> list[Author]:
-    if not members:
-        return authors
-    merged: dict[int, Author] = {}
-    for author in sorted(authors, key=lambda item: item.who < 0):  # so a member's own name wins
-        who = members.get(author.who, author.who)
-        first = merged.setdefault(who, author._replace(who=who, documents=0))
-        merged[who] = first._replace(documents=first.documents + author.documents)
-    return sorted(merged.values(), key=lambda author: -author.documents)

@@ -1,4 +1,4 @@
--- Authors by service, messages that several sources hold, and links from authors to members.
+-- Authors by service, messages that several sources hold, links to members, and pooled models.
 
 ALTER TABLE guilds ADD COLUMN allow_slurs INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE channels ADD COLUMN promoted_at INTEGER NOT NULL DEFAULT 0; -- a revision
@@ -79,6 +79,28 @@ WHERE who > 0 AND found.name GLOB '<@*' AND guild_id IS NOT NULL
 DROP TABLE uploads;
 DROP TABLE found;
 DROP TABLE taken;
+
+-- Whether a source counts in pooled models. NULL is a chat that awaits a manager's agreement.
+ALTER TABLE source_totals ADD COLUMN pooled INTEGER;
+UPDATE source_totals SET pooled = (kind = 'channel') WHERE kind != 'chat';
+ALTER TABLE channels ADD COLUMN share INTEGER NOT NULL DEFAULT 1;
+
+-- The channels whose text is in a snapshot. A pool's own `channel_id` is a negative digest of them.
+CREATE TABLE snapshot_channels (
+    snapshot_id INTEGER NOT NULL,
+    channel_id  INTEGER NOT NULL,
+    PRIMARY KEY (snapshot_id, channel_id)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX snapshots_by_member ON snapshot_channels (channel_id);
+
+-- Members who have joined, and how far the search for their earlier messages has got.
+CREATE TABLE backfills (
+    channel_id INTEGER NOT NULL,
+    user_id    INTEGER NOT NULL,
+    place_id   INTEGER NOT NULL DEFAULT 0,
+    before     INTEGER,
+    PRIMARY KEY (channel_id, user_id)
+) STRICT, WITHOUT ROWID;
 
 -- Snapshots now call every author by a number.
 UPDATE snapshots SET state = 'stale' WHERE state IS NOT NULL;

@@ -6,6 +6,7 @@ import msgspec
 
 from bot.storage.database import Database, Transaction, as_json
 from bot.storage.identity import author_key
+from bot.storage.tables.channels import Pool
 from bot.storage.tables.columns import WHO
 from corpus_engine.document import Service
 
@@ -26,18 +27,28 @@ class Authors:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def of(self, channel_id: int) -> list[Author]:
-        """Return the channel's authors, most active first. Duplicates do not count."""
+    async def of(self, pool: Pool, *, linked: bool = True) -> list[Author]:
+        """Return a model's authors, most active first. Duplicates do not count.
+
+        An author whose link is accepted counts as that member, whose own name then wins.
+        """
         [(rows,)] = await self._database.read(
-            """SELECT json_group_array(json_array(who, name, total, service)
-                                       ORDER BY total DESC, name, who)
-               FROM (SELECT who, names.name, service, max(name_id), sum(documents - (
-                         SELECT count(*) FROM duplicates
-                         WHERE source_id = sources.id AND who = authors.who)) AS total
-                     FROM sources JOIN authors ON authors.source_id = sources.id
+            """SELECT json_group_array(json_array(person, name, total, service)
+                                       ORDER BY total DESC, name, person)
+               FROM (SELECT coalesce(user_id, authors.who) AS person, names.name, authors.service,
+                            max(name_id + ((authors.who > 0) << 60)),
+                            sum(authors.documents - (
+                                SELECT count(*) FROM duplicates
+                                WHERE source_id = sources.id AND who = authors.who)) AS total
+                     FROM sources JOIN source_totals ON source_totals.source_id = sources.id
+                     JOIN authors ON authors.source_id = sources.id
                      JOIN names ON names.id = name_id
-                     WHERE channel_id = ?1 AND state = 'ready' GROUP BY who)""",
-            channel_id,
+                     LEFT JOIN links ON links.channel_id = sources.channel_id
+                                    AND links.who = authors.who AND accepted AND ?3
+                     WHERE sources.channel_id IN (SELECT value FROM json_each(?1))
+                       AND state = 'ready' AND (pooled OR NOT ?2)
+                     GROUP BY person HAVING total)""",
+            *(as_json(pool.channel_ids), pool.is_conversation, linked),
         )
         return msgspec.json.decode(rows, type=list[Author])
 

@@ -17,37 +17,83 @@ class Scope:
     parent_id: int | None = field(default=None, compare=False)
 
 
+class Pool(NamedTuple):
+    """What one model learns: all that one channel holds, or the conversation of some channels."""
+
+    guild_id: int | None
+    #: In rising order.
+    channel_ids: tuple[int, ...]
+    is_conversation: bool = False
+
+    @classmethod
+    def of(cls, scope: Scope) -> "Pool":
+        return cls(scope.guild_id, (scope.channel_id,))
+
+
+class Revisions(NamedTuple):
+    channel_id: int
+    latest: int
+    #: When something was last forgotten.
+    forgot_at: int
+    #: When a duplicate last became an original.
+    promoted_at: int
+
+
 class State(NamedTuple):
     """All that a model in memory depends on."""
 
-    revision: int = 0
-    #: The revision at which something was last forgotten.
-    forgot_at: int = 0
+    channels: tuple[Revisions, ...] = ()
     blocked: tuple[str, ...] = ()
-    #: Pairs of an upload's author and the member who has accepted that they are that author.
-    links: tuple[tuple[int, int], ...] = ()
-    #: The revision at which a duplicate last became an original.
-    promoted_at: int = 0
+    #: A channel, an author in its uploads, and the member who has accepted that they are them.
+    links: tuple[tuple[int, int, int], ...] = ()
+
+    @property
+    def forgettings(self) -> int:
+        """A number that rises whenever anything is forgotten."""
+        return sum(channel.forgot_at for channel in self.channels)
 
     @property
     def basis(self) -> object:
         """What a model cannot follow a document at a time. If this changes, it is built again."""
-        return self.blocked, self.links, self.promoted_at
+        promotions = [(channel.channel_id, channel.promoted_at) for channel in self.channels]
+        return self.blocked, self.links, promotions
+
+    def members_in(self, channel_id: int) -> dict[int, int]:
+        """Return the member that each linked author counts as."""
+        return {who: member for channel, who, member in self.links if channel == channel_id}
 
 
 class Channels:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def state(self, channel_id: int) -> State:
-        rows = await self._database.read(
-            """SELECT json_array(revision, forgot_at, json(coalesce(blocked, '[]')), json((
-                   SELECT json_group_array(json_array(who, user_id)) FROM links
-                   WHERE channel_id = channels.id AND accepted)), promoted_at)
-               FROM channels LEFT JOIN guilds ON guilds.id = guild_id WHERE channels.id = ?""",
-            channel_id,
+    async def state(self, pool: Pool) -> State:
+        [(state,)] = await self._database.read(
+            """WITH pool AS (SELECT value FROM json_each(?))
+               SELECT json_array(
+                   json((SELECT json_group_array(json_array(id, revision, forgot_at, promoted_at))
+                         FROM channels WHERE id IN pool)),
+                   json(coalesce((SELECT blocked FROM guilds WHERE id = ?), '[]')),
+                   json((SELECT json_group_array(json_array(channel_id, who, user_id))
+                         FROM links WHERE channel_id IN pool AND accepted)))""",
+            as_json(pool.channel_ids),
+            pool.guild_id,
         )
-        return msgspec.json.decode(rows[0][0], type=State) if rows else State()
+        return msgspec.json.decode(state, type=State)
+
+    async def conversation(self, scope: Scope) -> dict[int, int]:
+        """Count the messages that this channel, and each that shares in its server, could pool."""
+        [(totals,)] = await self._database.read(
+            """SELECT json_group_object(CAST(id AS TEXT), total) FROM (
+                   SELECT channels.id, sum(documents) AS total
+                   FROM channels JOIN sources ON channel_id = channels.id AND state = 'ready'
+                   JOIN source_totals ON source_id = sources.id AND pooled
+                   WHERE guild_id = ? AND parent_id IS NULL AND (share OR channels.id = ?)
+                   GROUP BY channels.id)""",
+            scope.guild_id,
+            scope.channel_id,
+        )
+        return msgspec.json.decode(totals, type=dict[int, int])
 
     async def scope_of(self, channel_id: int) -> Scope | None:
         """Return None for a channel that has no server on record and holds nothing."""
@@ -105,13 +151,14 @@ async def mark_learned(transaction: Transaction, channel_ids: list[int]) -> None
 
 async def mark_forgot(transaction: Transaction, channel_ids: list[int]) -> None:
     """Also retire every snapshot that may hold what went."""
+    given = "(SELECT value FROM json_each(?1))"
     for statement in (
-        "UPDATE channels SET revision = revision + 1, forgot_at = revision + 1 WHERE id",
-        "UPDATE snapshots SET state = 'stale' WHERE state != 'stale' AND channel_id",
+        f"""UPDATE channels SET revision = revision + 1, forgot_at = revision + 1
+            WHERE id IN {given}""",
+        f"""UPDATE snapshots SET state = 'stale' WHERE state != 'stale' AND id IN (
+                SELECT snapshot_id FROM snapshot_channels WHERE channel_id IN {given})""",
     ):
-        await transaction.run(
-            f"{statement} IN (SELECT value FROM json_each(?))", as_json(channel_ids)
-        )
+        await transaction.run(statement, as_json(channel_ids))
 
 
 async def mark_promoted(transaction: Transaction, channel_ids: list[int]) -> None:

@@ -13,6 +13,7 @@ from typing import NamedTuple
 import msgspec
 
 from bot.storage.database import Database, Transaction, as_json
+from bot.storage.tables.channels import Pool
 from bot.storage.tables.columns import COLUMNS, LISTED, SERVICE
 from bot.storage.tables.duplicates import mark_duplicates
 from bot.storage.tables.removals import remove_rows
@@ -124,12 +125,14 @@ class Documents:
         )
         return page
 
-    async def holds(self, document_id: int) -> bool:
+    async def holds(self, pool: Pool, document_id: int) -> bool:
         return bool(
             await self._database.read(
                 """SELECT 1 FROM documents JOIN sources ON sources.id = source_id
-                   WHERE documents.id = ? AND state = 'ready'""",
+                   WHERE documents.id = ? AND state = 'ready'
+                     AND +channel_id IN (SELECT value FROM json_each(?))""",
                 document_id,
+                as_json(pool.channel_ids),
             )
         )
 

@@ -8,9 +8,12 @@ class Guilds:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def mark_present(self, guild_id: int, bot_id: int) -> None:
+    async def is_present(self, guild_id: int, bot_id: int) -> bool:
         current = "SELECT 1 FROM guilds WHERE id = ? AND seen_by = ? AND removed_at IS NULL"
-        if not await self._database.read(current, guild_id, bot_id):
+        return bool(await self._database.read(current, guild_id, bot_id))
+
+    async def mark_present(self, guild_id: int, bot_id: int) -> None:
+        if not await self.is_present(guild_id, bot_id):
             await self._database.write(
                 """INSERT INTO guilds (id, seen_by) VALUES (?1, ?2)
                    ON CONFLICT DO UPDATE SET seen_by = ?2, removed_at = NULL""",
@@ -52,6 +55,7 @@ class Guilds:
                 "DELETE FROM removals WHERE channel_id = ?",
                 "DELETE FROM tombstones WHERE channel_id = ?",
                 "DELETE FROM links WHERE channel_id = ?",
+                "DELETE FROM backfills WHERE channel_id = ?",
                 "DELETE FROM history_jobs WHERE channel_id = ?",
                 """REPLACE INTO channels (id, revision, forgot_at)
                    SELECT id, revision, forgot_at FROM channels WHERE id = ?""",

@@ -18,6 +18,8 @@ class Job(msgspec.Struct):
     #: Messages passed over because their authors have not joined, or have left.
     unwilling: int = 0
     problem: str | None = None
+    #: When it began, as a snowflake, for as long as it holds good for members who join later.
+    backfill_until: int | None = None
 
 
 class HistoryJobs:

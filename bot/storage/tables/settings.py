@@ -19,6 +19,8 @@ class ChannelSettings(msgspec.Struct, frozen=True, array_like=True):
     order: int | None = None
     #: As a percentage.
     reply_chance: float = 0
+    #: Whether its conversation may count in other channels' pools.
+    share: bool = True
     # The rest are the server's.
     everyone: bool = False
     blocked: tuple[str, ...] = ()
@@ -41,7 +43,8 @@ class SettingsTable:
         [(rows,)] = await self._database.read(
             """SELECT json_group_array(json_array(
                    value ->> 0, value ->> 1, live_source, coalesce(learning, 0), missed_from,
-                   ngram_order, coalesce(reply_chance, 0), coalesce(everyone, 0),
+                   ngram_order, coalesce(reply_chance, 0), coalesce(share, 1),
+                   coalesce(everyone, 0),
                    json(coalesce(blocked, '[]')), coalesce(retention_days, 0),
                    coalesce(allow_slurs, 0)))
                FROM jsonb_each(?) LEFT JOIN channels ON channels.id = value ->> 0

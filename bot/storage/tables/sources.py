@@ -2,12 +2,14 @@
 
 import time
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Literal
+
+from msgspec.json import decode
 
 from bot.storage.database import Database, Transaction, as_json
 from bot.storage.tables.authors import Credit, credit
-from bot.storage.tables.channels import Scope, mark_forgot, mark_learned, register
+from bot.storage.tables.channels import Pool, Scope, mark_forgot, mark_learned, register
 from bot.storage.tables.columns import LISTED
 from bot.storage.tables.documents import add_to_totals
 
@@ -29,6 +31,8 @@ class Label:
     bytes: int
     #: In seconds since 1970.
     added_at: int
+    #: Whether it counts in pooled models. None is a chat that awaits a manager's agreement.
+    pooled: bool | None
 
 
 @dataclass(frozen=True)
@@ -45,10 +49,32 @@ class Sources:
         """Return the channel's sources that hold anything, oldest first."""
         return await self._where(f"{_READY} LIMIT ?", channel_id, limit)
 
+    async def of_pool(self, pool: Pool) -> list[Source]:
+        """The same, for a model. They come as one value, since a pool can have hundreds."""
+        in_json = _FIELDS.replace("digest", "hex(digest)")
+        [(rows,)] = await self._database.read(
+            f"""SELECT json_group_array(json_array({in_json}) ORDER BY id)
+                {_FROM} WHERE channel_id IN (SELECT value FROM json_each(?))
+                AND state = 'ready' AND documents AND (pooled OR NOT ?)""",
+            as_json(pool.channel_ids),
+            pool.is_conversation,
+        )
+        return [Source(name, bytes.fromhex(digest), *rest) for name, digest, *rest in decode(rows)]
+
+    async def agree_to_pool(self, source_ids: list[int]) -> None:
+        async with self._database.transaction() as transaction:
+            changed = await transaction.run(
+                """UPDATE source_totals SET pooled = 1
+                   WHERE pooled IS NULL AND source_id IN (SELECT value FROM json_each(?))
+                   RETURNING (SELECT channel_id FROM sources WHERE id = source_id)""",
+                as_json(source_ids),
+            )
+            await mark_learned(transaction, [channel_id for (channel_id,) in changed])
+
     async def ready_as_of(self, channel_id: int) -> tuple[list[Source], int]:
         """The same, with the ID of the newest document anywhere, both as of one instant."""
         rows = await self._database.read(
-            f"SELECT (SELECT max(id) FROM documents), {_SOURCES} WHERE {_READY}", channel_id
+            f"SELECT (SELECT max(id) FROM documents), {_FIELDS} {_FROM} WHERE {_READY}", channel_id
         )
         return [Source(*row[1:]) for row in rows], rows[0][0] if rows else 0
 
@@ -144,12 +170,12 @@ class Sources:
         return sum(documents for (documents,) in retired)
 
     async def _where(self, condition: str, *parameters: object) -> list[Source]:
-        rows = await self._database.read(f"SELECT {_SOURCES} WHERE {condition}", *parameters)
+        rows = await self._database.read(f"SELECT {_FIELDS} {_FROM} WHERE {condition}", *parameters)
         return [Source(*row) for row in rows]
 
 
-_SOURCES = """name, digest, kind, quotable, documents, bytes, added_at, id, channel_id
-              FROM sources JOIN source_totals ON source_id = id"""
+_FIELDS = ", ".join(field.name for field in fields(Source))
+_FROM = "FROM sources JOIN source_totals ON source_id = id"
 _READY = "channel_id = ? AND state = 'ready' AND documents ORDER BY id"
 _HELD = """FROM channels JOIN sources ON channel_id = channels.id
            JOIN source_totals ON source_id = sources.id WHERE state != 'stale'"""
@@ -159,7 +185,7 @@ async def open_live_source(transaction: Transaction, channel_id: int) -> None:
     """Give a channel a source for its own messages, unless it has one."""
     lacks_one = "SELECT 1 FROM channels WHERE id = ? AND live_source IS NULL"
     if await transaction.run(lacks_one, channel_id):
-        label = Label(LIVE_NAME, b"", "channel", True, 0, 0, int(time.time()))
+        label = Label(LIVE_NAME, b"", "channel", True, 0, 0, int(time.time()), pooled=True)
         source_id = await _insert(transaction, channel_id, "ready", label)
         await transaction.run(
             "UPDATE channels SET live_source = ? WHERE id = ?", source_id, channel_id
@@ -173,8 +199,9 @@ async def _insert(transaction: Transaction, channel_id: int, state: str, label: 
         *(channel_id, state, label.name, label.digest, label.added_at),
     )
     await transaction.run(
-        "INSERT INTO source_totals VALUES (?, ?, ?, ?, ?, NULL)",
-        *(source_id, label.kind, label.quotable, label.documents, label.bytes),
+        """INSERT INTO source_totals (source_id, kind, quotable, documents, bytes, pooled)
+           VALUES (?, ?, ?, ?, ?, ?)""",
+        *(source_id, label.kind, label.quotable, label.documents, label.bytes, label.pooled),
     )
     return int(source_id)
 

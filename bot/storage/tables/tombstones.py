@@ -123,6 +123,11 @@ async def _withdraw_consent(transaction: Transaction, leaver: Tombstone) -> None
     member, there = (leaver.user_id, leaver.guild_id), "coalesce(?, guild_id) = guild_id"
     await transaction.run(f"DELETE FROM joined WHERE user_id = ? AND {there}", *member)
     await transaction.run(
+        f"""DELETE FROM backfills
+            WHERE user_id = ? AND channel_id IN (SELECT id FROM channels WHERE {there})""",
+        *member,
+    )
+    await transaction.run(
         f"""DELETE FROM tombstones
             WHERE {_LEFT} AND author IS ? AND untagged_name IS ? AND linked_in IS ?""",
         *(*member, leaver.author, leaver.untagged_name, leaver.linked_in),

@@ -75,6 +75,7 @@ MODERATING = {
     "forget member": {"author": "Zed"},
     "forget phrase": {"phrase": "tune"},
     "forget since": {"when": "1h"},
+    "setup": {},
     "learning on": {},
     "learning off": {},
     "settings": {},

@@ -4,6 +4,7 @@ from random import Random
 
 from bot.services.forget import Forgotten
 from bot.storage.connection import connect
+from bot.storage.tables.channels import Pool
 from tests.bot.helpers import ELSEWHERE, HERE, PETS, answers, forget, jsonl, on_disk, teach
 
 
@@ -28,7 +29,7 @@ async def test_no_forgotten_word_name_or_author_is_left_in_any_byte(services):
         marker = "gone" if number % 2 else "kept"
         await teach(services, diary(marker, random), name=f"{marker}{number}")
         await services.cache.close()
-    assert await services.store.snapshots.load(HERE.channel_id)
+    assert await services.store.snapshots.load(Pool.of(HERE))
     for number in (5, 1, 7, 3):
         assert b"gone" in on_disk()
         await forget(services, f"gone{number}")

@@ -4,7 +4,7 @@ import pytest
 
 from bot.services.models.channel_model import ChannelModel
 from bot.services.models.queries import ModelSpec, Query
-from bot.storage.tables.channels import Scope
+from bot.storage.tables.channels import Pool, Scope
 from corpus_engine import Model, Tokenization
 from tests.bot.helpers import HERE, PETS, answers, forget, on_behalf_of, teach
 
@@ -49,9 +49,9 @@ async def test_a_damaged_snapshot_is_rebuilt_once_for_all_who_wait(open_services
 async def test_a_model_is_saved_once_it_is_idle(services):
     await teach(services, PETS)
     await services.tidy()
-    assert await services.store.snapshots.load(HERE.channel_id) is None
+    assert await services.store.snapshots.load(Pool.of(HERE)) is None
     await services.tidy()
-    _, data = await services.store.snapshots.load(HERE.channel_id)
+    data = await services.store.snapshots.load(Pool.of(HERE))
     assert Model.from_bytes(data).summary().documents == 8
 
 
@@ -70,22 +70,22 @@ async def test_past_the_budget_the_oldest_models_are_saved_and_let_go(open_servi
     words = " ".join(f"w{number}" for number in range(2000)).encode()
     for channel in range(1, 9):
         await teach(services, words, Scope(channel, 9))
-    async with services.cache.use(ChannelModel, 8) as language:
+    async with services.cache.use(ChannelModel, Pool(9, (8,))) as language:
         assert 8 * language.nbytes > 2_000_000
     await services.cache.close()
     assert 0 < services.cache.nbytes <= 1_000_000
-    assert await services.store.snapshots.load(1)
+    assert await services.store.snapshots.load(Pool(9, (1,)))
     assert (await services.train.status(Scope(1, 9))).model.tokens == 2000
 
 
 async def test_a_model_larger_than_the_budget_is_not_let_go_for_small_ones(open_services):
     services = await open_services(memory_mb=1)
     await teach(services, " ".join(f"w{number}" for number in range(20_000)).encode())
-    async with services.cache.use(ChannelModel, HERE.channel_id) as giant:
+    async with services.cache.use(ChannelModel, Pool.of(HERE)) as giant:
         model = giant.model
     await teach(services, PETS, Scope(2, 9))
     await services.cache.close()
-    async with services.cache.use(ChannelModel, HERE.channel_id) as giant:
+    async with services.cache.use(ChannelModel, Pool.of(HERE)) as giant:
         assert giant.model is model
 
 

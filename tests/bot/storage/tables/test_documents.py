@@ -14,7 +14,9 @@ async def test_documents_come_back_exactly_and_in_order(services, monkeypatch):
         Document("1e5", time=1_700_000_000.123456),
         Document("last"),
     ]
-    source = await store.sources.begin(HERE, Label("name", b"", "text", True, len(documents), 0, 0))
+    source = await store.sources.begin(
+        HERE, Label("name", b"", "text", True, len(documents), 0, 0, False)
+    )
     parts = [documents[:2], documents[2:3], documents[3:]]
     rows = [row async for part in store.documents.add(source, parts, {}) for row in part]
     pages = [page async for page in store.documents.pages(source)]
