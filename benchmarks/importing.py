@@ -12,6 +12,7 @@ import io
 import json
 import sys
 import time
+import zipfile
 import zlib
 from datetime import UTC, datetime
 from html import escape
@@ -84,12 +85,64 @@ def json_lines(_, when, author, text):
     return json.dumps({"author": author, "text": text, "time": when.isoformat()}) + "\n"
 
 
+def slack(number, when, author, text):
+    """With the fields and the indentation of a real export."""
+    message = {
+        "user": f"U{user_id(author)}",
+        "type": "message",
+        "ts": f"{when.timestamp():.0f}.{number % 10**6:06}",
+        "text": escape(text, quote=False),
+        "user_profile": {"real_name": author, "display_name": author, "name": author},
+        "blocks": [{"type": "rich_text", "elements": [{"type": "text", "text": text}]}],
+    }
+    return json.dumps(message, indent=4)
+
+
+def slack_zip(messages):
+    """A file for each day's 100 messages. It is not compressed, so its size is what is read."""
+    data, users = io.BytesIO(), {}
+    with zipfile.ZipFile(data, "w") as archive:
+        for at in range(0, len(messages), 100):
+            archive.writestr(f"help/{at:07}.json", f"[{','.join(messages[at : at + 100])}]")
+        for message in map(json.loads, messages):
+            users[message["user"]] = {"id": message["user"], "profile": message["user_profile"]}
+        archive.writestr("users.json", json.dumps(list(users.values())))
+        archive.writestr("channels.json", '[{"id": "C1", "name": "help"}]')
+    return data.getvalue()
+
+
+def messenger(number, when, author, text):
+    message = {
+        "sender_name": author,
+        "timestamp_ms": int(1000 * when.timestamp()),
+        "content": text.encode().decode("latin-1"),
+        "is_geoblocked_for_viewer": False,
+    }
+    return ("," if number else '{"participants": [], "messages": [') + json.dumps(message, indent=4)
+
+
+def line(number, when, author, text):
+    title = "" if number else "[LINE] Chat history in Ubuntu\n"
+    day = "" if number % 100 else f"\n{when:%Y/%m/%d(%a)}\n"
+    return f"{title}{day}{when:%H:%M}\t{author}\t{text}\n"
+
+
+def subtitles(number, when, author, text):
+    return f"{number + 1}\n{when:%H:%M:%S},000 --> {when:%H:%M:%S},900\n{text}\n\n"
+
+
 WRITERS = {
     "DiscordChatExporter JSON": exporter_json,
     "DiscordChatExporter CSV": exporter_csv,
     "DiscordChatExporter TXT": exporter_text,
     "Telegram": telegram,
     "WhatsApp": lambda _, when, author, text: f"{when:%d/%m/%Y, %H:%M} - {author}: {text}\n",
+    "Slack": slack,
+    "Messenger": messenger,
+    "IRC": lambda _, when, author, text: f"[{when:%Y-%m-%d %H:%M:%S}] <{author}> {text}\n",
+    "LINE": line,
+    "Another log": lambda _, when, author, text: f"{author} ({when:%Y-%m-%d %H:%M}): {text}\n",
+    "SRT": subtitles,
     "JSON Lines": json_lines,
     "Plain lines": lambda _, when, author, text: f"{text}\n",
     "HTML": lambda number, when, author, text: f"{'<html>' * (not number)}<p>{escape(text)}</p>\n",
@@ -97,13 +150,18 @@ WRITERS = {
 
 
 def export(write, documents, megabytes):
-    data = bytearray()
+    pieces, size = [], 2
+    # A zip needs some room for its list of users.
+    limit = megabytes * 1e6 * (0.96 if write is slack else 1)
     for number, document in enumerate(cycle(documents)):
         when = datetime.fromtimestamp(document.time, UTC)
-        piece = write(number, when, document.author, document.text).encode()
-        if len(data) + len(piece) + 2 > megabytes * 1e6:
-            return bytes(data + b"]}" * (write in (exporter_json, telegram))), number
-        data += piece
+        piece = write(number, when, document.author, document.text)
+        if (size := size + len(piece.encode())) > limit:
+            if write is slack:
+                return slack_zip(pieces), number
+            end = "]}" * (write in (exporter_json, telegram, messenger))
+            return "".join([*pieces, end]).encode(), number
+        pieces.append(piece)
     raise ValueError("no documents")
 
 
@@ -141,7 +199,7 @@ def main(corpora, *only):
             data, messages = export(WRITERS[name], chat.documents, size)
             runs = [asyncio.run(measure(data)) for _ in range(RUNS)]
             seconds, wait, memory = map(median, zip(*runs, strict=True))
-            figures = f"{seconds:.2f} | {size / seconds:.1f} | {wait:.0f} | {memory:.0f}"
+            figures = f"{seconds:.2f} | {len(data) / 1e6 / seconds:.1f} | {wait:.0f} | {memory:.0f}"
             print(f"| {name} | {size} | {messages:,} | {figures} |", flush=True)
 
 

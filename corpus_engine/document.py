@@ -8,7 +8,7 @@ from typing import Literal
 import msgspec
 
 #: The app that a message was written in, or "table" for any other record of who said what.
-Service = Literal["discord", "whatsapp", "telegram", "slack", "messenger", "table"]
+Service = Literal["discord", "whatsapp", "telegram", "slack", "messenger", "irc", "line", "table"]
 
 BATCH_CHARACTERS = 4_000_000
 # Few enough documents to stay in the processor's cache, and never to hold the GIL for long.

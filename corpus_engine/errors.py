@@ -12,7 +12,10 @@ class TooLittleTextError(EngineError):
 
 
 class UnreadableFileError(EngineError):
-    """A file holds nothing that can be learned."""
+    """A file holds nothing that can be learned. In a zip or a folder, it is skipped and named."""
+
+    #: What it is counted as there.
+    reason = "unreadable file"
 
     def __init__(self, name: str, problem: str) -> None:
         super().__init__(f"{name} {problem}")
@@ -43,15 +46,25 @@ class FileTooLargeError(OverLimitError):
 
 
 class UnsupportedFileError(UnreadableFileError):
-    """A file is not of a kind that holds text. In a zip or a folder, it is skipped."""
+    """A file is not of a kind that holds text."""
 
     reason = "file with no readable text"
 
 
-class EmptyFileError(UnsupportedFileError):
-    reason = "empty file"
+class WholeAccountError(UnreadableFileError):
+    """An export holds someone's private chats, so all of it is refused."""
 
+
+class UnwantedFileError(UnsupportedFileError):
+    """A file is left out on purpose. In a zip or a folder, it is counted but not named."""
+
+    def __init__(self, name: str, problem: str, reason: str) -> None:
+        super().__init__(name, problem)
+        self.reason = reason
+
+
+class EmptyFileError(UnwantedFileError):
     def __init__(self, name: str, skipped: Mapping[str, int]) -> None:
         reasons = ", ".join(f"{reason}: {total:,}" for reason, total in skipped.items())
         problem = f"has nothing to learn ({reasons})" if reasons else "is empty"
-        super().__init__(name, f"{problem}. Choose a file with some text in it.")
+        super().__init__(name, f"{problem}. Choose a file with some text in it.", "empty file")

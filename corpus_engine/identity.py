@@ -19,6 +19,8 @@ APPS: dict[Service | None, str] = {
     "telegram": "Telegram",
     "slack": "Slack",
     "messenger": "Messenger",
+    "irc": "IRC",
+    "line": "LINE",
 }
 _SNOWFLAKE = re.compile(r"[1-9][0-9]{16,17}|[1-8][0-9]{18}")
 _MENTION = re.compile(r"<@!?([0-9]{1,19})>")

@@ -31,12 +31,13 @@ def inspect(
 
 def _report(reading: "Reading", summary: Summary, *, texts: bool) -> Report:
     formats, documents, skipped = reading.format, reading.documents, reading.skipped
-    value = {"format": formats, **asdict(summary), "skipped": skipped}
+    value = {"format": formats, **asdict(summary), "skipped": skipped, "notes": [*reading.notes]}
     totals = {name: total for name, total in value.items() if isinstance(total, int)}
     totals["authors"] = len(summary.authors)
     lines = labelled({"format": formats} | {name: f"{total:,}" for name, total in totals.items()})
     lines += [f"{n:>9,}  {name}" for name, n in islice(summary.authors.items(), _NAMES_SHOWN)]
     lines += [f"skipped {total:,}: {reason}" for reason, total in skipped.items()]
+    lines += reading.notes
     if not texts:
         return Report(value, lines, [{"format": formats, **totals}])
     found = [document.text for document in documents]

@@ -1,5 +1,6 @@
 """The options that many commands share, and the models that they describe."""
 
+import sys
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -7,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from cyclopts import Parameter
 
 import corpus_engine
-from bot.cli.output import progress
+from bot.cli.output import printable, progress
 from corpus_engine.options import DEFAULT_ORDER, Estimator, Smoothing, Tokenization, TokenKind
 from corpus_engine.readers.options import MB, ReadOptions
 
@@ -50,7 +51,7 @@ class Reader:
             return corpus_engine.read_paths(paths, options, _from_the_library)
 
     def documents(self, *paths: Path) -> "list[Document]":
-        return [document for reading in self.read(*paths) for document in reading.documents]
+        return [document for reading in _noted(self.read(*paths)) for document in reading.documents]
 
 
 @Parameter(name="*")
@@ -68,7 +69,7 @@ class Counting(Reader):
 
     def model(self, *paths: Path) -> "Model":
         self.tokenization().check_order(self.order)
-        return self.learned(self.read(*paths))
+        return self.learned(_noted(self.read(*paths)))
 
     def learned(self, readings: "list[Reading]") -> "Model":
         from corpus_engine.document import batches
@@ -108,6 +109,14 @@ class Estimating:
 
     def estimator(self, default: Smoothing = "kneser-ney") -> Estimator:
         return Estimator.choose(self.smoothing, self.sigma, self.lambdas, default)
+
+
+def _noted(readings: "list[Reading]") -> "list[Reading]":
+    """Name the files that could not be read, apart from the command's own output."""
+    for reading in readings:
+        for note in reading.notes:
+            print(printable(note), file=sys.stderr)
+    return readings
 
 
 def _from_the_library(name: str) -> "Reading":

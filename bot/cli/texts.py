@@ -7,8 +7,8 @@ from pathlib import Path
 
 from bot.cli.options import Reader
 from corpus_engine.document import Document
-from corpus_engine.errors import UnsupportedFileError
-from corpus_engine.readers.containers import unzipped
+from corpus_engine.errors import UnreadableFileError
+from corpus_engine.readers.containers import open_zip
 from corpus_engine.readers.files import read
 from corpus_engine.readers.formats import DESCRIPTIONS
 from corpus_engine.readers.reading import Reading
@@ -56,9 +56,10 @@ def _files(reader: Reader, path: Path) -> Iterator[Reading]:
 
 def _unzipped(reader: Reader, file: Path) -> Iterator[Reading]:
     options = reader.options()
-    for path, author, content in unzipped(file.read_bytes(), str(file), options.max_bytes):
+    archive, authors = open_zip(file.read_bytes(), str(file), options)
+    for path, author in authors.items():
         name = str(file / path)
         try:
-            yield read(content, name, options).named_after(author)
-        except UnsupportedFileError as error:
+            yield read(archive.load(path), name, options).named_after(author)
+        except UnreadableFileError as error:
             yield Reading(name, "", [], Counter([error.reason]))

@@ -23,6 +23,7 @@ CROWDED_OUT = "Too many files were waiting for an answer, so upload this one aga
 _AUTHORS_SHOWN, _SOURCES_SHOWN = 25, 20
 _SOURCES_LIMIT, _POOL_LIMIT = 2500, 750
 DROP_STARTER_LABEL, DROP_STARTER_BUTTON = "Drop the starter chat", "smarg:drop-starter"
+_NOTES_SHOWN, _NOTE_LENGTH = 10, 300
 
 
 def progress(job: Progress) -> Reply:
@@ -119,6 +120,10 @@ def _described(title: str, contents: Contents) -> discord.Embed:
         reasons = (f"{reason}: {total:,}" for reason, total in contents.skipped.items())
         skipped = f"{' · '.join(reasons)}\n{cures(contents.skipped)}".strip()
         embed.add_field(name="Skipped", value=skipped, inline=False)
+    if contents.notes:
+        notes = [short(note, _NOTE_LENGTH) for note in contents.notes[:_NOTES_SHOWN]]
+        value = listing(notes, len(contents.notes), "\n", FIELD_LIMIT)
+        embed.add_field(name="Notes", value=value, inline=False)
     return embed
 
 

@@ -4,7 +4,7 @@ It works a column at a time, because Python's cost for each message would be mos
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import compress, islice, repeat
 from operator import not_
@@ -45,6 +45,8 @@ class Collector:
         self.documents: list[Document] = []
         self.skipped: Counter[str] = Counter()
         self.service, self.is_chat = service, is_chat
+        self.notes: tuple[str, ...] = ()
+        self.former: Callable[[], Reading] | None = None
         self._name, self._max_documents = file.name, file.options.max_documents
         #: The times in a local format, in order.
         self._stamps: dict[str, str] = {}
@@ -95,7 +97,8 @@ class Collector:
         if self.documents and self.documents[0].service != self.service:  # it was set late
             for document in self.documents:
                 force_setattr(document, "service", self.service)
-        return Reading(self._name, format_name, self.documents, self.skipped, self.is_chat)
+        details = (self.skipped, self.is_chat, self.notes, self.former)
+        return Reading(self._name, format_name, self.documents, *details)
 
     def _keep(
         self,

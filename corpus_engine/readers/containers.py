@@ -6,6 +6,8 @@ import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from itertools import count
 from pathlib import PurePath, PurePosixPath
 
@@ -15,11 +17,14 @@ from corpus_engine.errors import (
     OverLimitError,
     UnreadableFileError,
     UnsupportedFileError,
+    UnwantedFileError,
+    WholeAccountError,
 )
 from corpus_engine.readers.chats import discord, telegram
 from corpus_engine.readers.options import ReadOptions, check_limit
 from corpus_engine.readers.overlap import MessageIndex, is_dated
 from corpus_engine.readers.reading import Reading
+from corpus_engine.readers.text_file import Folder
 
 ZIP_MAGIC = (b"PK\x03\x04", b"PK\x05\x06")
 MAX_ENTRIES = 20_000
@@ -42,32 +47,40 @@ _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OS
 Member = tuple[str, Callable[[], Reading]]
 
 
-def unzipped(data: bytes, name: str, max_bytes: int) -> Iterator[tuple[PurePath, str, bytes]]:
-    """Check every limit, then yield each file's path, likely author and content."""
+def open_zip(data: bytes, name: str, options: ReadOptions) -> tuple[Folder, dict[PurePath, str]]:
+    """Check every limit, and return the zip with the `default_authors` of its files."""
     if data.count(b"PK\x01\x02") > MAX_ENTRIES:
         raise too_many_files(name)
     try:
         archive = zipfile.ZipFile(io.BytesIO(data))
-        for marker, kind in _OFFICE_FORMATS.items():
-            if marker in archive.NameToInfo:
-                raise UnsupportedFileError(name, f"is {kind}. Save it as plain text or CSV.")
-        files = (entry for entry in archive.infolist() if not entry.is_dir())
-        entries = {PurePosixPath(entry.filename): entry for entry in files}
-        authors = default_authors(list(entries), name)
-        if sum(entries[path].file_size for path in map(PurePosixPath, authors)) > max_bytes:
-            raise FileTooLargeError(name, max_bytes)
-        for path in authors:
-            if path.suffix.lower() in _ARCHIVES:
-                raise nested_archive(name, path.name)
-            if entries[PurePosixPath(path)].flag_bits & 1:
-                raise UnreadableFileError(name, "has a password. Zip it again without one.")
-        for path, author in authors.items():
-            with archive.open(entries[PurePosixPath(path)]) as file:
-                yield path, author, file.read(max_bytes)
-    except UnreadableFileError:
-        raise
     except _ZIP_ERRORS:
         raise UnreadableFileError(name, "is a damaged zip file. Zip it again.") from None
+    for marker, kind in _OFFICE_FORMATS.items():
+        if marker in archive.NameToInfo:
+            raise UnsupportedFileError(name, f"is {kind}. Save it as plain text or CSV.")
+    entries: dict[PurePath, zipfile.ZipInfo] = {
+        PurePosixPath(entry.filename): entry
+        for entry in archive.infolist()
+        if entry.filename and not entry.is_dir()
+    }
+    authors = default_authors(list(entries), name)
+    if sum(entries[path].file_size for path in authors) > options.max_bytes:
+        raise FileTooLargeError(name, options.max_bytes)
+
+    def load(path: PurePath) -> bytes:
+        if path.suffix.lower() in _ARCHIVES:
+            problem = "is another archive. Unpack it first."
+        elif entries[path].flag_bits & 1:
+            problem = "has a password. Zip it again without one."
+        else:
+            try:
+                with archive.open(entries[path]) as file:
+                    return file.read(options.max_bytes)
+            except _ZIP_ERRORS:
+                problem = "is damaged. Zip it again."
+        raise UnreadableFileError(f"{path} in {name}", problem)
+
+    return Folder(PurePosixPath(), options, authors.__contains__, load), authors
 
 
 def default_authors(paths: Sequence[PurePath], name: str) -> dict[PurePath, str]:
@@ -76,7 +89,7 @@ def default_authors(paths: Sequence[PurePath], name: str) -> dict[PurePath, str]
     if len(shown) > MAX_ENTRIES:
         raise too_many_files(name)
     if discord.is_whole_package(shown):
-        raise UnreadableFileError(
+        raise WholeAccountError(
             name,
             "is a whole Discord data package, private messages included. "
             "Use one channel's file from it: messages/c<number>/messages.json.",
@@ -102,24 +115,25 @@ def stem(name: str) -> str:
 
 
 def read_members(members: Iterator[Member], name: str, options: ReadOptions) -> Iterator[Reading]:
-    """Read files that belong together. What is not text, or is there twice, is skipped."""
+    """Read files that belong together. One that is unreadable or there twice is skipped."""
     earlier, numbers, digests, documents = MessageIndex(), count(), set(), 0
     latest: list[Document] = []
     for files, (author, load) in enumerate(members, 1):
         check_limit(name, files, options.max_files, "files")
         try:
             reading = load()
-        except UnsupportedFileError as error:
-            yield Reading(error.name, "", [], Counter({error.reason: 1}))
+        except (OverLimitError, WholeAccountError):
+            raise
+        except UnreadableFileError as error:
+            notes = () if isinstance(error, UnwantedFileError) else (str(error),)
+            yield Reading(error.name, "", [], Counter({error.reason: 1}), notes=notes)
             continue
         documents += len(reading.documents)
         check_limit(name, documents, options.max_documents, "documents")
-        credited = reading.by(options.author)
-        if not reading.is_chat:  # a chat's file is not named after its author
-            credited = credited.named_after(author)
+        credited = _credited(reading, options.author, author)
         # A copy under another name is a repeat. With dates, two people may have said the same.
         if (digest := (credited if is_dated(reading.documents) else reading).digest()) in digests:
-            yield reading.keeping([], "repeated file")
+            yield replace(reading.keeping([], "repeated file"), notes=(), former=None)
         else:
             digests.add(digest)
             if is_dated(credited.documents):  # without dates, overlaps cannot be found
@@ -127,6 +141,19 @@ def read_members(members: Iterator[Member], name: str, options: ReadOptions) -> 
                 credited = _new_in(credited, earlier)
                 latest = credited.documents
             yield credited
+
+
+def _credited(reading: Reading, given: str | None, default: str) -> Reading:
+    credited = reading.by(given)
+    if former := reading.former:
+        credited = replace(credited, former=lambda: _credited(former(), given, default))
+    # An app's export is not named after its author.
+    return credited if _is_export(reading) else credited.named_after(default)
+
+
+def _is_export(reading: Reading) -> bool:
+    """A log or subtitles are guarded as chats are, but may as well be one person's own."""
+    return reading.is_chat and reading.format not in ("log", "subtitles")
 
 
 def _new_in(reading: Reading, earlier: MessageIndex) -> Reading:
@@ -142,7 +169,7 @@ def without_attachments(readings: list[Reading]) -> list[Reading]:
     if not any(reading.format == "whatsapp" for reading in readings):
         return readings
     attachment = Reading("", "", [], Counter({"attached file": 1}))
-    return [reading if reading.is_chat else attachment for reading in readings]
+    return [reading if _is_export(reading) else attachment for reading in readings]
 
 
 def merged(readings: Sequence[Reading], name: str, kind: str | None = None) -> Reading:
@@ -151,13 +178,25 @@ def merged(readings: Sequence[Reading], name: str, kind: str | None = None) -> R
     kind = kind or ", ".join(dict.fromkeys(item.format for item in readings if item.documents))
     documents = [document for reading in readings for document in reading.documents]
     is_chat = any(reading.is_chat for reading in readings)
-    return Reading(name, kind, documents, _skipped(readings), is_chat)
+    former = partial(_former, readings) if any(reading.former for reading in readings) else None
+    return Reading(name, kind, documents, _skipped(readings), is_chat, notes_of(readings), former)
+
+
+def _former(readings: Sequence[Reading]) -> Reading:
+    return merged([reading.former() if reading.former else reading for reading in readings], "")
+
+
+def notes_of(readings: Sequence[Reading]) -> tuple[str, ...]:
+    """Return every note. Those about pictures and the like, which surprise nobody, come last."""
+    ordered = sorted(readings, key=lambda reading: UnsupportedFileError.reason in reading.skipped)
+    return tuple(note for reading in ordered for note in reading.notes)
 
 
 def require_text(readings: Sequence[Reading], name: str) -> None:
     if not any(reading.documents for reading in readings):
         reasons = ", ".join(f"{reason}: {total:,}" for reason, total in _skipped(readings).items())
-        raise UnreadableFileError(name, f"holds no text to learn ({reasons or 'no files'}).")
+        problem = f"holds no text to learn ({reasons or 'no files'})."
+        raise UnreadableFileError(name, " ".join([problem, *notes_of(readings)[:1]]))
 
 
 def _skipped(readings: Sequence[Reading]) -> Counter[str]:
@@ -166,7 +205,3 @@ def _skipped(readings: Sequence[Reading]) -> Counter[str]:
 
 def too_many_files(name: str) -> UnreadableFileError:
     return OverLimitError(name, f"holds more than {MAX_ENTRIES:,} files")
-
-
-def nested_archive(name: str, inner: str) -> UnreadableFileError:
-    return UnreadableFileError(name, f"holds another archive, {inner}. Unpack that one first.")

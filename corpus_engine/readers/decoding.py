@@ -4,7 +4,7 @@ import gzip
 import io
 import re
 import zlib
-from pathlib import Path
+from pathlib import Path, PurePath
 
 import chardet
 
@@ -27,13 +27,15 @@ _MIME_TYPES = {
 # Each cell, JSON value, tag and entity has one of these, so counting them bounds a parser's memory.
 _FIELD_MARKS = b",;|\t[{<&"
 _BLOCK, _WINDOW = 1 << 16, chardet.DEFAULT_MAX_BYTES + 1
+# The detector would take a log with many of these controls for a binary file.
+_IRC_COLOURS = bytes.maketrans(b"\x02\x03\x0f\x1d\x1f", b"     ")
 _GZIP_MAGIC = b"\x1f\x8b"
 
 
-def read_file(path: Path, max_bytes: int) -> bytes:
+def read_file(path: PurePath, max_bytes: int) -> bytes:
     """Return a file's bytes, or just enough of them to show that it is too large."""
     try:
-        with path.open("rb") as file:
+        with Path(path).open("rb") as file:
             return file.read(max_bytes + 1)
     except OSError as error:
         raise UnreadableFileError(str(path), f"cannot be opened: {error.strerror}.") from None
@@ -68,7 +70,8 @@ def open_text(data: bytes, name: str, options: ReadOptions) -> io.TextIOWrapper:
     # Leading ASCII fits any encoding, and passing over it here is far quicker than in the detector.
     start = next((at for at in blocks if not data[at : at + _BLOCK].isascii()), 0)
     era = chardet.EncodingEra.MODERN_WEB
-    detected = chardet.detect(data[start : start + _WINDOW], prefer_superset=True, encoding_era=era)
+    window = data[start : start + _WINDOW].translate(_IRC_COLOURS)
+    detected = chardet.detect(window, prefer_superset=True, encoding_era=era)
     kinds = [kind for signature, kind in _SIGNATURES.items() if re.match(signature, data)]
     if kinds or detected["encoding"] is None:
         kinds += [kind for mark, kind in _MIME_TYPES.items() if mark in str(detected["mime_type"])]

@@ -1,38 +1,43 @@
 """Reading a file, a zip or a folder, in whichever formats they hold."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import islice
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from corpus_engine.errors import EmptyFileError, FileTooLargeError
 from corpus_engine.readers import containers
-from corpus_engine.readers.decoding import gunzipped, open_text, read_file
+from corpus_engine.readers.decoding import gunzipped, read_file
 from corpus_engine.readers.formats import FORMATS
 from corpus_engine.readers.options import ReadOptions
 from corpus_engine.readers.reading import Reading, with_unique_names
-from corpus_engine.readers.text_file import TextFile
+from corpus_engine.readers.text_file import Folder, TextFile
 
 LIBRARY_PREFIX = "library:"
 
 
 def read(data: bytes, name: str = "The file", options: ReadOptions = ReadOptions()) -> Reading:
     """Read a file of any supported format, which is recognised by its content."""
-    [reading] = _named([_read(data, name, options)], options)
+    alone = Folder(PurePath(name), options, lambda _: False, lambda _: data)
+    [reading] = _named([_read(alone, alone.path, name)], options)
     return reading
 
 
-def _read(data: bytes, name: str, options: ReadOptions) -> Reading:
+def _read(folder: Folder, path: PurePath, name: str) -> Reading:
+    data, options = folder.load(path), folder.options
     if len(data) > options.max_bytes:
         raise FileTooLargeError(name, options.max_bytes)
-    if data.startswith(containers.ZIP_MAGIC):
-        members = (
-            (author, partial(_read_text, content, f"{path} in {name}", path.name, options))
-            for path, author, content in containers.unzipped(data, name, options.max_bytes)
-        )
-        readings = list(containers.read_members(members, name, options))
-        return containers.merged(containers.without_attachments(readings), name, "zip")
-    return _read_text(gunzipped(data, name, options.max_bytes), name, name, options)
+    if not data.startswith(containers.ZIP_MAGIC):
+        return _read_text(TextFile(name, path, gunzipped(data, name, options.max_bytes), folder))
+    archive, authors = containers.open_zip(data, name, options)
+
+    def load(member: PurePath) -> Reading:
+        return _read_text(TextFile(f"{member} in {name}", member, archive.load(member), archive))
+
+    members = ((author, partial(load, member)) for member, author in authors.items())
+    readings = list(containers.read_members(members, name, options))
+    return containers.merged(containers.without_attachments(readings), name, "zip")
 
 
 def read_paths(
@@ -58,11 +63,10 @@ def _named(readings: list[Reading], options: ReadOptions) -> list[Reading]:
     return readings if options.names_as_written else with_unique_names(readings)
 
 
-def _read_text(data: bytes, name: str, path: str, options: ReadOptions) -> Reading:
-    file = TextFile(name, path, open_text(data, name, options), options)
+def _read_text(file: TextFile) -> Reading:
     reading = next(found.reading(item.name) for item in FORMATS if (found := item.read(file)))
     if not reading.size:
-        raise EmptyFileError(name, reading.skipped)
+        raise EmptyFileError(file.name, reading.skipped)
     return reading
 
 
@@ -70,10 +74,14 @@ def _members(
     path: Path, options: ReadOptions, library: Callable[[str], Reading] | None
 ) -> Iterator[containers.Member]:
     characters = 0  # a folder's archives hold more than their sizes show
+    # Paths are made whole, because a reader may need a file that lies above what was asked for.
+    on_disk = Folder(
+        path.resolve(), options, os.path.isfile, partial(read_file, max_bytes=options.max_bytes)
+    )
 
     def load(file: Path) -> Reading:
         nonlocal characters
-        reading = _read(read_file(file, options.max_bytes), str(file), options)
+        reading = _read(on_disk, on_disk.path / file.relative_to(path), str(file))
         if (characters := characters + reading.size) > options.max_bytes:
             raise FileTooLargeError(str(path), options.max_bytes)
         return reading

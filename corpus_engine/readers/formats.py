@@ -3,9 +3,18 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from corpus_engine.readers.chats import discord, messenger, slack, telegram, whatsapp
+from corpus_engine.readers.chats import (
+    discord,
+    irc,
+    line,
+    messenger,
+    slack,
+    telegram,
+    unknown,
+    whatsapp,
+)
 from corpus_engine.readers.collector import Collector
-from corpus_engine.readers.documents import csv, json, markup, plain, word_tags
+from corpus_engine.readers.documents import csv, json, markup, plain, subtitles, word_tags
 from corpus_engine.readers.text_file import TextFile
 
 
@@ -31,12 +40,16 @@ FORMATS = (
     Format("json", json.read, "JSON"),
     Format("discord-chat-exporter-txt", discord.read_exporter_text, "DiscordChatExporter TXT"),
     Format("whatsapp", whatsapp.read, "a WhatsApp export"),
+    Format("line", line.read, "a LINE export"),
     Format("html", markup.read_html, "HTML", "paragraph"),
     Format("tagged", markup.read_xml, "a tagged corpus", "document"),
     Format("discord-chat-exporter-csv", discord.read_exporter_csv, "DiscordChatExporter CSV"),
     Format("discord-package-csv", discord.read_package_csv, "a Discord data package"),
     Format("tsv", csv.read_tsv, "TSV"),
     Format("csv", csv.read, "CSV"),
+    Format("subtitles", subtitles.read, "subtitles", "line"),
+    Format("irc", irc.read, "an IRC log"),
+    Format("log", unknown.read, "a log"),
     Format("tagged", word_tags.read, "a tagged corpus", "document"),
     Format("gutenberg", plain.read_gutenberg, "a Project Gutenberg book", "paragraph"),
     Format("prose", plain.read_prose, "prose", "paragraph"),

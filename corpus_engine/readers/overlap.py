@@ -19,6 +19,11 @@ def untagged_author(document: Document) -> str:
     return (document.author or "").partition("#")[0].casefold()
 
 
+def slack_key(document: Document) -> Hashable:
+    """A user and a time in microseconds identify a Slack message, however it was rendered."""
+    return document.author_id or document.author, document.time
+
+
 def _content(document: Document) -> Hashable:
     # One export may settle the order of day and month where another does not.
     when = stamp_key(document.stamp) if document.stamp else document.time

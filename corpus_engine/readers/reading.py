@@ -2,6 +2,7 @@
 
 import hashlib
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from operator import attrgetter
@@ -28,6 +29,10 @@ class Reading:
     skipped: Counter[str] = field(default_factory=Counter)
     #: Whether it is an export of a conversation, which its members may not expect to be shared.
     is_chat: bool = False
+    #: Sentences for the user, such as which file of a zip could not be read.
+    notes: tuple[str, ...] = ()
+    #: Reads the file as it was read before its format was known, to recognise a source from then.
+    former: "Callable[[], Reading] | None" = field(default=None, compare=False, repr=False)
 
     @cached_property
     def size(self) -> int:

@@ -3,10 +3,12 @@
 import io
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from functools import cached_property, wraps
 from pathlib import PurePath
 from typing import Any, TypeVar, cast
 
+from corpus_engine.readers.decoding import open_text
 from corpus_engine.readers.options import ReadOptions
 
 _HEAD = 20_000
@@ -16,13 +18,29 @@ BLOCK = 1 << 16
 _Result = TypeVar("_Result")
 
 
+@dataclass
+class Folder:
+    """The files that are being read together, in a zip or on disk."""
+
+    #: What was asked for: a folder, the top of a zip, or just one file.
+    path: PurePath
+    options: ReadOptions
+    has: Callable[[PurePath], bool]
+    load: Callable[[PurePath], bytes]
+    #: For readers to keep what several files need.
+    cache: dict[object, Any] = field(default_factory=dict)
+
+    def open(self, path: PurePath) -> "TextFile":
+        return TextFile(path.name, path, self.load(path), self)
+
+
 class TextFile:
     """A decoded file. A reader looks at `head`, and returns None if the format is not its own."""
 
-    def __init__(self, name: str, path: str, text: io.TextIOWrapper, options: ReadOptions) -> None:
-        self.name = name
-        self.suffix = PurePath(path.lower().removesuffix(".gz")).suffix
-        self.options = options
+    def __init__(self, name: str, path: PurePath, data: bytes, folder: Folder) -> None:
+        self.name, self.path, self.folder, self.options = name, path, folder, folder.options
+        self.suffix = PurePath(path.name.lower().removesuffix(".gz")).suffix
+        text = open_text(data, name, self.options)
         self.head = text.read(_HEAD).lstrip("\ufeff \t\n")
         self.cache: dict[object, Any] = {}
         self._text = text
@@ -51,16 +69,16 @@ class TextFile:
         Yields a block of entries at a time, as columns: one for each group, and last the bodies.
         """
         width = header.groups + 1
-        last: list[str] = []  # an entry that may go on in the next block
+        last: list[str] | None = None  # the groups of an entry that may go on in the next block
         more: list[str] = []
         for block in self.blocks():
             before, *cells = header.split(f"\n{block}")
             more.append(before)
             if cells:
-                whole = [*last, "".join(more), *cells[:-width]] if last else cells[:-width]
+                whole = cells[:-width] if last is None else [*last, "".join(more), *cells[:-width]]
                 yield [whole[at::width] for at in range(width)]
                 last, more = cells[-width:-1], cells[-1:]
-        if last:
+        if last is not None:
             yield [[cell] for cell in (*last, "".join(more))]
 
 

@@ -9,10 +9,13 @@ from operator import gt
 
 DIRECTION_MARKS = "\u200e\u200f"
 
+#: What follows the stamp in a program's log, where a chat has a name.
+LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "WARN", "ERROR", "FATAL")
+
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _NAIVE_EPOCH = _EPOCH.replace(tzinfo=None)
-_MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
-_OLD_EXPORTER = re.compile(rf"(\d\d)-({'|'.join(_MONTHS)})-(\d\d) (\d\d):(\d\d) ([AP])M")
+MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
+_OLD_EXPORTER = re.compile(rf"(\d\d)-({'|'.join(MONTHS)})-(\d\d) (\d\d):(\d\d) ([AP])M")
 _UNIX = re.compile(r"\d{9,13}(\.\d+)?")
 # As seconds this is the year 5138, so a larger time is in milliseconds.
 _MILLISECONDS_FROM = 1e11
@@ -71,7 +74,7 @@ def seconds(written: str) -> float | None:
             moment = datetime.fromisoformat(written.strip())
         elif old := _OLD_EXPORTER.fullmatch(written):
             day, month, year, hour, minute, half = old.groups()
-            date = (2000 + int(year), _MONTHS.index(month) + 1, int(day))
+            date = (2000 + int(year), MONTHS.index(month) + 1, int(day))
             moment = datetime(*date, int(hour) % 12 + 12 * (half == "P"), int(minute), tzinfo=UTC)
         elif _UNIX.fullmatch(written):
             return number / 1000 if (number := float(written)) > _MILLISECONDS_FROM else number

@@ -72,4 +72,5 @@ async def _store(importer: Importer, scope: Scope, plan: Plan) -> None:
 def _described(contents: Contents) -> str:
     totals = f"documents: {contents.documents:,}, authors: {len(contents.authors):,}"
     skipped = "".join(f"\n  skipped {total:,}: {why}" for why, total in contents.skipped.items())
-    return f"{contents.name}: learned from {contents.format} ({totals}){skipped}"
+    notes = "".join(f"\n  {note}" for note in contents.notes)
+    return f"{contents.name}: learned from {contents.format} ({totals}){skipped}{notes}"

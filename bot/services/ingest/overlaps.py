@@ -12,7 +12,7 @@ from bot.storage.tables.documents import Page
 from bot.storage.tables.sources import Source
 from corpus_engine.document import Document
 from corpus_engine.identity import discord_id
-from corpus_engine.readers.overlap import MessageIndex, is_dated, untagged_author
+from corpus_engine.readers.overlap import MessageIndex, is_dated, slack_key, untagged_author
 from corpus_engine.readers.reading import Reading
 from corpus_engine.text.redaction import redacted
 
@@ -46,6 +46,8 @@ class OverlapFinder:
         run, documents = self._workers.run, reading.documents
         has_dates = await run(partial(is_dated, documents))
         known = MessageIndex() if has_dates else MessageIndex(attrgetter("text"))
+        if has_dates and documents[0].service == documents[-1].service == "slack":
+            known = MessageIndex(slack_key)
         heard = MessageIndex(key_in_any_zone)
 
         def add(source: Source, page: Page) -> None:

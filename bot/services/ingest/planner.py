@@ -47,6 +47,7 @@ class Contents:
     documents: int
     authors: dict[str, int]
     skipped: dict[str, int]
+    notes: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ class Plan:
     authors: list[Author]
     #: The rows that some of the documents duplicate, by their places in the reading.
     originals: dict[int, int]
-    #: The same file, as it was learned in part.
+    #: The same file, as it was learned in part or before its format was known.
     replaces: list[int]
     #: What it was planned against.
     earlier: list[Source]
@@ -96,6 +97,9 @@ class Planner:
         require_some(admitted)
         same_file = [source for source in sources if source.digest == digest]
         originals = await self._originals(sources, same_file, admitted, digest)
+        if (former := reading.former) and any(source.kind != "channel" for source in sources):
+            former_digest = await run(lambda: former().digest(), size)
+            same_file += [source for source in sources if source.digest == former_digest != digest]
 
         def planned() -> Plan:
             name = _unused_name(reading.name, [s for s in sources if s not in same_file])
@@ -152,7 +156,9 @@ def _contents(
         reading, authors = reading.keeping(new, "already learned"), _authors_of(new, options)
     people = People(sorted(authors, key=lambda author: -author.documents))
     totals = {name: author.documents for name, author in people.by_name.items()}
-    return Contents(reading.name, reading.format, len(reading.documents), totals, reading.skipped)
+    return Contents(
+        reading.name, reading.format, len(reading.documents), totals, reading.skipped, reading.notes
+    )
 
 
 def _once_each(reading: Reading) -> Reading:

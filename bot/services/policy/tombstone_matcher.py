@@ -14,6 +14,7 @@ from corpus_engine.identity import bylines
 
 # How far ahead of UTC a local time can be, as a span of snowflakes.
 _ZONE_AHEAD = (14 * 3600 * 1000) << 22
+_OTHER_APPS = ("whatsapp", "telegram", "irc", "line")
 
 
 class TombstoneMatcher:
@@ -86,7 +87,7 @@ class TombstoneMatcher:
             found += [
                 item for item in self._by_author.get(by_username(name), ()) if not item.user_id
             ]
-        may_be_discord = self._kind == "chat" and service not in ("whatsapp", "telegram")
+        may_be_discord = self._kind == "chat" and service not in _OTHER_APPS
         return found + [
             item
             for item in self._by_untagged_name.get(untagged_name(name), ())

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from corpus_engine.errors import UnreadableFileError
+from corpus_engine.errors import WholeAccountError
 from corpus_engine.readers.collector import Collector
 from corpus_engine.readers.documents import json
 from corpus_engine.readers.reading import BOT, MEDIA, SYSTEM
@@ -25,8 +25,8 @@ _ATTACHMENTS = {
 }
 
 
-def whole_account_error(name: str) -> UnreadableFileError:
-    return UnreadableFileError(
+def whole_account_error(name: str) -> WholeAccountError:
+    return WholeAccountError(
         name,
         "is a whole Telegram account, private chats included. Open the one chat in Telegram "
         "Desktop, choose Export chat history as JSON, and use that result.json.",

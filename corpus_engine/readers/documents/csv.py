@@ -108,6 +108,9 @@ def _parse(
     places = columns.find_columns(headings, file)
     try:
         for some in groups(_filled(rows, headings)):
+            if not (service or collector.documents or collector.skipped):
+                named = [dict(zip(headings, row, strict=False)) for row in some]
+                collector.notes = columns.speaker_notes(file, named)
             texts, *others, bots = (
                 () if at is None else [row[at] for row in some] for at in places
             )

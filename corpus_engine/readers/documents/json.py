@@ -57,8 +57,14 @@ def read_messages(file: TextFile, service: Service, rows: Rows) -> Collector:
     """Read the export of an app whose messages have keys of their own."""
     collector = Collector(file, service, is_chat=True)
     with _explained_errors(file):
-        collector.add_rows(rows(objects(file), collector.skipped))
+        collector.add_rows(rows(_objects(file), collector.skipped))
     return collector
+
+
+def checked_objects(file: TextFile) -> Iterator[Any]:
+    """Stream what `read_messages` would, raising UnreadableFileError at any damage."""
+    with _explained_errors(file):
+        yield from _objects(file)
 
 
 def is_json(file: TextFile) -> bool:
@@ -69,7 +75,7 @@ def is_one_object(file: TextFile) -> bool:
     return file.head.startswith("{") and not _is_one_object_a_line(file)
 
 
-def objects(file: TextFile, text: TextIO | None = None) -> Iterator[Record]:
+def _objects(file: TextFile, text: TextIO | None = None) -> Iterator[Record]:
     """Stream each line, each item of a list, or each of one object's `messages`."""
     if _is_one_object_a_line(file):
         return _lines(file)
@@ -79,10 +85,11 @@ def objects(file: TextFile, text: TextIO | None = None) -> Iterator[Record]:
 
 @once_per_file
 def first_keys(file: TextFile) -> set[str]:
-    """Return the keys of the first of `objects`, by which an app is recognised."""
-    with suppress(ijson.JSONError, UnicodeError, RecursionError):  # left for the reader to report
+    """Return the keys of the first of `_objects`, by which an app is recognised."""
+    # Damage is left for whichever reader takes the file to report.
+    with suppress(ijson.JSONError, UnicodeError, RecursionError, UnreadableFileError):
         if is_json(file):
-            first = next(objects(file, io.StringIO(file.rewound().read(_FIRST_MESSAGE))), None)
+            first = next(_objects(file, io.StringIO(file.rewound().read(_FIRST_MESSAGE))), None)
             return set(first) if isinstance(first, dict) else set()
     return set()
 
@@ -166,6 +173,8 @@ def read_records(file: TextFile, service: Service | None = None) -> tuple[Collec
 
     with _explained_errors(file):
         for some in groups(_lines(file) if _is_one_object_a_line(file) else _nested_records(file)):
+            if not (service or collector.documents or collector.skipped):
+                collector.notes = columns.speaker_notes(file, some)
             cells = (
                 list(map(dict.get, some, keys)) if any(keys) else [None] * len(some)
                 for keys in zip(*map(fields, map(tuple, some)), strict=True)

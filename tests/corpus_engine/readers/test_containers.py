@@ -1,4 +1,5 @@
 import gzip
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -6,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from corpus_engine import Document, ReadOptions, UnreadableFileError, read, read_paths
+from corpus_engine.readers.containers import merged
 from tests.corpus_engine.readers.helpers import zipped
 
 CHANNEL = '[{"ID": 1, "Timestamp": "2020-01-01 00:00:00", "Contents": "hi"}]'
@@ -44,7 +46,6 @@ def test_a_zipped_chat_is_still_a_chat_and_its_overlaps_are_dropped():
         ({"x/export_results.html": "<html>"}, "whole Telegram account"),
         ({"x/result.json": '{"chats": {"list": [{}]}}'}, "whole Telegram account"),
         ({"word/document.xml": "<w/>"}, "is a Word file"),
-        ({"a.txt": "a", "more.zip": zipped({"b.txt": "b"})}, "another archive, more.zip"),
         ({"a.png": b"\x89PNG\r\n\x1a\n"}, "no text to learn"),
         ({}, "no files"),
         ({"a.jsonl": '{"text": "a"}\n{'}, "a.jsonl in a.zip cannot be read at line 2"),
@@ -53,6 +54,44 @@ def test_a_zipped_chat_is_still_a_chat_and_its_overlaps_are_dropped():
 def test_refusals(files, cause):
     with pytest.raises(UnreadableFileError, match=cause):
         read(zipped(files), "a.zip")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("b.json", '[{"text": "b"', "is not valid JSON"),
+        ("b.csv", "author,text\nBo,well, no", "cannot be read at line 2"),
+        ("b.zip", "PK\x03\x04 cut short", "another archive|damaged zip"),
+        ("b.pdf", "%PDF-1.7\nplain enough", "is a PDF"),
+    ],
+)
+def test_one_unreadable_file_is_skipped_named_and_counted(tmp_path, name, content, cause):
+    files = {"a.txt": "one", name: content, "c.txt": "two"}
+    for path, text in files.items():
+        (tmp_path / path).write_text(text)
+    for reading in (read(zipped(files), "all.zip"), merged(read_paths([tmp_path]), "")):
+        assert [document.text for document in reading.documents] == ["one", "two"]
+        assert reading.skipped.total() == 1
+        [note] = reading.notes
+        assert re.search(f"{name} .*({cause})", note)
+
+
+def test_a_damaged_entry_costs_only_itself():
+    data = zipped({"a.txt": "one " * 99, "b.txt": "two"})
+    reading = read(data[:36] + bytes(4) + data[40:], "all.zip")
+    assert [document.text for document in reading.documents] == ["two"]
+    assert reading.notes == ("a.txt in all.zip is damaged. Zip it again.",)
+
+
+def test_a_whole_account_refuses_the_files_beside_it():
+    with pytest.raises(UnreadableFileError, match="whole Telegram account"):
+        read(zipped({"a.txt": "a", "result.json": '{"chats": {"list": [{}]}}'}))
+
+
+def test_stamped_notes_are_credited_to_their_file_unless_sent_in_a_chat():
+    notes = "2024-05-01 rain all day\n2024-05-02 sun at last"
+    assert read(zipped({"ann.txt": notes})).authors() == {"ann": 2}
+    assert read(zipped({"ann.txt": notes, "c.txt": "1/2/24, 9:00 - Bo: a"})).authors() == {"Bo": 1}
 
 
 def test_a_cut_off_zip_is_called_damaged():

@@ -77,7 +77,33 @@ def ios(messages):
     return noise + "".join(f"[01.02.24, 09:05:01] {name}: {text}\n" for name, text in messages)
 
 
+def line_app(messages):
+    cells = ((name, '"' + t.replace('"', '""') + '"' if "\n" in t else t) for name, t in messages)
+    return "[LINE] Chat\n\n2024/05/01(Wed)\n" + "".join(f"18:02\t{n}\t{t}\n" for n, t in cells)
+
+
+def slack(messages):
+    return json.dumps(
+        [
+            {"type": "message", "user": f"U{name}", "user_profile": {"real_name": name}}
+            | {"ts": f"1714586560.{at:06}", "text": escape(text, quote=False)}
+            for at, (name, text) in enumerate(messages)
+        ]
+    )
+
+
+def messenger(messages):
+    listed = [
+        {"sender_name": name, "timestamp_ms": 1714586560000 + at, "content": text}
+        for at, (name, text) in enumerate(messages)
+    ]
+    return json.dumps({"messages": listed[::-1]}, ensure_ascii=False).encode().decode("latin-1")
+
+
 WRITERS = {
+    "line": line_app,
+    "slack": slack,
+    "messenger": lambda messages: json.dumps(json.loads(messenger(messages))),
     "discord-chat-exporter-json": exporter_json,
     "discord-chat-exporter-txt": exporter_text,
     "discord-chat-exporter-csv": lambda messages: table(
@@ -109,7 +135,7 @@ def test_messages_survive_their_format_whatever_the_file_is_called(kind, message
     assert [(document.author, document.text) for document in reading.documents] == messages
 
 
-@pytest.mark.parametrize("write", [exporter_text, android, ios])
+@pytest.mark.parametrize("write", [exporter_text, android, ios, line_app])
 @given(messages=MESSAGES, block=st.integers(1, 90))
 def test_a_message_may_span_the_blocks_that_a_file_is_read_in(write, messages, block):
     with patch("corpus_engine.readers.text_file.BLOCK", block):
@@ -158,12 +184,10 @@ def test_real_exports_give_their_expected_results(formats):
 @pytest.mark.parametrize(
     "text",
     [
-        "[2024-01-02 09:05:11] <ann> note: hi\n[2024-01-02 09:05:12] <bob> ok",
-        "2024-01-02 09:05:11 - INFO: up\n2024-01-02 09:05:12 - ERROR: down",
         "<b>Hello</b>\na<b and c>d",
         "<!-- draft -->\nwords",
         "notes\ntext, time\nand more",
     ],
 )
-def test_logs_and_notes_are_plain(text):
+def test_notes_are_plain(text):
     assert said(text, "a.txt") == [(None, line) for line in text.split("\n")]

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.corpus_engine.readers.helpers import said
+from tests.corpus_engine.readers.helpers import THREE_LINES, case, framed, said, turns
 
 
 @pytest.mark.parametrize(
@@ -26,3 +26,25 @@ def test_whatsapp_in_any_locale_keeps_what_people_really_type(header):
 def test_a_no_break_space_in_a_header_merges_no_messages(header):
     line = f"{header}Ann: hi\n"
     assert said(line + line.replace(" ", "\xa0") + line) == [("Ann", "hi")] * 3
+
+
+def test_a_notice_with_a_name_goes_and_a_members_own_brackets_stay():
+    assert turns(case("whatsapp-notices.txt")) == [
+        THREE_LINES[0],
+        ("Tom", "<sigh>"),
+        THREE_LINES[1],
+    ]
+
+
+def test_a_name_needs_no_space_after_it():
+    assert turns(case("whatsapp-no-space.txt")) == THREE_LINES
+    mixed = framed("21/05/2024, 18:{minute} - {name}: {text}").replace(": thank", ":thank")
+    assert said(mixed) == THREE_LINES
+
+
+def test_placeholders_go_in_any_language():
+    kept = ["<Big sigh>", "<posts on social media>", *["<hugs>"] * 3]
+    gone = ["<Médias omis>", "<Без медиафайлов>", "<メディアなし>", "<Video note omitted>"]
+    gone += ["<Nid oes cyfryngau>"] * 3 + ["Messages disappear after 7 days. Tap to change."]
+    chat = "".join(f"21/05/2024, 18:02 - Tom: {text}\n" for text in kept + gone)
+    assert said(chat) == [("Tom", text) for text in kept]
