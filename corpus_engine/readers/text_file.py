@@ -41,7 +41,7 @@ class TextFile:
         self.name, self.path, self.folder, self.options = name, path, folder, folder.options
         self.suffix = PurePath(path.name.lower().removesuffix(".gz")).suffix
         text = open_text(data, name, self.options)
-        self.head = text.read(_HEAD).lstrip("\ufeff \t\n")
+        self.head = text.read(_HEAD).lstrip("\ufeff \t\n").replace("\xa0", " ")
         self.cache: dict[object, Any] = {}
         self._text = text
 
@@ -72,7 +72,7 @@ class TextFile:
         last: list[str] | None = None  # the groups of an entry that may go on in the next block
         more: list[str] = []
         for block in self.blocks():
-            before, *cells = header.split(f"\n{block}")
+            before, *cells = header.split(f"\n{block}".replace("\xa0", " "))
             more.append(before)
             if cells:
                 whole = cells[:-width] if last is None else [*last, "".join(more), *cells[:-width]]

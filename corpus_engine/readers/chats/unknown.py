@@ -30,7 +30,7 @@ _LEVEL = rf"(?:\[?(?:{'|'.join(LOG_LEVELS)})\b\]?{_PUNCTUATION})?+"
 _CLEAR_ENDS = (r"[\])>]?\ ?[:：](?=\s|$)", r"\t", r"[\]>](?=\s)", r"\ ?\|", "：")
 #: These are common in speech too, so what comes before must look like names.
 _UNCLEAR_ENDS = (r":(?!//)", r"\ [-–—»>]\ ", r"\)\ ", ";", ",", r"[\ \t]*+$")
-_LONGEST_LINE, _HEADER_LINES, _FEWEST = 200, 5, 3
+_LONGEST_LINE, _HEADER_LINES, _FEWEST = 200, 8, 3
 _CURE = "Save it as CSV with author and text columns, or take it as it is with --lines."
 
 
@@ -70,7 +70,7 @@ def _shape_of(file: TextFile) -> _Shape | None:
     header = matches.index(stamped[0])
     # Where a stamp has a line to itself, the message takes at least one more.
     share = 2 if any(line["rest"].strip(" :") for line in stamped[:_FEWEST]) else 3
-    if share * len(stamped) < len(matches) - header or header > _HEADER_LINES + len(stamped):
+    if share * len(stamped) < len(matches) - header or header > _HEADER_LINES + len(stamped) // 5:
         return None
     shapes = Counter(_Shape(*line.group("lead", "gap", "close")) for line in stamped)
     [(shape, count)] = shapes.most_common(1)

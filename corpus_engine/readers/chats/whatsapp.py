@@ -13,9 +13,9 @@ from corpus_engine.readers.text_file import TextFile
 from corpus_engine.readers.timestamps import DIRECTION_MARKS as MARKS
 from corpus_engine.readers.timestamps import LOG_LEVELS, is_stamp, pattern_like
 
-_NOISE = dict.fromkeys(map(ord, MARKS + "\ufeff\u202a\u202b\u202c")) | {0x202F: " ", 0xA0: " "}
+_NOISE = dict.fromkeys(map(ord, MARKS + "\ufeff\u202a\u202b\u202c")) | {0x202F: " "}
 _BLANKS = MARKS + " "
-_IOS, _ANDROID = r"\[({})\][ \xa0]", r"({})[ \xa0][-–][ \xa0]"
+_IOS, _ANDROID = r"\[({})\] ", r"({}) [-–] "
 _OLD_IOS = r"({})(?<=[\dMm]): "
 
 
@@ -64,7 +64,7 @@ _ANDROID_NOTICES = {
 _ANDROID_WORDS = {"null": MEDIA} | {
     notice + stop: SYSTEM for notice in _ANDROID_NOTICES for stop in ("", ".")
 }
-_NAME = r"(?:([^:\n]*+.*?):(?:[ \xa0]|$)|)"
+_NAME = r"(?:([^:\n]*+.*?):(?: |$)|)"
 _NAME_WITH_NO_SPACE = r"(?:([^:\n]{1,60}+):(?!//)|)"
 _PLACE = re.compile(
     r"\S+ ?: https://maps\.google\.com/\?q=\S+|(?>.+[:\n] ?https://foursquare\.com/v/\S)\S*",

@@ -59,5 +59,9 @@ def test_a_days_log_is_dated_by_its_path(path):
     assert first_time(read(zipped({path: log}))) == "2024-05-01 18:02"
 
 
+def test_a_no_break_space_costs_no_message():
+    assert said(framed("[18:{minute}]\xa0<{name}>\xa0{text}")) == THREE_LINES
+
+
 def test_a_log_with_no_stamps_still_loses_its_nicks():
     assert said(framed("<{name}> {text}")) == THREE_LINES

@@ -79,6 +79,7 @@ def test_a_frame_that_cannot_be_made_out_is_refused(log, cause):
         [f"Genesis 1:{verse} And so it was" for verse in range(1, 32)],
         ["meet at 10:30 then", "or 11:00 is fine", "the train leaves 12:15 sharp"],
         ["1.2.3 Added a thing", "1.2.4 Mended it", "10.10.10.1 is the router"],
+        [*["my build fails like this"] * 12, *[f"[20:27:0{n}] step {n}" for n in range(9)]],
         ["10:30 suits me", "11:00 is late", "fine", "see you", "bye", "ok"],
     ],
 )
