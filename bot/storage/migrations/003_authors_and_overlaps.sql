@@ -104,3 +104,62 @@ CREATE TABLE backfills (
 
 -- Snapshots now call every author by a number.
 UPDATE snapshots SET state = 'stale' WHERE state IS NOT NULL;
+
+-- The quiz, as IDs, seeds and numbers. The fields are explained in rounds.py and scores.py.
+CREATE TABLE rounds (
+    id          INTEGER PRIMARY KEY,
+    channel_id  INTEGER NOT NULL,
+    guild_id    INTEGER,
+    is_pooled   INTEGER NOT NULL,
+    asked_at    REAL NOT NULL,
+    truth       INTEGER NOT NULL,
+    document_id INTEGER,
+    author      INTEGER,
+    sentence    INTEGER,
+    seed        INTEGER,
+    checksum    INTEGER,
+    guess       INTEGER,
+    confidence  REAL NOT NULL,
+    day         INTEGER,
+    position    INTEGER,
+    is_closed   INTEGER NOT NULL,
+    place_id    INTEGER,
+    message_id  INTEGER,
+    choices     TEXT NOT NULL, -- a JSON list of numbers
+    UNIQUE (channel_id, day, position)
+) STRICT;
+CREATE INDEX rounds_by_age ON rounds (asked_at);
+
+CREATE TABLE picks (
+    round_id INTEGER NOT NULL,
+    user_id  INTEGER NOT NULL,
+    choice   INTEGER NOT NULL,
+    is_own   INTEGER NOT NULL,
+    streak   INTEGER,
+    PRIMARY KEY (round_id, user_id)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX picks_by_user ON picks (user_id);
+
+-- The messages that have had their turn in a quiz. A later turn has a higher number.
+CREATE TABLE asked (
+    turn        INTEGER PRIMARY KEY AUTOINCREMENT,
+    document_id INTEGER NOT NULL UNIQUE,
+    channel_id  INTEGER NOT NULL
+) STRICT;
+CREATE INDEX asked_by_channel ON asked (channel_id);
+
+CREATE TABLE scores (
+    guild_id    INTEGER NOT NULL,
+    user_id     INTEGER NOT NULL,
+    played      INTEGER NOT NULL,
+    points      INTEGER NOT NULL,
+    week        INTEGER NOT NULL,
+    week_played INTEGER NOT NULL,
+    week_points INTEGER NOT NULL,
+    streak      INTEGER NOT NULL,
+    best_streak INTEGER NOT NULL,
+    beat_bot    INTEGER NOT NULL,
+    lost_to_bot INTEGER NOT NULL,
+    PRIMARY KEY (guild_id, user_id)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX scores_by_user ON scores (user_id);
