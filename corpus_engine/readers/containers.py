@@ -116,8 +116,7 @@ def stem(name: str) -> str:
 
 def read_members(members: Iterator[Member], name: str, options: ReadOptions) -> Iterator[Reading]:
     """Read files that belong together. One that is unreadable or there twice is skipped."""
-    earlier, numbers, digests, documents = MessageIndex(), count(), set(), 0
-    latest: list[Document] = []
+    earlier, digests, documents = _EarlierFiles(), set(), 0
     for files, (author, load) in enumerate(members, 1):
         check_limit(name, files, options.max_files, "files")
         try:
@@ -136,11 +135,8 @@ def read_members(members: Iterator[Member], name: str, options: ReadOptions) -> 
             yield replace(reading.keeping([], "repeated file"), notes=(), former=None)
         else:
             digests.add(digest)
-            if is_dated(credited.documents):  # without dates, overlaps cannot be found
-                earlier.add(latest, numbers)  # put off until needed: most zips hold one chat
-                credited = _new_in(credited, earlier)
-                latest = credited.documents
-            yield credited
+            # Without dates, overlaps cannot be found.
+            yield earlier.new_in(credited) if is_dated(credited.documents) else credited
 
 
 def _credited(reading: Reading, given: str | None, default: str) -> Reading:
@@ -156,12 +152,27 @@ def _is_export(reading: Reading) -> bool:
     return reading.is_chat and reading.format not in ("log", "subtitles")
 
 
-def _new_in(reading: Reading, earlier: MessageIndex) -> Reading:
-    if not earlier:
+class _EarlierFiles:
+    """The dated messages so far. They are indexed only once a file could overlap them."""
+
+    def __init__(self) -> None:
+        self._index, self._numbers = MessageIndex(), count()
+        self._unindexed: list[Document] = []
+        self._newest = 0.0
+
+    def new_in(self, reading: Reading) -> Reading:
+        """Return what a reading adds, and remember that."""
+        # A local stamp may be read differently in each file, so it proves no order.
+        times = [0 if item.stamp else item.time or 0 for item in reading.documents]
+        if min(times) <= self._newest and (self._unindexed or self._index):
+            self._index.add(self._unindexed, self._numbers)
+            self._index.rewind()
+            self._unindexed.clear()
+            new = [item for item in reading.documents if self._index.match(item) is None]
+            reading = reading.keeping(new, "in an earlier file")
+        self._newest = max(self._newest, max(times))
+        self._unindexed += reading.documents
         return reading
-    earlier.rewind()
-    new = [document for document in reading.documents if earlier.match(document) is None]
-    return reading.keeping(new, "in an earlier file")
 
 
 def without_attachments(readings: list[Reading]) -> list[Reading]:

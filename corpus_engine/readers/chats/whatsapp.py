@@ -66,6 +66,7 @@ _ANDROID_WORDS = {"null": MEDIA} | {
 }
 _NAME = r"(?:([^:\n]*+.*?):(?: |$)|)"
 _NAME_WITH_NO_SPACE = r"(?:([^:\n]{1,60}+):(?!//)|)"
+_NAMED = [re.compile(rf"([^<:]{{1,60}}):{after}") for after in (" ", r"(?!//)\S")]
 _PLACE = re.compile(
     r"\S+ ?: https://maps\.google\.com/\?q=\S+|(?>.+[:\n] ?https://foursquare\.com/v/\S)\S*",
     re.DOTALL,
@@ -130,8 +131,7 @@ def _dialect_of(lines: list[str]) -> _Dialect | None:
         header = start + frame.format(pattern_like(found[2]))
         rests = [match[3] for match in map(re.compile(f"{header}(.*)").match, lines) if match]
         spaced, unspaced = (
-            [name[1] for rest in rests if (name := re.match(f"([^<:]{{1,60}}):{after}", rest))]
-            for after in (" ", r"(?!//)\S")
+            [name[1] for name in map(pattern.match, rests) if name] for pattern in _NAMED
         )
         is_spaced = len(spaced) >= len(unspaced) or frame == _OLD_IOS
         names = spaced if is_spaced else unspaced

@@ -22,7 +22,7 @@ from corpus_engine.errors import UnreadableFileError
 from corpus_engine.readers.collector import Collector, groups
 from corpus_engine.readers.documents import columns
 from corpus_engine.readers.reading import NO_TEXT
-from corpus_engine.readers.text_file import TextFile, once_per_file
+from corpus_engine.readers.text_file import BLOCK, TextFile, once_per_file
 
 _OPENING = re.compile(r'(\[\s*)?\{\s*"')
 _SUFFIXES = (".json", ".jsonl", ".ndjson")
@@ -30,6 +30,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 _EXAMPLE = 'Write one object a line, like {"author": "Ann", "text": "hello"}.'
 # The first message of an export ends within this many characters.
 _FIRST_MESSAGE = 1 << 18
+_SMALL_PIECE = 1 << 10
 # ijson keeps the path to every open level, so its memory is quadratic in the depth.
 _MAX_DEPTH = 100
 # ijson goes over a string again with each piece of it, so a long one is fed in long pieces.
@@ -75,12 +76,15 @@ def is_one_object(file: TextFile) -> bool:
     return file.head.startswith("{") and not _is_one_object_a_line(file)
 
 
-def _objects(file: TextFile, text: TextIO | None = None) -> Iterator[Record]:
-    """Stream each line, each item of a list, or each of one object's `messages`."""
+def _objects(file: TextFile, start: str | None = None) -> Iterator[Record]:
+    """Stream each line, each item of a list, or each of one object's `messages`.
+
+    Given the `start` of the file, it parses only that, and in small steps.
+    """
     if _is_one_object_a_line(file):
         return _lines(file)
     path = "messages.item" if is_one_object(file) else "item"
-    return _items(text or file.rewound(), path)
+    return _items(io.StringIO(start), path, _SMALL_PIECE) if start else _items(file.rewound(), path)
 
 
 @once_per_file
@@ -89,7 +93,7 @@ def first_keys(file: TextFile) -> set[str]:
     # Damage is left for whichever reader takes the file to report.
     with suppress(ijson.JSONError, UnicodeError, RecursionError, UnreadableFileError):
         if is_json(file):
-            first = next(_objects(file, io.StringIO(file.rewound().read(_FIRST_MESSAGE))), None)
+            first = next(_objects(file, file.rewound().read(_FIRST_MESSAGE)), None)
             return set(first) if isinstance(first, dict) else set()
     return set()
 
@@ -108,8 +112,8 @@ def _explained_errors(file: TextFile) -> Iterator[None]:
     raise UnreadableFileError(file.name, f"{problem}. Export it again.")
 
 
-def _items(text: TextIO, path: str) -> Iterator[Any]:
-    items: Iterator[Any] = ijson.items(_DepthLimited(text), path, multiple_values=True)
+def _items(text: TextIO, path: str, piece: int = BLOCK) -> Iterator[Any]:
+    items: Iterator[Any] = ijson.items(_DepthLimited(text), path, multiple_values=True, buf_size=piece)
     return items
 
 

@@ -94,6 +94,12 @@ def test_stamped_notes_are_credited_to_their_file_unless_sent_in_a_chat():
     assert read(zipped({"ann.txt": notes, "c.txt": "1/2/24, 9:00 - Bo: a"})).authors() == {"Bo": 1}
 
 
+def test_a_file_may_overlap_any_earlier_one():
+    days = {"a": (1, 2), "b": (3, 4), "c": (4, 5), "d": (1, 6)}
+    logs = {k: "".join(f"[2024-05-0{n} 09:00] <ann> {n}\n" for n in v) for k, v in days.items()}
+    assert [document.text for document in read(zipped(logs)).documents] == list("123456")
+
+
 def test_a_cut_off_zip_is_called_damaged():
     with pytest.raises(UnreadableFileError, match="damaged zip"):
         read(zipped({"a.txt": "hello"})[:-30])
