@@ -113,7 +113,9 @@ def _explained_errors(file: TextFile) -> Iterator[None]:
 
 
 def _items(text: TextIO, path: str, piece: int = BLOCK) -> Iterator[Any]:
-    items: Iterator[Any] = ijson.items(_DepthLimited(text), path, multiple_values=True, buf_size=piece)
+    items: Iterator[Any] = ijson.items(
+        _DepthLimited(text), path, multiple_values=True, buf_size=piece
+    )
     return items
 
 
