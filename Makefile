@@ -32,6 +32,7 @@ bench: $(VENV)/with-bench
 	$(BIN)/python -m benchmarks.training "$(CORPORA)"
 	$(BIN)/python -m benchmarks.updating "$(CORPORA)"
 	$(BIN)/python -m benchmarks.wide "$(CORPORA)"
+	$(BIN)/python -m benchmarks.perplexity "$(CORPORA)"
 	$(BIN)/python -m benchmarks.attribution "$(CORPORA)"
 	$(BIN)/python -m benchmarks.babble "$(CORPORA)"
 	$(BIN)/python -m benchmarks.commands "$(CORPORA)"

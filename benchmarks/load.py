@@ -196,6 +196,7 @@ def costliest(export):
         ("babble", {"file": lines}),
         ("babble", {"style": "invented", "words": 250, **words}),
         ("lab compare", words),
+        ("perplexity", {"smoothing": "mixture", **words}),
         ("whowrote", {"text": TEXT, "method": "perplexity"}),
         ("perplexity", {"text": " ".join([TEXT] * 100)}),
         ("lab tune", {"file": file, **words}),

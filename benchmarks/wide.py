@@ -56,14 +56,15 @@ def language_calls(model, documents):
         chosen = {"estimator": Estimator(name)}
         yield f"{name}: a text", partial(lab.explain, model, TEXT, **chosen)
         yield f"{name}: held out", partial(model.held_out_perplexity, **chosen)
-        yield f"{name}: 50 words", partial(babble, style="textbook", words=50, **chosen)
+        if name != "mixture":
+            yield f"{name}: 50 words", partial(babble, style="textbook", words=50, **chosen)
     for style in get_args(Style):
         yield f"babble {style}", partial(babble, style=style)
     yield "babble 500 words", partial(babble, words=500)
     yield "babble about", partial(babble, about="function")
     yield "babble like", partial(babble, like=author)
     yield "classroom perplexity", partial(lab.classroom_perplexity, model)
-    for experiment in (lab.tune, lab.compare, lab.entropy):
+    for experiment in (lab.tune, lab.compare, lab.entropy, lab.classes):
         yield f"lab {experiment.__name__}", partial(experiment, model)
     yield "lab reverse", partial(lab.reverse, model, TEXT)
     yield "lab next", partial(lab.predict, model, "how do")

@@ -9,7 +9,9 @@ from typing import Literal, get_args
 from corpus_engine.errors import EngineError
 
 TokenKind = Literal["chat", "whitespace", "chars"]
-Smoothing = Literal["none", "laplace", "add-sigma", "good-turing", "interpolated", "kneser-ney"]
+Smoothing = Literal[
+    "none", "laplace", "add-sigma", "good-turing", "interpolated", "kneser-ney", "mixture"
+]
 Style = Literal["natural", "textbook", "invented"]
 
 DEFAULT_ORDER = 3
@@ -113,8 +115,10 @@ class Estimator:
             "good-turing": "Good-Turing with Katz back-off",
             "interpolated": f"interpolated (λ = {lambdas}; σ = {self.sigma:.3g})",
             "kneser-ney": "modified Kneser-Ney",
+            "mixture": "mixture",
         }[self.smoothing]
 
 
 KNESER_NEY = Estimator()
 UNSMOOTHED = Estimator("none")
+MIXTURE = Estimator("mixture")

@@ -1,6 +1,6 @@
 """What the engine returns. Discord replies, CLI tables and JSON are renderings of these."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated
 
 #: Text that the engine wrote itself. It quotes nobody, so nothing has to screen it.
@@ -44,6 +44,8 @@ class Perplexity:
     first_unseen: str | None
     held_out: bool
     method: OwnWords
+    #: The weight of each of the mixture's parts. Other estimators have none.
+    weights: dict[OwnWords, float] = field(default_factory=dict, kw_only=True, hash=False)
 
 
 @dataclass(frozen=True)

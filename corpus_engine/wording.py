@@ -1,13 +1,13 @@
 """Phrases that every rendering of a result shares."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 CLASSROOM_WARNING = (
     "The classroom protocol looks at the test text, so its figures cannot be compared with a "
     "proper model's."
 )
-NO_VERDICT = "No verdict: that takes 50 learned sentences, and with Good-Turing, no unknown word."
+NO_VERDICT = "No verdict: that takes 50 learned sentences."
 
 
 def percent(probability: float) -> str:
@@ -40,6 +40,10 @@ def verdict(stranger_than: float) -> str:
     # Rounded down, because nothing is stranger than 100% of anything.
     share = min(99, math.floor(100 * max(stranger_than, 1 - stranger_than)))
     return f"{'Stranger' if stranger_than >= 0.5 else 'More ordinary'} than {share}%"
+
+
+def mixture_weights(weights: Mapping[str, float]) -> str:
+    return " · ".join(f"{part} {percent(weight)}" for part, weight in weights.items())
 
 
 def aligned(rows: Sequence[Sequence[object]]) -> list[str]:

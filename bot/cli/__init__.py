@@ -25,7 +25,7 @@ app = App(
 )
 experiments = App(name="lab", help="Experiments on the model of some files.")
 app.command(experiments)
-for experiment in (lab.tune, lab.compare, lab.entropy, lab.reverse):
+for experiment in (lab.tune, lab.compare, lab.entropy, lab.reverse, lab.classes):
     experiments.command(experiment)
 experiments.command(lab.predict, name="next")
 experiments.command(whowrote.compare, name="authors")

@@ -5,9 +5,18 @@ from dataclasses import asdict
 from importlib import import_module
 
 from bot.cli.options import Counting, Estimating, Paths, Stemming
-from bot.cli.output import ChartOutput, Report, labelled, progress, ranking, rows_of
+from bot.cli.output import (
+    ChartOutput,
+    Output,
+    Report,
+    labelled,
+    progress,
+    ranking,
+    rows_of,
+    weights_line,
+)
 from corpus_engine.chart import Chart
-from corpus_engine.wording import aligned, figure, power_of_two
+from corpus_engine.wording import aligned, figure, percent, power_of_two
 
 
 def tune(
@@ -50,7 +59,7 @@ def compare(
     ]
     table = aligned([["estimator", "order", "perplexity", "known words"], *scores])
     lines = map("{}  {}".format, table, ["sample", *(cell.sample for cell in cells)])
-    shown = [*lines, "", result.conclusion, result.method]
+    shown = [*lines, "", result.conclusion, *weights_line(result.weights), result.method]
     output.show(Report(asdict(result), shown, rows_of(cells), _chart("comparison", result)))
 
 
@@ -126,8 +135,32 @@ def predict(
     estimator, model = smoothing.estimator(), corpus.model(*paths)
     result = lab.predict(model, text, partial=partial, count=count, estimator=estimator)
     rows = [{"word": word, "probability": share} for word, share in result.words.items()]
-    lines = [*ranking(result.words, count), result.method]
+    lines = [*ranking(result.words, count), *weights_line(result.weights), result.method]
     output.show(Report(asdict(result), lines, rows, _chart("prediction", result)))
+
+
+def classes(
+    *paths: Paths,
+    word: str | None = None,
+    count: int | None = None,
+    corpus: Stemming = Stemming(),
+    output: Output = Output(),
+) -> None:
+    """Show which words are used alike, such as names or weekdays.
+
+    Args:
+        word: Show only the class of this word.
+        count: How many classes to make; 100 by default, or fewer for a small text.
+    """
+    from corpus_engine import lab
+
+    model = corpus.model(*paths)
+    with progress("Clustering"):
+        result = lab.classes(model, word, count=count)
+    rows = [asdict(found) | {"words": " ".join(found.words)} for found in result.classes]
+    table = aligned([["share", "words"], *([percent(c.share), c.size] for c in result.classes)])
+    lines = map("{}  {}".format, table, ["commonest", *(row["words"] for row in rows)])
+    output.show(Report(asdict(result), [*lines, result.method], rows))
 
 
 def _chart(kind: str, result: object) -> Callable[[], Chart]:

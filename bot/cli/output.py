@@ -17,7 +17,7 @@ from bot.errors import UserError
 from corpus_engine.chart import Chart
 from corpus_engine.progress import Meter
 from corpus_engine.text.controls import CONTROL
-from corpus_engine.wording import percent
+from corpus_engine.wording import mixture_weights, percent
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
@@ -81,6 +81,10 @@ def labelled(rows: Mapping[str, object]) -> list[str]:
 
 def ranking(probabilities: Mapping[str, float], most: int = 10) -> list[str]:
     return [f"{percent(share):>7}  {name}" for name, share in list(probabilities.items())[:most]]
+
+
+def weights_line(weights: Mapping[str, float]) -> list[str]:
+    return [f"The mixture's weights: {mixture_weights(weights)}"] if weights else []
 
 
 def rows_of(items: Sequence[Any]) -> list[dict[str, Any]]:

@@ -9,7 +9,7 @@ from bot.cli.output import ChartOutput, Report, labelled, progress, rows_of
 from bot.errors import UserError
 from corpus_engine.chart import Chart
 from corpus_engine.results import Perplexity
-from corpus_engine.wording import CLASSROOM_WARNING, NO_VERDICT, figure, verdict
+from corpus_engine.wording import CLASSROOM_WARNING, NO_VERDICT, figure, mixture_weights, verdict
 
 if TYPE_CHECKING:
     from corpus_engine.lab.explanation import Explanation
@@ -55,7 +55,9 @@ def perplexity(
 
 def _score_report(result: Perplexity, *, classroom: bool = False) -> Report:
     lines = labelled(_totals(result)) + [CLASSROOM_WARNING] * classroom
-    return Report(asdict(result), lines, rows_of([result]))
+    row = asdict(result)
+    row |= {f"weight of {part}": weight for part, weight in row.pop("weights").items()}
+    return Report(asdict(result), lines, [row])
 
 
 def _explanation_report(result: "Explanation") -> Report:
@@ -65,15 +67,19 @@ def _explanation_report(result: "Explanation") -> Report:
         return surprise_chart(result)
 
     costly = (f"{word} ({figure(bits, 1)} bits)" for word, bits in result.most_surprising.items())
-    details = {"most surprising": "  ".join(costly), "never seen": "  ".join(result.unknown_words)}
+    details = {
+        "most surprising": "  ".join(costly),
+        "never seen": "  ".join(result.unknown_words),
+        "did you mean": "  ".join(map(" → ".join, result.suggestions.items())),
+    }
     lines = labelled(_totals(result) | {name: text for name, text in details.items() if text})
     if result.stranger_than is not None:
-        lines.append(f"{verdict(result.stranger_than)} of held-out sentences.")
+        lines.append(f"{verdict(result.stranger_than)} of held-out text of a like length.")
     if result.learned and not result.left_out:
         lines.append(
             "The model has learned this very text. --leave-out scores it as if it had not."
         )
-    elif result.stranger_than is None and not result.first_unseen:
+    elif result.stranger_than is None:
         lines.append(NO_VERDICT)
     return Report(asdict(result), lines, rows_of(result.surprises), draw)
 
@@ -86,4 +92,5 @@ def _totals(result: Perplexity) -> dict[str, str]:
         "tokens": f"{result.tokens:,}" + (" held out" if result.held_out else ""),
         "unknown": f"{result.unknown:,}",
         "method": result.method,
+        **({"weights": mixture_weights(result.weights)} if result.weights else {}),
     }

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 import discord
 from discord import app_commands
@@ -34,6 +34,7 @@ from corpus_engine.charts import experiments as charts
 from corpus_engine.charts.authors import authors_chart
 from corpus_engine.lab.entropies import Entropy
 from corpus_engine.lab.prediction import Prediction
+from corpus_engine.lab.word_classes import Clustering
 from corpus_engine.options import Smoothing, TokenKind
 from corpus_engine.progress import Meter
 
@@ -187,6 +188,35 @@ class LabCog(commands.GroupCog, name="lab", description="Experiments on a langua
 
         render = partial(views.prediction, text=text)
         await self._run(interaction, question, charts.prediction_chart, render)
+
+    @app_commands.command()
+    @described(
+        word="Show only the class of this word",
+        count="How many classes to make; 100 by default, or fewer for a small text",
+    )
+    async def classes(
+        self,
+        interaction: discord.Interaction,
+        word: app_commands.Range[str, 1, 100] | None = None,
+        count: Literal[10, 25, 50, 100, 200] | None = None,
+        tokens: TokenKind = "chat",
+        lowercase: bool = False,
+        stem: Stem | None = None,
+        scope: Reach | None = None,
+        channel: Channel | None = None,
+        corpus: Corpus | None = None,
+        file: File | None = None,
+    ) -> None:
+        """Show which words are used alike, such as names or weekdays."""
+
+        def question(model: Model, *, order: int) -> Clustering:
+            return lab.classes(model, word, count=count)
+
+        async def work() -> Answer[Clustering]:
+            spec = replace(spec_of(interaction), order=1, counted=False)
+            return await self._queries.ask(query_of(interaction), spec, question)
+
+        await respond(interaction, work(), views.classes)
 
     @app_commands.command()
     @described(method="The method whose confusion matrix to draw; style by default")

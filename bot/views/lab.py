@@ -3,17 +3,20 @@
 from itertools import groupby
 
 from bot.services.models.queries import Answer
+from bot.views.perplexity import with_weights
 from bot.views.reply import Reply, card, code, field, illustrated
-from bot.views.text import clip, plain, quote, short
+from bot.views.text import clip, counted, listing, plain, quote, short
 from corpus_engine.lab.comparison import Comparison
 from corpus_engine.lab.entropies import Entropy
 from corpus_engine.lab.prediction import Prediction
 from corpus_engine.lab.reversal import Reversal
 from corpus_engine.lab.tuning import Tuning
+from corpus_engine.lab.word_classes import Clustering
 from corpus_engine.wording import aligned, figure, percent, power_of_two
 
 # An embed holds 6,000 characters in all.
-_ROOM_FOR_CELLS = 4200
+_ROOM_FOR_CELLS, _ROOM_FOR_CLASSES = 4200, 3000
+_MOST_CLASSES = 25
 
 
 def tuning(answer: Answer[Tuning]) -> Reply:
@@ -33,11 +36,11 @@ def comparison(answer: Answer[Comparison]) -> Reply:
             clip(
                 f"- **{cell.smoothing} {figure(cell.perplexity, 1)}** {short(cell.sample, 80)}",
                 room,
-            )
+            ).rstrip()
             for cell in cells
         ]
         embed.add_field(name=f"Order {order}", value=field(lines), inline=False)
-    return illustrated(embed, answer)
+    return illustrated(with_weights(embed, result.weights), answer)
 
 
 def entropy(answer: Answer[list[Entropy]]) -> Reply:
@@ -72,4 +75,20 @@ def prediction(answer: Answer[Prediction], text: str) -> Reply:
     ranking = field([f"**{short(word)}** {percent(p)}" for word, p in result.words.items()], " · ")
     lead = quote(text) if text.strip() else "At the start of a sentence:"
     title = "Completions" if result.prefix else "What comes next"
-    return illustrated(card(title, f"{lead}\n\n{ranking}", result.method), answer)
+    embed = card(title, f"{lead}\n\n{ranking}", result.method)
+    return illustrated(with_weights(embed, result.weights), answer)
+
+
+def classes(answer: Answer[Clustering]) -> Reply:
+    result = answer.value
+    if result.word:
+        [found] = result.classes
+        lead = f"**{short(result.word)}** is in a class of {counted(found.size, 'word')}:"
+        body = listing(list(map(short, found.words)), found.size, " · ", _ROOM_FOR_CLASSES)
+    else:
+        lead = "Each line's words were grouped only by the words that come before and after them."
+        lines = [
+            "- " + " · ".join(map(short, found.words)) for found in result.classes[:_MOST_CLASSES]
+        ]
+        body = listing(lines, len(result.classes), "\n", _ROOM_FOR_CLASSES)
+    return illustrated(card("Word classes", f"{lead}\n{body}", result.method), answer)

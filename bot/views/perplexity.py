@@ -7,7 +7,7 @@ from bot.views.reply import Reply, card, field, illustrated
 from bot.views.text import quote, short
 from corpus_engine.lab.explanation import Explanation
 from corpus_engine.results import Perplexity
-from corpus_engine.wording import CLASSROOM_WARNING, NO_VERDICT, figure, verdict
+from corpus_engine.wording import CLASSROOM_WARNING, NO_VERDICT, figure, mixture_weights, verdict
 
 
 def held_out(answer: Answer[Perplexity], *, classroom: bool) -> Reply:
@@ -20,8 +20,10 @@ def explanation(answer: Answer[Explanation], text: str) -> Reply:
     result, lines = answer.value, [quote(text, 300)]
     if result.stranger_than is not None:
         place = "there" if answer.origin else "in this server" if answer.pooled else "here"
-        lines.append(f"**{verdict(result.stranger_than)} of what is said {place}.**")
-    elif not result.first_unseen:
+        lines.append(
+            f"**{verdict(result.stranger_than)} of what is said {place}**, at that length."
+        )
+    else:
         lines.append(f"-# {NO_VERDICT}")
     if result.left_out:
         lines.append("I had learned this very text, so I scored it as if I had not.")
@@ -30,7 +32,13 @@ def explanation(answer: Answer[Explanation], text: str) -> Reply:
         f"{short(word)} ({figure(bits, 1)} bits)" for word, bits in result.most_surprising.items()
     ]
     unknown = [short(word) for word in result.unknown_words]
-    for name, words in (("Most surprising of the known words", costly), ("Never seen", unknown)):
+    slips = [f"{short(typed)} → **{short(meant)}**" for typed, meant in result.suggestions.items()]
+    lists = {
+        "Did you mean": slips,
+        "Most surprising of the known words": costly,
+        "Never seen": unknown,
+    }
+    for name, words in lists.items():
         if words:
             embed.add_field(name=name, value=field(words, " · "), inline=False)
     return illustrated(embed, answer)
@@ -48,4 +56,11 @@ def _card(result: Perplexity, lines: list[str]) -> discord.Embed:
     embed = card(title, "\n\n".join([*lines, meaning]), result.method)
     embed.add_field(name="Cross-entropy", value=f"{figure(result.cross_entropy, 3)} bits a token")
     embed.add_field(name="Tokens scored", value=f"{result.tokens:,}")
-    return embed.add_field(name="Unknown", value=f"{result.unknown:,}")
+    embed.add_field(name="Unknown", value=f"{result.unknown:,}")
+    return with_weights(embed, result.weights)
+
+
+def with_weights(embed: discord.Embed, weights: dict[str, float]) -> discord.Embed:
+    if weights:
+        embed.add_field(name="The mixture's weights", value=mixture_weights(weights), inline=False)
+    return embed

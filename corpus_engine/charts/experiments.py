@@ -14,7 +14,7 @@ from corpus_engine.lab.reversal import Reversal
 from corpus_engine.lab.tuning import Tuning
 from corpus_engine.wording import figure, percent, power_of_two
 
-_MARKERS = "osD^vP"
+_MARKERS = "osD^vP*"
 
 
 def tuning_chart(result: Tuning) -> Chart:
@@ -43,12 +43,12 @@ def comparison_chart(result: Comparison) -> Chart:
     names = list(dict.fromkeys(cell.smoothing for cell in result.cells))
     with drawing(5.2) as canvas:
         overall, known = canvas.figure.subplots(1, 2, sharey=True)
-        for name, marker in zip(names, _MARKERS, strict=True):
+        for name, marker, colour in zip(names, _MARKERS, (*COLOURS, INK), strict=True):
             cells = [cell for cell in result.cells if cell.smoothing == name]
             orders, scores = [c.order for c in cells], [c.perplexity for c in cells]
             label = f"{name} (∞)" if min(scores) == math.inf else name
-            overall.plot(orders, scores, marker=marker, label=label)
-            known.plot(orders, [c.known_perplexity for c in cells], marker=marker)
+            overall.plot(orders, scores, marker=marker, color=colour, label=label)
+            known.plot(orders, [c.known_perplexity for c in cells], marker=marker, color=colour)
         overall.set(title="Held-out perplexity", xlabel="Order", xticks=orders)
         known.set(title="Known words only", xlabel="Order", xticks=orders)
         perplexity_axis(overall)

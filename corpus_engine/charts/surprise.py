@@ -4,6 +4,7 @@ import unicodedata
 from itertools import groupby
 from typing import NamedTuple
 
+import numpy as np
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.font_manager import FontProperties
 from matplotlib.patches import Rectangle
@@ -15,8 +16,8 @@ from corpus_engine.lab.explanation import Explanation, Surprise
 _COLOURS = LinearSegmentedColormap.from_list(
     "surprise", ["#27405e", "#7a4a8f", "#d9553f", "#ffd84d"]
 )
-# In bits.
-_HOTTEST, _DARK_INK_FROM = 16, 11
+# In bits. The scale stretches at its hot end, where the spellings of unknown words lie.
+_SCALE, _DARK_INK_FROM = (0, 4, 8, 16, 32), 14
 _POINTS, _MAX_LINES = 19, 10
 # In pixels.
 _MARGIN, _LINE, _BOX, _PADDING, _SPACE, _LEGEND = 22, 56, 46, 6, 8, 74
@@ -44,7 +45,8 @@ def surprise_chart(result: Explanation) -> Chart:
         axes.set_axis_off()
 
         def tile(left: float, top: float, width: float, bits: float, unknown: bool) -> str:
-            box = Rectangle((left, top), width, _BOX, facecolor=_COLOURS(min(bits / _HOTTEST, 1.0)))
+            heat = float(np.interp(bits, _SCALE, np.linspace(0, 1, len(_SCALE))))
+            box = Rectangle((left, top), width, _BOX, facecolor=_COLOURS(heat))
             if unknown:
                 box.set(edgecolor=INK, linewidth=2, linestyle="--")
             axes.add_artist(box)
@@ -52,14 +54,14 @@ def surprise_chart(result: Explanation) -> Chart:
 
         for surprise, text, font, left, width, line in _in_visual_order(boxes):
             top = _MARGIN + line * _LINE
-            ink = tile(left, top, width, surprise.bits, surprise.unknown)
+            ink = tile(left, top, width, surprise.spelled_bits, surprise.unknown)
             axes.text(left + _PADDING, top + 0.72 * _BOX, text, fontproperties=font, color=ink)
 
         top = height - _MARGIN - _BOX
         axes.axhline(top - 14, color=FAINT, linewidth=0.5)
-        for place, bits in enumerate(range(0, _HOTTEST + 1, 4)):
+        for place, bits in enumerate(_SCALE):
             ink = tile(_MARGIN + 62 * place, top, 62, bits, False)
-            label = f"{bits}{'+' * (bits == _HOTTEST)}"
+            label = f"{bits}{'+' * (bits == _SCALE[-1])}"
             axes.text(_MARGIN + 62 * place + 31, top + 32, label, color=ink, ha="center", size=14)
         axes.text(_MARGIN + 322, top + 32, "bits of surprise", size=14, color=FAINT)
         remarks = ["dashed: unknown"] * any(box.surprise.unknown for box in boxes)

@@ -7,9 +7,11 @@ from corpus_engine.lab.explanation import explain
 from corpus_engine.lab.prediction import predict
 from corpus_engine.lab.reversal import reverse
 from corpus_engine.lab.tuning import tune
+from corpus_engine.lab.word_classes import classes
 from corpus_engine.ngrams.arpa import write_arpa
 
 __all__ = [
+    "classes",
     "classroom_perplexity",
     "compare",
     "default_smoothing",

@@ -24,7 +24,10 @@ def classroom_perplexity(
     """Train on the first 80% of the unpadded text, and score the rest from its nth word on."""
     order = model.resolve(order)
     if estimator.smoothing not in ("laplace", "add-sigma", "interpolated"):
-        raise EngineError("The classroom protocol takes add-sigma, laplace or interpolated.")
+        raise EngineError(
+            "The classroom protocol takes add-sigma, laplace or interpolated. The assignment "
+            "defines it for no others."
+        )
     observed = classroom_observed(model, order)
     bits = in_bits(from_observed(observed, estimator))
     cross_entropy, unknown = float(bits.mean()), int((observed.counts[0] == 0).sum())

@@ -13,11 +13,12 @@ from corpus_engine.ngrams.counts.trie import NGrams
 from corpus_engine.ngrams.generate.content_filter import ContentFilter, Forbidden, NothingToSayError
 from corpus_engine.ngrams.generate.draft import Drafter
 from corpus_engine.ngrams.generate.textbook import Generator
+from corpus_engine.ngrams.mixture.mixture import Mixture
 from corpus_engine.ngrams.model import Model
 from corpus_engine.ngrams.smoothing.estimators import estimate
 from corpus_engine.ngrams.smoothing.observed import ObservedCounts
 from corpus_engine.ngrams.smoothing.scoring import in_bits, is_unknown
-from corpus_engine.options import DEFAULT_SIGMA, Estimator, Smoothing
+from corpus_engine.options import DEFAULT_SIGMA, MIXTURE, Estimator, Smoothing
 from corpus_engine.progress import Meter
 from corpus_engine.results import OwnWords
 from corpus_engine.text.stream import START
@@ -46,6 +47,8 @@ class Comparison:
     tokens: int
     seed: int
     method: OwnWords
+    #: Of the mixture's parts, at the highest order.
+    weights: dict[OwnWords, float]
 
     @property
     def conclusion(self) -> str:
@@ -76,14 +79,18 @@ def compare(
 ) -> Comparison:
     """Give the held-out perplexity and a sample sentence for each estimator, up to this order.
 
-    Samples are filtered as in `Model.babble`. One is empty if nothing gets past the filter.
+    Samples are filtered as in `Model.babble`. One is empty if nothing gets past the filter, and the
+    mixture has none.
     """
     highest, meter = model.resolve(order), meter or Meter()
-    grid = list(product(range(1, highest + 1), map(Estimator, get_args(Smoothing))))
-    meter.start(len(grid) + 1)
+    orders, estimators = range(1, highest + 1), map(Estimator, get_args(Smoothing))
+    grid = list(product(orders, (each for each in estimators if each != MIXTURE)))
+    meter.start(len(grid) + highest + 1)
     with model.open() as state:
-        with state.holding_out(highest) as (counts, _, walk):
+        with state.holding_out(highest) as (counts, test, walk):
             totals = sum(_costs(counts, some, path[:highest], grid) for some, path in walk())
+            mixture = Mixture.before_held_out(state, highest)
+            mixed = [_mixture_cell(mixture, counts, test.tokens, n) for n in meter.track(orders)]
         (tokens, known), *bits = np.asarray(totals)
         scores = (2 ** (bits / np.array([tokens, known]))).tolist()
         meter.done += 1
@@ -98,6 +105,7 @@ def compare(
         Cell(n, estimator.smoothing, overall, known, sample)
         for (n, estimator), (overall, known), sample in zip(grid, scores, samples, strict=True)
     ]
+    cells = sorted(cells + mixed, key=lambda cell: cell.order)
     return Comparison(
         cells=cells,
         best=min(cells, key=lambda cell: cell.perplexity),
@@ -106,6 +114,7 @@ def compare(
         tokens=int(tokens),
         seed=seed,
         method=f"untuned: σ = {DEFAULT_SIGMA}, equal λs · {model.tokenization}",
+        weights=mixture.weights(highest),
     )
 
 
@@ -124,6 +133,13 @@ def _costs(
         costs[row, 0], bits[unknown] = bits.sum(), 0
         costs[row, 1] = bits.sum()
     return costs
+
+
+def _mixture_cell(mixture: Mixture, counts: Counts, tokens: Ids, order: int) -> Cell:
+    bits, unknown, _ = mixture.surprisal(counts, tokens, order)
+    predicted = tokens != START
+    overall, known = (float(2 ** bits[some].mean()) for some in (predicted, predicted & ~unknown))
+    return Cell(order, MIXTURE.smoothing, overall, known, "")
 
 
 def _sample(generator: Generator, estimator: Estimator) -> str:

@@ -5,17 +5,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from corpus_engine.arrays import offsets, spans
+from corpus_engine.lab.open_vocabulary import OpenVocabularyModel
+from corpus_engine.lab.spelling import Spelling
+from corpus_engine.lab.suggestions import suggestions
+from corpus_engine.lab.verdict import stranger_than
+from corpus_engine.ngrams.evaluation import score
 from corpus_engine.ngrams.model import Model
-from corpus_engine.ngrams.smoothing.scoring import summarise, surprisal
-from corpus_engine.ngrams.state import ModelState
-from corpus_engine.options import KNESER_NEY, Estimator
+from corpus_engine.ngrams.smoothing.scoring import summarise
+from corpus_engine.options import DEFAULT_ORDER, KNESER_NEY, Estimator
 from corpus_engine.results import Perplexity
 from corpus_engine.text.stream import END, START
 from corpus_engine.wording import method
 
-# The yardstick is every fifth sentence at most, and about this much text.
-_YARDSTICK_STEP, _YARDSTICK_TOKENS, _FEWEST_SENTENCES = 5, 20_000, 10
 _MOST_SURPRISING = 5
 
 
@@ -26,6 +27,8 @@ class Surprise:
     unknown: bool
     glued: bool
     ends_sentence: bool
+    #: `bits`, except that an unknown word is priced by its spelling.
+    spelled_bits: float
 
 
 @dataclass(frozen=True)
@@ -34,11 +37,13 @@ class Explanation(Perplexity):
     #: The known words that cost the most bits.
     most_surprising: dict[str, float]
     unknown_words: list[str]
-    #: The share of held-out sentences that are less perplexing, if there are enough to tell.
+    #: The share of held-out messages of a like length that are less strange, if there are enough.
     stranger_than: float | None
     #: Whether the model has learned these very sentences, and whether they were scored as unseen.
     learned: bool
     left_out: bool
+    #: For each word that looks like a slip, the known word that fits best there.
+    suggestions: dict[str, str]
 
 
 def explain(
@@ -49,25 +54,36 @@ def explain(
     estimator: Estimator = KNESER_NEY,
     leave_out: bool = True,
 ) -> Explanation:
-    """Score a text token by token, and set it against text that the model holds out."""
+    """Score a text token by token, and set it against text that the model holds out.
+
+    The verdict and the suggestions always use Kneser-Ney, at an order that sees word order.
+    """
     order, stream = model.resolve(order), model.encode_query(text)
     with model.open() as state:
-        tokens, counts = state.corpus.vocabulary.translate(stream, add=False), state.counts(order)
+        vocabulary, judge_order = state.corpus.vocabulary, max(order, DEFAULT_ORDER)
+        judge = OpenVocabularyModel(state.counts(judge_order), Spelling.of(state), judge_order)
+        tokens = vocabulary.translate(stream, add=False)
         learned = bool(len(state.occurrences().find(tokens)))
         left_out = leave_out and learned and len(tokens) < state.corpus.live_size
-        with counts.without(tokens) if left_out else nullcontext():
-            bits, unknown = surprisal(counts, tokens, order, estimator)
-        how = method(order, model.tokenization, estimator)
-        total = summarise(stream, bits, unknown, order, how, held_out=False)
+        scores = score(state, tokens, order, estimator, leave_out=left_out)
+        with judge.counts.without(tokens) if left_out else nullcontext():
+            judged = judge.costs(stream, tokens)
+            meant = suggestions(judge, vocabulary, stream, tokens, judged.in_context)
         # A text scored by a model that has seen it cannot be set against unseen ones.
-        comparable = left_out == learned and total.first_unseen is None
-        # Nor can gibberish by Good-Turing, whose one unknown word is among its likeliest.
-        comparable &= not (total.unknown and estimator.smoothing == "good-turing")
-        rank = _rank(state, total.cross_entropy, order, estimator) if comparable else None
+        rank = stranger_than(state, judge, stream, judged) if left_out == learned else None
+    how = method(order, model.tokenization, estimator)
+    total = summarise(stream, scores, order, how, held_out=False)
+    spelled_bits = np.where(scores.unknown, judged.in_context, scores.bits)
     surprises = [
-        Surprise(stream.label(at), float(bits[at]), bool(unknown[at]), bool(stream.glued[at]), end)
+        Surprise(
+            token=stream.label(at),
+            bits=float(scores.bits[at]),
+            unknown=bool(scores.unknown[at]),
+            glued=bool(stream.glued[at]),
+            ends_sentence=bool(tokens[at] == END),
+            spelled_bits=float(spelled_bits[at]),
+        )
         for at in np.flatnonzero(tokens != START).tolist()
-        for end in [bool(tokens[at] == END)]
     ]
     costly: dict[str, float] = {}
     for item in sorted(surprises, key=lambda item: -item.bits):
@@ -81,20 +97,5 @@ def explain(
         stranger_than=rank,
         learned=learned,
         left_out=left_out,
+        suggestions=meant,
     )
-
-
-def _rank(
-    state: ModelState, cross_entropy: float, order: int, estimator: Estimator
-) -> float | None:
-    """Hold out an even spread of sentences, and rank a cross-entropy among theirs."""
-    step = max(_YARDSTICK_STEP, state.corpus.live_size // _YARDSTICK_TOKENS)
-    firsts, lasts = state.occurrences().every(step)
-    if len(firsts) < _FEWEST_SENTENCES:
-        return None
-    lengths, counts = lasts - firsts + 1, state.counts(order)
-    tokens = state.corpus.stream.tokens[spans(firsts, lengths)]
-    with counts.without(tokens) as walk:
-        bits, _ = surprisal(counts, tokens, order, estimator, walk())
-    per_token = np.add.reduceat(bits, offsets(lengths)[:-1]) / (lengths - 1)
-    return float((per_token < cross_entropy).mean())

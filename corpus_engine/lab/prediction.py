@@ -1,11 +1,12 @@
 """What comes next."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from corpus_engine.errors import EngineError
 from corpus_engine.ngrams.generate.draft import last_sentence
+from corpus_engine.ngrams.mixture.mixture import Mixture
 from corpus_engine.ngrams.model import Model
 from corpus_engine.ngrams.smoothing.estimators import distribution
 from corpus_engine.options import KNESER_NEY, Estimator
@@ -22,6 +23,8 @@ class Prediction:
     words: dict[str, float]
     prefix: str | None
     method: OwnWords
+    #: Of the mixture's parts.
+    weights: dict[OwnWords, float] = field(default_factory=dict)
 
 
 def predict(
@@ -46,10 +49,22 @@ def predict(
     prefix = "".join(stream.spelled()[-unfinished:]) if unfinished else None
     with model.open() as state:
         vocabulary = state.corpus.vocabulary
-        history = last_sentence(vocabulary.translate(stream, add=False))[: -unfinished or None]
+        typed = vocabulary.translate(stream, add=False)
+        sentence = last_sentence(typed)
+        history = sentence[: -unfinished or None]
         if spaced and in_characters and len(history) > 1:
             history += vocabulary.numbers([" "], add=False).tolist()
-        tokens, odds = distribution(state.counts(order), history, order, estimator)
+        counts, weights = state.counts(order), {}
+        if estimator.smoothing == "mixture":
+            # Its caches read the earlier sentences too.
+            so_far = np.append(typed[: -len(sentence) - 1], np.array(history, np.int32))
+            mixture = Mixture.of(state, order)
+            (tokens, odds), weights = (
+                mixture.distribution(counts, so_far, order),
+                mixture.weights(order),
+            )
+        else:
+            tokens, odds = distribution(counts, history, order, estimator)
         words = state.corpus.vocabulary.words
     tokens, odds = tokens[:-1], odds[:-1]
     if prefix:
@@ -64,7 +79,7 @@ def predict(
     odds /= odds.sum() if prefix else 1
     best = [index for index in np.argsort(-odds, kind="stable")[:count] if odds[index] > 0]
     ranking = {label(int(tokens[index]), words): float(odds[index]) for index in best}
-    return Prediction(ranking, prefix, method(order, model.tokenization, estimator))
+    return Prediction(ranking, prefix, method(order, model.tokenization, estimator), weights)
 
 
 def _unfinished(stream: TokenStream) -> int:

@@ -33,6 +33,11 @@ def write_arpa(
     order = model.resolve(order)
     if estimator.smoothing == "none":
         raise EngineError("ARPA cannot hold a probability of 0. Choose a smoothed estimator.")
+    if estimator.smoothing == "mixture":
+        raise EngineError(
+            "ARPA holds only word n-grams, and so none of the mixture's classes, skips or caches. "
+            "Choose kneser-ney."
+        )
     with model.open() as state:
         words = ["<s>", "</s>", "<unk>", *map(_spelling, state.corpus.vocabulary.words)]
         sections = list(_sections(state.counts(order), words, order, estimator))

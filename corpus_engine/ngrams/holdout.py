@@ -16,7 +16,7 @@ def sentences_between(stream: TokenStream, sources: Ids, start: int, end: int) -
     sentences, totals = _count_sentences(
         stream.tokens, stream.bounds, sources, int(sources.max()) + 1
     )
-    firsts, ends = (np.maximum(totals * percent // 100, 1) for percent in (start, end))
+    firsts, ends = (np.maximum(totals * percent // 100, percent > 0) for percent in (start, end))
     text = stream.runs(
         *_ranges_by_document(stream.tokens, stream.bounds, sources, sentences, firsts, ends)
     )

@@ -12,10 +12,11 @@ from corpus_engine.document import Texts, listed, plain
 from corpus_engine.errors import EngineError, TooLittleTextError
 from corpus_engine.ngrams import snapshot
 from corpus_engine.ngrams.batch import Batch
+from corpus_engine.ngrams.evaluation import score, score_held_out
 from corpus_engine.ngrams.generate.babble import BabbleRequest
 from corpus_engine.ngrams.generate.content_filter import ContentFilter, Forbidden
 from corpus_engine.ngrams.generate.natural.topics import keyword
-from corpus_engine.ngrams.smoothing.scoring import summarise, surprisal
+from corpus_engine.ngrams.smoothing.scoring import summarise
 from corpus_engine.ngrams.state import ModelState
 from corpus_engine.options import (
     DEFAULT_ORDER,
@@ -168,19 +169,19 @@ class Model:
         order, stream = self.resolve(order), self.encode_query(text)
         with self.open() as state:
             tokens = state.corpus.vocabulary.translate(stream, add=False)
-            scores = surprisal(state.counts(order), tokens, order, estimator)
+            scores = score(state, tokens, order, estimator)
         how = method(order, self.tokenization, estimator)
-        return summarise(stream, *scores, order, how, held_out=False)
+        return summarise(stream, scores, order, how, held_out=False)
 
     def held_out_perplexity(
         self, *, order: int | None = None, estimator: Estimator = KNESER_NEY
     ) -> Perplexity:
         """Score the last 20% of each source, with the counts of the other 80%."""
         order = self.resolve(order)
-        with self.open() as state, state.holding_out(order) as (counts, test, walk):
-            scores = surprisal(counts, test.tokens, order, estimator, walk())
+        with self.open() as state:
+            test, scores = score_held_out(state, order, estimator)
         how = method(order, self.tokenization, estimator)
-        return summarise(test, *scores, order, how, held_out=True)
+        return summarise(test, scores, order, how, held_out=True)
 
     # The rest is for the engine's experiments.
 

@@ -10,7 +10,7 @@ from corpus_engine.arrays import Ids, histogram, looked_up
 from corpus_engine.text.patterns import plain_apostrophes
 from corpus_engine.text.stream import MARKERS, UNKNOWN, TokenStream
 
-_BYTES_PER_WORD = 140
+BYTES_PER_WORD = 140
 _MARKER_NUMBERS = np.arange(MARKERS, dtype=np.int32)
 # Each slice is one call that holds the GIL.
 _SLICE = 20_000
@@ -28,7 +28,7 @@ class Vocabulary:
 
     @property
     def nbytes(self) -> int:
-        return len(self.words) * _BYTES_PER_WORD
+        return len(self.words) * BYTES_PER_WORD
 
     def numbers(self, words: Sequence[str], *, add: bool) -> Ids:
         """Number these words. A new one is added, or else is UNKNOWN."""

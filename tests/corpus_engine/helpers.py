@@ -5,7 +5,8 @@ from typing import get_args
 from corpus_engine import Estimator, Model, read_paths
 from corpus_engine.options import Smoothing
 
-ESTIMATORS = [Estimator(name) for name in get_args(Smoothing)]
+#: Those that take nothing but word n-gram counts.
+ESTIMATORS = [Estimator(name) for name in get_args(Smoothing) if name != "mixture"]
 SMOOTHED = ESTIMATORS[1:]
 
 

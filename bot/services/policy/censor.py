@@ -60,7 +60,7 @@ def _fields_to_screen(result: type) -> list[str]:
     """All but those whose type says that they hold nothing learned or typed."""
 
     def is_own(hint: object) -> bool:
-        if hint == OwnWords or get_origin(hint) is Literal:
+        if hint in (OwnWords, float) or get_origin(hint) is Literal:
             return True
         parts = [part for part in get_args(hint) if part not in (..., type(None))]
         return bool(parts) and all(map(is_own, parts))

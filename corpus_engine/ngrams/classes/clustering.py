@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from corpus_engine.arrays import Ids, histogram, looked_up
+from corpus_engine.arrays import Ids, Longs, histogram, looked_up
 from corpus_engine.ngrams.classes.exchange import exchange
 from corpus_engine.ngrams.counts.pairs import PairIndex
 from corpus_engine.text.stream import MARKERS, UNKNOWN, TokenStream
@@ -36,12 +36,7 @@ def cluster(text: TokenStream, size: int) -> WordClasses:
 
     Rare words have too few neighbours to go by, so those that look alike move together.
     """
-    index = PairIndex()
-    tokens = np.concatenate((np.arange(MARKERS, dtype=np.int32), text.tokens))
-    in_order = index.numbers(np.zeros_like(tokens), tokens, add=True)[MARKERS:]
-    words, uses = index.pairs()[1], histogram(in_order, MARKERS)
-    ranked = MARKERS + np.argsort(-uses[MARKERS:], kind="stable")
-    common = min(int(np.count_nonzero(uses[ranked] >= _FEWEST_USES)), _MOST_WORDS)
+    in_order, words, ranked, common = _ranked(text)
     shapes = [_shape(text.words[word - MARKERS]) for word in words[ranked[common:]].tolist()]
     units = np.arange(len(words), dtype=np.int32)
     units[ranked[:common]] = MARKERS + np.arange(common)
@@ -52,6 +47,26 @@ def cluster(text: TokenStream, size: int) -> WordClasses:
     table = np.full(words.max() + 2, unseen, np.int32)
     table[words], table[UNKNOWN] = classes, unseen
     return WordClasses(size, table)
+
+
+def clustered_words(text: TokenStream) -> Ids:
+    """Return the words that `cluster` places one by one, commonest first."""
+    _, words, ranked, common = _ranked(text)
+    return words[ranked[:common]]
+
+
+def _ranked(text: TokenStream) -> tuple[Ids, Ids, Longs, int]:
+    """Renumber the tokens as they first appear, and rank the words by their uses.
+
+    Returns the text, each new number's old one, the ranking, and how many are common enough.
+    """
+    index = PairIndex()
+    tokens = np.concatenate((np.arange(MARKERS, dtype=np.int32), text.tokens))
+    in_order = index.numbers(np.zeros_like(tokens), tokens, add=True)[MARKERS:]
+    words, uses = index.pairs()[1], histogram(in_order, MARKERS)
+    ranked = MARKERS + np.argsort(-uses[MARKERS:], kind="stable")
+    common = min(int(np.count_nonzero(uses[ranked] >= _FEWEST_USES)), _MOST_WORDS)
+    return in_order, words, ranked, common
 
 
 def _shape(word: str) -> str:

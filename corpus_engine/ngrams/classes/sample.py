@@ -30,13 +30,16 @@ def settled(sentences: int) -> int:
     return sentences >> dropped << dropped
 
 
-def sample(stream: TokenStream, occurrences: Occurrences) -> TokenStream:
-    """Return a copy of evenly spaced live sentences, each as a document."""
+def sample(stream: TokenStream, occurrences: Occurrences, share: float = 1) -> TokenStream:
+    """Return a copy of evenly spaced live sentences, each as a document.
+
+    `share` scales down the limits on its size.
+    """
     sentences = settled(occurrences.count([START]))
-    step = sentences // _MOST_SENTENCES + 1
+    step = sentences // round(share * _MOST_SENTENCES) + 1
     starts, ends = (marks[: sentences // step] for marks in occurrences.every(step))
     lengths = ends + 1 - starts
-    fits = np.cumsum(lengths) <= _MOST_TOKENS
+    fits = np.cumsum(lengths) <= share * _MOST_TOKENS
     return stream.runs(starts[fits], lengths[fits])
 
 

@@ -45,6 +45,11 @@ class BabbleRequest:
 
     def __post_init__(self) -> None:
         check_choice("style", self.style, Style)
+        if self.estimator.smoothing == "mixture":
+            raise EngineError(
+                "The mixture only scores and predicts: its caches would make a babble repeat "
+                "itself. Choose kneser-ney."
+            )
         if self.estimator.smoothing != "none" and self.style != "textbook":
             raise EngineError("Only the textbook style samples from a smoothed model. Choose that.")
         if self.style == "invented" and self.tokenization.kind == "chars":

@@ -39,8 +39,11 @@ def from_observed(observed: ObservedCounts, estimator: Estimator) -> Floats:
             return observed.maximum_likelihood(-1)
         case "interpolated":
             return interpolated(observed, estimator.weights(len(observed.counts)), estimator.sigma)
-        case _:
-            return add_sigma(observed, 1 if estimator.smoothing == "laplace" else estimator.sigma)
+        case "laplace":
+            return add_sigma(observed, 1)
+        case "add-sigma":
+            return add_sigma(observed, estimator.sigma)
+    raise ValueError(f"{estimator} takes more than these counts.")
 
 
 def distribution(

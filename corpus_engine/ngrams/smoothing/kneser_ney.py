@@ -36,10 +36,13 @@ def kneser_ney(counts: Counts, path: list[NGrams], vocabulary_size: int) -> Floa
     top = len(path) - 1
     probabilities = np.full(len(path[0].nodes), 1 / vocabulary_size)
     for table, ngrams in zip([*counts.adjusted[:top], counts.raw[top]], path, strict=True):
-        _interpolate(
-            probabilities, table.counts, table.followers, *ngrams, *estimate_discounts(table)
-        )
+        interpolate(probabilities, table, ngrams)
     return probabilities
+
+
+def interpolate(probabilities: Floats, table: CountTable, ngrams: NGrams) -> None:
+    """Mix a table's discounted counts into the probabilities of the order below, in place."""
+    _interpolate(probabilities, table.counts, table.followers, *ngrams, *estimate_discounts(table))
 
 
 @kernel

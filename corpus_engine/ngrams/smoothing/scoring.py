@@ -1,6 +1,7 @@
 """The cost, in bits, of a token stream under a model."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,16 +14,24 @@ from corpus_engine.results import Perplexity
 from corpus_engine.text.stream import START, TokenStream
 
 
+class Scores(NamedTuple):
+    """Each token's bits, and whether it is unknown. Start markers cost nothing."""
+
+    bits: Floats
+    unknown: Flags
+    #: Of the mixture's parts.
+    weights: dict[str, float]
+
+
 def surprisal(
     counts: Counts, tokens: Ids, order: int, estimator: Estimator, walk: Walk | None = None
-) -> tuple[Floats, Flags]:
-    """Return each token's bits, and whether it is unknown. Start markers cost nothing."""
+) -> Scores:
     bits, unknown, end = zeros(len(tokens), np.float64), zeros(len(tokens), np.bool_), 0
     for some, path in walk or counts.walk(tokens, order):
         part, predicted = slice(end, end := end + len(some)), some != START
         bits[part] = in_bits(np.where(predicted, estimate(counts, path[:order], estimator), 1))
         unknown[part] = is_unknown(counts, path) & predicted
-    return bits, unknown
+    return Scores(bits, unknown, {})
 
 
 def is_unknown(counts: Counts, path: list[NGrams]) -> Flags:
@@ -40,12 +49,20 @@ def perplexity_of(probabilities: Floats) -> float:
 
 
 def summarise(
-    text: TokenStream, bits: Floats, unknown: Flags, order: int, method: str, *, held_out: bool
+    text: TokenStream, scores: Scores, order: int, method: str, *, held_out: bool
 ) -> Perplexity:
+    bits, unknown, weights = scores
     scored = int(np.count_nonzero(text.tokens != START))
     cross_entropy = float(bits.sum()) / scored
     unknowns = int(np.count_nonzero(unknown))
     first_unseen = text.ngram(int(bits.argmax()), order) if math.isinf(cross_entropy) else None
     return Perplexity(
-        2**cross_entropy, cross_entropy, scored, unknowns, first_unseen, held_out, method
+        2**cross_entropy,
+        cross_entropy,
+        scored,
+        unknowns,
+        first_unseen,
+        held_out,
+        method,
+        weights=weights,
     )

@@ -63,3 +63,17 @@ def test_export_writes_a_file_or_standard_output_but_never_over_its_input(smarg)
     assert Path("tale.arpa").read_text() == smarg("export", "tale.txt")[1]
     assert Path("tale.arpa").read_text().startswith("\\data\\\nngram 1=")
     assert "one of the inputs" in smarg("export", "tale.txt", "--output", "tale.txt")[2]
+
+
+def test_classes_as_text_json_and_csv(smarg):
+    line = ("lab", "classes", "chat.jsonl", "--word", "ladle")
+    assert "seagull" in smarg(*line)[1]
+    assert "seagull" in json.loads(smarg(*line, "--json")[1])["classes"][0]["words"]
+    assert smarg(*line, "--csv")[1].startswith("words,size,share\nladle ")
+
+
+def test_only_the_mixture_has_weights(smarg):
+    line = ("perplexity", "chat.jsonl", "--smoothing")
+    assert "weights        Kneser-Ney" in smarg(*line, "mixture")[1]
+    assert "method,weight of Kneser-Ney," in smarg(*line, "mixture", "--csv")[1]
+    assert "weight" not in smarg(*line, "kneser-ney", "--csv")[1]

@@ -10,6 +10,8 @@ EXPERIMENTS = [
     ("lab entropy", {"stem": 4, "other_corpus": "cartographer"}, "cartographer: 2,"),
     ("lab reverse", {"text": "No further questions will be asked."}, "P(No \\| ⟨start⟩)"),
     ("lab next", {"text": "in the lamp"}, "**room** 8"),
+    ("lab next", {"text": "in the lamp", "smoothing": "mixture"}, "weights: Kneser-Ney"),
+    ("lab compare", {"tokens": "chars", "order": 8}, "weights: Kneser-Ney"),
     ("lab next", {"text": "the sea", "partial": True}, "**seagull**"),
     ("lab next", {"text": "seagul", "tokens": "chars", "order": 7}, "**l**"),
     ("perplexity", {"text": "a zebra", "smoothing": "good-turing"}, "Never seen: zebra"),
@@ -35,6 +37,7 @@ async def test_an_experiment_answers_with_a_described_chart(server, command, opt
         ("perplexity", {"classroom": True, "tokens": "whitespace", "sigma": 1.0}),
         ("whowrote", {"text": "lol"}),
         ("lab compare", {}),
+        ("lab classes", {}),
     ],
 )
 async def test_a_member_can_use_their_own_file_which_is_not_kept(server, command, options):
@@ -110,3 +113,11 @@ async def test_entropy_is_private_if_either_text_is_an_uploaded_chat(server):
     result = await server.ask("lab entropy", corpus="cartographer", other_file=chat)
     assert result.ephemeral
     assert "chat.txt: 4 tokens" in text_of(result)
+
+
+async def test_classes_are_listed_or_looked_up_by_a_word(server):
+    await server.moderate("train library", name="lighthouse")
+    assert "- It · He" in text_of(await server.ask("lab classes"))
+    one = text_of(await server.ask("lab classes", word="LADLE", count=25))
+    assert all(part in one for part in ("**ladle** is in a class of", "seagull", "25 classes"))
+    assert "too rare" in text_of(await server.ask("lab classes", word="xylophone"))

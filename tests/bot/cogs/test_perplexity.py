@@ -1,3 +1,5 @@
+import re
+
 from tests.bot.helpers import text_of
 
 
@@ -23,3 +25,18 @@ async def test_an_unsmoothed_model_names_what_it_never_saw(server):
     text = text_of(await server.ask("perplexity", text="I love dogs", smoothing="none"))
     assert "Perplexity ∞" in text
     assert "“I love dogs” has probability 0" in text
+
+
+async def test_the_mixture_shows_its_weights_with_a_text_and_without(server):
+    await server.moderate("train library", name="lighthouse")
+    for options in ({}, {"text": "Which one has been on the floor?"}):
+        text = text_of(await server.ask("perplexity", smoothing="mixture", **options))
+        assert re.search(r"Kneser-Ney \d+\.\d% · 64 classes", text)
+    assert "weights" not in text_of(await server.ask("perplexity"))
+
+
+async def test_a_slip_gets_a_suggestion_and_gibberish_is_strange(server):
+    await server.moderate("train library", name="lighthouse")
+    text = text_of(await server.ask("perplexity", text="The seagul is on the qqqq."))
+    assert "seagul → **seagull**" in text
+    assert "Stranger than" in text

@@ -59,7 +59,7 @@ ASKING = {
     "babble": {},
     "perplexity": SOME_TEXT,
     "whowrote": SOME_TEXT,
-    **{f"lab {name}": {} for name in ("tune", "compare", "entropy", "next", "authors")},
+    **{f"lab {name}": {} for name in ("tune", "compare", "entropy", "next", "classes", "authors")},
     "quiz": {},
     "lab reverse": SOME_TEXT,
 }

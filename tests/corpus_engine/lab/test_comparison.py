@@ -9,11 +9,12 @@ from tests.corpus_engine.helpers import trained, zipf
 def test_each_cell_is_that_estimators_held_out_perplexity_with_a_seeded_sample():
     model = trained(zipf(200))
     result = lab.compare(model, order=4, seed=3)
-    assert len(result.cells) == 4 * 6
+    assert len(result.cells) == 4 * 7
     for cell in result.cells:
         alone = model.held_out_perplexity(order=cell.order, estimator=Estimator(cell.smoothing))
         assert cell.perplexity == pytest.approx(alone.perplexity)
-        assert 1 <= len(cell.sample.split()) <= 12
+        assert (1 <= len(cell.sample.split()) <= 12) == (cell.smoothing != "mixture")
+    assert result.weights == alone.weights != {}
     assert result.cells[0].known_perplexity < result.cells[0].perplexity == math.inf
     assert result.best.perplexity == min(cell.perplexity for cell in result.cells)
     assert lab.compare(model, order=4, seed=3) == result != lab.compare(model, order=4, seed=4)

@@ -1,6 +1,6 @@
 import pytest
 
-from corpus_engine import Estimator, lab
+from corpus_engine import lab
 from corpus_engine.library.shelves import Library
 from tests.corpus_engine.helpers import SMOOTHED, trained
 
@@ -34,21 +34,16 @@ def test_a_whole_sentence_is_left_out_unless_it_is_all_there_is():
     assert (only.learned, only.left_out, only.stranger_than) == (True, False, None)
 
 
-def test_the_verdict_is_calibrated_on_unseen_messages():
-    model = trained([text for place, text in enumerate(CHAT) if place % 8])
-    ranks = [lab.explain(model, text).stranger_than for text in CHAT[::8]]
-    assert 0.4 < sum(ranks) / len(ranks) < 0.6
-    assert lab.explain(model, "quantum blockchain synergy").stranger_than > 0.95
-    assert lab.explain(model, "The seagull is in the lamp room.").stranger_than < 0.05
-
-
 def test_the_order_of_the_project_reports_toy_perplexities():
     model = trained("we are all working on a project together on our computers", order=1)
     related, unrelated = "we are working on our computers", "rage against the dying of the light"
     assert model.perplexity(related).perplexity < model.perplexity(unrelated).perplexity
 
 
-def test_good_turing_passes_no_verdict_on_unknown_words():
-    model, katz = trained(" ".join(CHAT)), Estimator("good-turing")
-    assert lab.explain(model, "qqq zzz", estimator=katz).stranger_than is None
-    assert lab.explain(model, "ladle the a of", estimator=katz).stranger_than > 0.5
+def test_the_colours_price_an_unknown_word_by_its_spelling_but_the_perplexity_does_not():
+    model = trained(CHAT)
+    wordlike, gibberish = (lab.explain(model, f"The {word}") for word in ("shing", "qzxqj"))
+    assert wordlike.perplexity == gibberish.perplexity
+    known, unknown, _ = gibberish.surprises
+    assert known.spelled_bits == known.bits
+    assert unknown.spelled_bits > wordlike.surprises[1].spelled_bits + 10

@@ -1,7 +1,7 @@
 import pytest
 
 from corpus_engine import EngineError, Estimator, lab
-from tests.corpus_engine.helpers import trained
+from tests.corpus_engine.helpers import trained, zipf
 
 UNSMOOTHED = Estimator("none")
 LINES = ["the cat sat", "the cat ran", "the Car ran", "the dog"]
@@ -40,3 +40,14 @@ def test_a_trailing_space_or_apostrophe_counts():
     words = trained(["I don't", "I do"])
     assert lab.predict(words, "I don'", partial=True).words == {"don't": 1}
     assert lab.predict(words, "I ", partial=True).prefix is None
+
+
+def test_the_mixture_remembers_earlier_sentences_and_completes_words():
+    model, mixture = trained(zipf(300)), Estimator("mixture")
+    primed, plain = (
+        lab.predict(model, text, partial=True, count=300, estimator=mixture)
+        for text in ("W1 w25 w25! W1 w2", "W1 w2")
+    )
+    assert primed.words["w25"] > 2 * plain.words["w25"]
+    assert sum(primed.words.values()) == pytest.approx(sum(primed.weights.values()))
+    assert len(lab.predict(model, estimator=mixture).words) == 10

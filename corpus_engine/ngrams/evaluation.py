@@ -1,0 +1,36 @@
+"""Scoring a text against a model's state, with any estimator."""
+
+from contextlib import ExitStack
+
+from corpus_engine.arrays import Ids
+from corpus_engine.ngrams.mixture.mixture import Mixture
+from corpus_engine.ngrams.smoothing.scoring import Scores, surprisal
+from corpus_engine.ngrams.state import ModelState
+from corpus_engine.options import Estimator
+from corpus_engine.text.stream import TokenStream
+
+
+def score(
+    state: ModelState, tokens: Ids, order: int, estimator: Estimator, *, leave_out: bool = False
+) -> Scores:
+    """Score sentences. Only learned ones can be left out of the counts first."""
+    counts = state.counts(order)
+    with ExitStack() as left_out:
+        if leave_out:
+            left_out.enter_context(counts.without(tokens))
+        if estimator.smoothing != "mixture":
+            return surprisal(counts, tokens, order, estimator)
+        mixture = Mixture.of(state, order)
+        if leave_out:
+            left_out.enter_context(mixture.without(tokens))
+        return mixture.surprisal(counts, tokens, order)
+
+
+def score_held_out(
+    state: ModelState, order: int, estimator: Estimator
+) -> tuple[TokenStream, Scores]:
+    """Return the last 20% of each source, and its scores under a model of the rest."""
+    with state.holding_out(order) as (counts, test, walk):
+        if estimator.smoothing != "mixture":
+            return test, surprisal(counts, test.tokens, order, estimator, walk())
+        return test, Mixture.before_held_out(state, order).surprisal(counts, test.tokens, order)
