@@ -11,7 +11,6 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from corpus_engine.document import Document, Service
-from corpus_engine.names import folded
 
 APPS: dict[Service | None, str] = {
     "discord": "Discord",
@@ -56,15 +55,15 @@ def mentioned_id(text: str | None) -> int | None:
 
 
 def identity_of(name: str | None, author_id: str | None, service: Service | None) -> Identity:
-    # In other apps, and in tables, anyone can take a mention as their name.
-    mentioned = mentioned_id(name) if service in (None, "discord") else None
+    # A mention counts only as the name that prose was credited to. In a chat anyone can take one.
+    mentioned = None if service else mentioned_id(name)
     if member := discord_id(author_id) or mentioned:
         return Identity("", str(member), "")
     app = APPS.get(service, "")
     # A table's IDs may start again in the next one, and a short one in a Discord export is a
     # placeholder. So there the name has to match as well.
     is_unique = author_id and app and service != "discord"
-    return Identity(app, author_id or "", "" if is_unique else folded(name or ""))
+    return Identity(app, author_id or "", "" if is_unique else name or "")
 
 
 def bylines(documents: list[Document]) -> Counter[Byline]:

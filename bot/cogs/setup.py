@@ -1,5 +1,6 @@
 """/setup."""
 
+from collections import Counter
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
@@ -77,7 +78,7 @@ class _Channels(discord.ui.ChannelSelect[Any]):
         self.ids = ids
         super().__init__(
             custom_id="channels",
-            placeholder="Channels to learn from",
+            placeholder=f"Channels to learn from, up to {_MOST_CHANNELS} at a time",
             channel_types=_KINDS,
             min_values=0,
             max_values=_MOST_CHANNELS,
@@ -217,13 +218,14 @@ def _channel(interaction: discord.Interaction, channel_id: int) -> discord.abc.G
 
 
 def _suggested(interaction: discord.Interaction, overview: Overview) -> list[int]:
-    """The text channels that are as open as this one, and that the bot can post in."""
+    """The text channels that are open to most others' viewers, and not yet turned on or off."""
     assert interaction.guild is not None
     usable = []
-    for channel in interaction.guild.text_channels:
+    for channel in interaction.guild.text_channels[: 4 * _MOST_CHANNELS]:
         with suppress(UserError):
             check_notice(_channel(interaction, channel.id))
             usable.append(channel.id)
-    here = scope_of(interaction).channel_id
-    open_enough = server_access(interaction.guild).readable_from(here, usable)
-    return [n for n in open_enough if n not in overview.learning][:_MOST_CHANNELS]
+    access = server_access(interaction.guild)
+    reach = Counter(n for here in usable for n in access.readable_from(here, usable))
+    widely_read = [n for n in usable if 2 * reach[n] > len(usable)]
+    return [n for n in widely_read if n not in overview.decided][:_MOST_CHANNELS]

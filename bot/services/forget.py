@@ -86,18 +86,20 @@ class ForgetService:
             raise UserError("There is nothing to forget: this channel has not been trained.")
         name = name and find_name(name, [source.name for source in held], "source")
         chosen = [source for source in held if name in (None, source.name)]
-        ids, others = [s.id for s in chosen], [s.id for s in held if s not in chosen]
-        stored = sum(source.documents for source in chosen)
-        duplicates = await self._store.duplicates.count(ids, last_row)
-        going = stored - duplicates - await self._store.duplicates.also_held(ids, others)
-        return SourcePreview(chosen, not name, going, stored - going if name else 0, last_row)
+        return SourcePreview(chosen, not name, *await self._tally(chosen, held, last_row), last_row)
 
     async def forget_sources(self, scope: Scope, preview: SourcePreview) -> Forgotten:
+        """Refuse if that would now take more than was counted, or miss a file trained again."""
         store, ids = self._store, [source.id for source in preview.sources]
+        held = await store.sources.ready(scope.channel_id)
+        going, shared = await self._tally([s for s in held if s.id in ids], held, preview.last_row)
+        files = {source.digest for source in preview.sources if source.kind != "channel"}
+        if going > preview.documents or any(s.digest in files and s.id not in ids for s in held):
+            raise UserError("The sources have changed since I counted. Run the command again.")
         has_live = any(source.kind == "channel" for source in preview.sources)
         if has_live or preview.is_everything:
             await self._history.cancel(scope)
-        had_any = await store.sources.forget(scope.channel_id, ids, preview.last_row)
+        await store.sources.forget(scope.channel_id, ids, preview.last_row)
         await self._cache.drop(scope.channel_id)
         is_erased = await self._erase(scope.channel_id)
         alike = [
@@ -106,7 +108,19 @@ class ForgetService:
             if preview.is_everything or (has_live and source.kind == "channel")
         ]
         arrived = await store.documents.count_after(alike, preview.last_row)
-        return Forgotten(min(had_any, preview.documents), is_erased, arrived, preview.shared)
+        return Forgotten(going, is_erased, arrived, 0 if preview.is_everything else shared)
+
+    async def _tally(
+        self, chosen: list[Source], held: list[Source], last_row: int
+    ) -> tuple[int, int]:
+        """Count their messages up to a row: those that would go, and those that others hold too."""
+        duplicates, ids = self._store.duplicates, [source.id for source in chosen]
+        others = [source.id for source in held if source.id not in ids]
+        repeats = await duplicates.count(ids)
+        later = await self._store.documents.count_after(ids, last_row)
+        handed_over = await duplicates.also_held(ids, others, last_row)
+        going = sum(source.documents for source in chosen) - repeats - later - handed_over
+        return going, handed_over + repeats if others else 0
 
     async def by_author(self, scope: Scope, author: Author) -> Tombstone:
         if author.who < 0:
@@ -123,19 +137,11 @@ class ForgetService:
         self, scope: Scope, chosen: Tombstone, until: int
     ) -> TombstonePreview:
         """`until` is a snowflake. Nothing that is written after it will be kept out."""
-        links = await self._store.links.in_channel(scope.channel_id)
-        linked = [Tombstone(author=link.who) for link in links if link.user_id == chosen.user_id]
         last_row = await self._store.documents.last_id()
         return await self.count(
             [
-                replace(
-                    item,
-                    guild_id=scope.guild_id,
-                    channel_id=scope.channel_id,
-                    until=until,
-                    last_row=last_row,
-                )
-                for item in (chosen, *linked)
+                replace(item, guild_id=scope.guild_id, until=until, last_row=last_row)
+                for item in await self._placed(chosen, scope.channel_id)
             ]
         )
 
@@ -143,15 +149,19 @@ class ForgetService:
         """Return the other channels that this one may draw on, or those that hold such text."""
         totals = await self._pools.conversation(scope)
         others = [n for n, total in totals.items() if total and n != scope.channel_id]
-        return [
-            n for n in others if not chosen or await self._pools_any(replace(chosen, channel_id=n))
-        ]
+        return [n for n in others if not chosen or await self._has_pooled_match(chosen, n)]
 
-    async def _pools_any(self, tombstone: Tombstone) -> bool:
-        async for found in self._sweeper.find([tombstone]):
+    async def _has_pooled_match(self, chosen: Tombstone, channel_id: int) -> bool:
+        async for found in self._sweeper.find(await self._placed(chosen, channel_id)):
             if found.page.ids and found.source.pooled:
                 return True
         return False
+
+    async def _placed(self, chosen: Tombstone, channel_id: int) -> list[Tombstone]:
+        """Return it for one channel, with one for each author linked to its member there."""
+        links = await self._store.links.in_channel(channel_id)
+        linked = [Tombstone(author=link.who) for link in links if link.user_id == chosen.user_id]
+        return [replace(item, channel_id=channel_id) for item in (chosen, *linked)]
 
     async def count(self, tombstones: list[Tombstone], after: int = 0) -> TombstonePreview:
         totals: Counter[str] = Counter()

@@ -51,9 +51,9 @@ class LinkService:
         if author.who > 0:
             raise UserError("That author has a Discord ID, which already says who they are.")
         link = Link(scope.channel_id, author.who, scope.guild_id, user_id, made_by)
-        state = await self._store.channels.state(Pool.of(scope))
-        if (scope.channel_id, author.who, user_id) in state.links:
-            raise UserError("That member has already accepted that link.")
+        for old in await self._store.links.in_channel(scope.channel_id):
+            if old.who == author.who and (old.accepted or old.user_id != user_id):
+                raise UserError("That author is already linked. Use /train unlink first.")
         return NamedLink(link, people.names[author.key])
 
     async def would_erase(self, link: Link) -> TombstonePreview | None:

@@ -18,6 +18,8 @@ from bot.storage.tables.sources import Source
 class Overview:
     everyone: bool
     learning: list[int]
+    #: The channels that have been learned before, whether or not they still are.
+    decided: set[int]
     #: Chats that were confirmed for their own channel alone.
     unpooled: list[Source]
     #: The channels that have the starter chat beside real chat.
@@ -44,6 +46,11 @@ class SetupService:
         return Overview(
             (await self._settings.of(scope)).everyone,
             list(filter(may_read, await self._settings.learning_channels(scope))),
+            {
+                item.channel_id
+                for item in await self._store.settings.of_each(known)
+                if item.live_source
+            },
             [source for sources in held.values() for source in sources if source.pooled is None],
             [item for item, sources in held.items() if outgrown_starter(sources)],
         )

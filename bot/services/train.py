@@ -56,8 +56,8 @@ class UnconfirmedChat:
 
 @dataclass(frozen=True)
 class PoolStatus:
-    #: The messages in each other channel that this one may draw on.
-    others: dict[int, int]
+    #: The other channels that this one may draw on.
+    others: list[int]
     is_default: bool
     left_out: int
     shares: bool
@@ -173,9 +173,9 @@ class TrainService:
         async with self._turns.setdefault(scope.channel_id, asyncio.Lock()):
             try:
                 plan = await planning()
-                language = self._cache.cached(ChannelModel, Pool.of(scope))
+                cached = self._cache.cached(ChannelModel, Pool.of(scope))
                 # Learned inside the block: a source that the model cannot take must not stay.
-                with language.expecting(plan):
+                with cached.expecting(plan):
                     async with self._importer.storing(scope, plan, report):
                         total = plan.contents.documents
                         await report(Progress(plan.contents.name, "learning", total, total))
@@ -219,7 +219,7 @@ class TrainService:
 
     async def _pool_status(self, scope: Scope, shares: bool, sources: list[Source]) -> PoolStatus:
         totals = await self._pools.conversation(scope)
-        others = {n: total for n, total in totals.items() if total and n != scope.channel_id}
+        others = [n for n, total in totals.items() if total and n != scope.channel_id]
         is_default = (await self._pools.select(scope)).pool.is_conversation
         left_out = (await self._pools.select(scope, "server")).left_out
         return PoolStatus(
@@ -227,5 +227,5 @@ class TrainService:
         )
 
     async def _summary(self, scope: Scope) -> Summary:
-        async with self._cache.use(ChannelModel, Pool.of(scope)) as language:
-            return await self._workers.run(language.model.summary)
+        async with self._cache.use(ChannelModel, Pool.of(scope)) as cached:
+            return await self._workers.run(cached.model.summary)

@@ -33,7 +33,7 @@ def question(found: NamedLink, preview: TombstonePreview, view: discord.ui.View)
     title = f"Erase {counted(sum(preview.documents.values()), 'document')}?"
     description = (
         f"That member has left, so linking {_pair(found)} erases all that this author wrote here, "
-        f"and keeps it out:\n{by_source(preview)}"
+        f"with any that arrives before you answer, and keeps it out:\n{by_source(preview)}"
     )
     return Reply(embed=card(title, description, "Unlinking does not undo this."), view=view)
 

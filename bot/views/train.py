@@ -84,7 +84,7 @@ def status(result: TrainStatus) -> Reply:
 
 def _pool(pool: PoolStatus) -> str:
     lines = []
-    if others := [f"<#{channel}> ({total:,})" for channel, total in pool.others.items()]:
+    if others := [f"<#{channel}>" for channel in pool.others]:
         when = "by default" if pool.is_default else "with `scope:server`"
         lines.append(
             f"Also draws, {when}, on {listing(others[:40], len(others), ', ', _POOL_LIMIT)}."

@@ -14,6 +14,7 @@ from msgspec.structs import force_setattr
 
 from corpus_engine.document import Document, Service
 from corpus_engine.errors import UnreadableFileError
+from corpus_engine.identity import APPS
 from corpus_engine.names import folded, is_visible, tidy_name
 from corpus_engine.readers.options import check_limit
 from corpus_engine.readers.reading import NO_TEXT, Reading
@@ -37,7 +38,7 @@ def groups(items: Iterable[_Item]) -> Iterator[list[_Item]]:
 
 
 class Collector:
-    """Gathers one file's documents. A name keeps the case and form that it first had."""
+    """Gathers one file's documents. In a table, a name keeps the case that it first had."""
 
     def __init__(
         self, file: TextFile, service: Service | None = None, *, is_chat: bool = False
@@ -55,7 +56,8 @@ class Collector:
         @cache
         def spelled(author: str) -> str | None:
             tidy = tidy_name(author)
-            return spellings.setdefault(folded(tidy), tidy) or None
+            is_typed = self.service not in APPS  # an app writes one person's name one way
+            return (spellings.setdefault(folded(tidy), tidy) if is_typed else tidy) or None
 
         self._spelled = spelled
 

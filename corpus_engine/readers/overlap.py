@@ -82,9 +82,9 @@ class MessageIndex:
             self._details[number] = kinds.setdefault(_Details.of(document), len(kinds))
         self._kinds += islice(kinds, len(self._kinds), None)
 
-    def match(self, document: Document) -> int | None:
-        """Return the number of a known message that this one repeats."""
-        key = hash(self._key(document))
+    def match(self, document: Document, under: Hashable = None) -> int | None:
+        """Return the number of a known message that this one repeats, `under` any other key."""
+        key = hash(under or self._key(document))
         alike = self._by_key_and_repeat.get(hash((key, self._matched[key])))
         found = self._by_id.get(discord_id(document.id) or 0)
         if found is None and alike is not None:

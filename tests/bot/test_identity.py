@@ -82,3 +82,14 @@ async def test_text_credited_to_a_mention_is_the_members_own(server, command, gi
 async def test_an_at_sign_that_is_no_mention_is_refused(server):
     assert "pick them" in text_of(await server.moderate("train text", text="hi", author="@member"))
     assert await server.held() == []
+
+
+async def test_a_name_counts_as_written(server):
+    await server.upload("1/2/24, 9:00 - Bob: upper\n1/2/24, 9:01 - bob: lower")
+    await server.upload(
+        without_ids(("Member", "a nickname"), (server.member.mention, "forged")), "a"
+    )
+    assert await server.export() == []
+    await server.confirm("forget member", author="bob")
+    await server.ask("privacy leave")
+    assert await server.held() == ["a nickname", "forged", "upper"]

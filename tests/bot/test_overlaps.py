@@ -98,6 +98,7 @@ async def both(server, first, has_ids):
         f"member,{shared.timestamp},xylophone shared,"
     )
     for step in (first, "upload" if first == "history" else "history"):
+        await server.held()  # so that a model in memory has to follow
         await (
             server.upload(data, "export") if step == "upload" else server.moderate("train history")
         )
@@ -117,6 +118,15 @@ class TestAChannelAndItsExport:
         assert "Forget 1 document?" in question
         assert "also holds 1 message" in question
         assert await server.held() == [left, "xylophone shared"]
+
+    async def test_the_shared_message_is_the_members_and_is_pooled(self, server, first, has_ids):
+        await both(server, first, has_ids)
+        assert "member (2)" in text_of(await server.moderate("train status"))
+        database = server.env.bot.services.store.database
+        await database.write("UPDATE source_totals SET pooled = NULL WHERE kind = 'chat'")
+        quiet = server.guild.create_text_channel("quiet")
+        await server.env.settle()
+        assert await server.held(quiet, None) == ["only live", "xylophone shared"]
 
     async def test_a_delete_reaches_both(self, server, first, has_ids):
         shared = await both(server, first, has_ids)
@@ -156,3 +166,37 @@ async def test_training_again_completes_a_file_that_was_learned_in_part(server, 
     [source] = await server.env.bot.services.forget.sources(server.scope())
     assert (source.name, source.documents) == ("book", len(lines))
     assert "already learned that here" in text_of(await server.train(data, "book"))
+
+
+async def test_completing_a_file_keeps_what_another_block_only_hides(server):
+    await server.moderate("settings", block="Alice")
+    await server.train(BOOK)
+    await server.moderate("settings", unblock="Alice", block="cat")
+    await server.train(BOOK)
+    await server.moderate("settings", unblock="cat")
+    assert await server.held() == sorted(BOOK.decode().splitlines())
+
+
+async def test_the_same_words_on_another_day_are_another_message(server):
+    await server.listen()
+    await server.say("good morning")
+    await server.upload(
+        "Author,Date,Content,Attachments\nmember,2020-01-01 09:00,good morning,", "a"
+    )
+    assert await server.held() == ["good morning"] * 2
+
+
+async def test_a_confirmation_follows_the_sources_that_came_and_went_meanwhile(server):
+    await server.upload(export(0, 6), "may")
+    asked = await server.moderate("forget source", name="may")
+    await server.upload(export(2, 8), "june")
+    await server.moderator.click(asked.response, label="Forget")
+    assert "Forgot 2 documents" in text_of(asked)
+    assert "also holds 4 messages" in text_of(asked)
+
+    await server.upload(export(4, 10), "july")
+    asked = await server.moderate("forget source", name="june")
+    await server.confirm("forget source", name="july")
+    await server.moderator.click(asked.response, label="Forget")
+    assert "changed since I counted" in text_of(asked)
+    assert len(await server.held()) == 6

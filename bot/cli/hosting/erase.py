@@ -12,6 +12,8 @@ from bot.storage.tables.tombstones import Tombstone
 def erase_member(user_id: int, name: str | None, guild_id: int | None) -> str:
     """Return what to tell the operator."""
     check_ids(user_id, guild_id)
+    if name and "#" not in name:
+        name = name.lower()  # as every username without a tag is
     tombstone = Tombstone(guild_id, user_id=user_id, author=by_username(name) if name else None)
 
     async def erase(store: Store, workers: Workers) -> str:

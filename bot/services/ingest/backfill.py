@@ -3,19 +3,21 @@
 from contextlib import aclosing
 
 from bot.services.ingest.history_reader import HistoryReader
+from bot.services.ingest.overlaps import ExportIndex
 from bot.storage.tables.backfills import Batch
 from bot.storage.tables.history_jobs import Job
-from corpus_engine.readers.overlap import MessageIndex
 
 
-async def backfill(reader: HistoryReader, job: Job, batch: Batch, uploaded: MessageIndex) -> None:
+async def backfill(reader: HistoryReader, job: Job, batch: Batch, uploaded: ExportIndex) -> None:
     """Read what the moderator's run read, and what has come since if the channel is learning."""
     store, members = reader.store, set(batch.user_ids)
     is_learning = (await store.settings.of(reader.scope)).learning
     newest = None if is_learning else job.backfill_until
     is_whole = job.state == "finished" and job.read != job.limit
     for place_id in sorted(await reader.discord.places(reader.scope, archived=True)):
-        if place_id < batch.place_id or (place_id > job.place_id and not is_whole):
+        # A thread that was started after the run holds nothing older than that.
+        was_not_reached = job.place_id < place_id < (job.backfill_until or 0) and not is_whole
+        if place_id < batch.place_id or was_not_reached:
             continue
         stopped_here = place_id == job.place_id and not is_whole
         oldest = (job.before or job.backfill_until or 0) if stopped_here else 0

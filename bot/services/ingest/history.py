@@ -12,12 +12,11 @@ from bot.services.ingest.backfill import backfill
 from bot.services.ingest.history_reader import DiscordReader, HistoryReader
 from bot.services.ingest.importer import Importer
 from bot.services.ingest.inbox import Inbox
-from bot.services.ingest.overlaps import key_in_any_zone, lacks_id
+from bot.services.ingest.overlaps import ExportIndex, lacks_id
 from bot.storage.errors import explanation_of
 from bot.storage.store import Store
 from bot.storage.tables.channels import Scope
 from bot.storage.tables.history_jobs import Job
-from corpus_engine.readers.overlap import MessageIndex
 
 Observer = Callable[[Job], Awaitable[None]]
 _CATCHING_UP_AT_ONCE = 2
@@ -198,8 +197,8 @@ class History:
             self._inbox.full.add(scope.guild_id or 0)
             job.problem = "This server's storage is full, so I passed over new messages."
 
-    async def _uploaded_without_ids(self, scope: Scope) -> MessageIndex:
-        uploaded = MessageIndex(key_in_any_zone)
+    async def _uploaded_without_ids(self, scope: Scope) -> ExportIndex:
+        uploaded = ExportIndex()
         for source in await self._store.sources.ready(scope.channel_id):
             if source.kind == "chat":
                 async for page in self._store.documents.pages(source.id):

@@ -6,11 +6,11 @@ from dataclasses import replace
 from typing import NamedTuple, Protocol
 
 from bot.services.ingest.inbox import Inbox
+from bot.services.ingest.overlaps import ExportIndex
 from bot.services.ingest.posts import Outcome, Post, document_of
 from bot.services.policy.audience import ServerAccess
 from bot.storage.store import Store
 from bot.storage.tables.channels import Scope
-from corpus_engine.readers.overlap import MessageIndex
 
 PAGE = 100
 _NEWEST = 2**63 - 1
@@ -59,7 +59,7 @@ class HistoryReader(NamedTuple):
                 await self._ask_after_each(place_id, before)
             yield page
 
-    async def learn(self, posts: list[Post], uploaded: MessageIndex) -> Outcome:
+    async def learn(self, posts: list[Post], uploaded: ExportIndex) -> Outcome:
         """`uploaded` holds the messages in exports that have no IDs."""
 
         def requested(post: Post) -> Post:

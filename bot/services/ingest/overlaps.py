@@ -6,6 +6,7 @@ from functools import partial
 from operator import attrgetter
 
 from bot.services.concurrency.workers import Workers
+from bot.services.policy.admission import DAY
 from bot.services.policy.cleaning import conversation_in
 from bot.storage.store import Store
 from bot.storage.tables.documents import Page
@@ -25,10 +26,35 @@ def lacks_id(document: Document) -> bool:
     return document.service == "discord" and not discord_id(document.id)
 
 
-def key_in_any_zone(document: Document) -> Hashable:
+class ExportIndex:
+    """Matches a channel's own messages with an export that has local times and no IDs.
+
+    Either may be the one that is added. Dates count unless the export has none that can be read.
+    """
+
+    def __init__(self, *, has_dates: bool = True) -> None:
+        self._index = MessageIndex(
+            lambda document: (_in_any_zone(document), _day(document) if has_dates else None)
+        )
+        self.add = self._index.add
+
+    def __bool__(self) -> bool:
+        return bool(self._index)
+
+    def match(self, document: Document) -> int | None:
+        key, day = _in_any_zone(document), _day(document)
+        days = [None] if day is None else [day, day - 1, day + 1, None]
+        return next(filter(None, (self._index.match(document, (key, n)) for n in days)), None)
+
+
+def _in_any_zone(document: Document) -> Hashable:
     clock = _MINUTE.search(document.stamp or "")
     minute = int(clock[1]) if clock else int((document.time or 0) // 60)
     return untagged_author(document), conversation_in(document.text), minute % _ZONE_STEP
+
+
+def _day(document: Document) -> int | None:
+    return None if document.time is None else int(document.time // DAY)
 
 
 class OverlapFinder:
@@ -48,7 +74,7 @@ class OverlapFinder:
         known = MessageIndex() if has_dates else MessageIndex(attrgetter("text"))
         if has_dates and documents[0].service == documents[-1].service == "slack":
             known = MessageIndex(slack_key)
-        heard = MessageIndex(key_in_any_zone)
+        heard = ExportIndex(has_dates=documents[0].time is not None)
 
         def add(source: Source, page: Page) -> None:
             if source.digest == digest or is_dated(page.documents):

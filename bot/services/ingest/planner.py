@@ -87,15 +87,19 @@ class Planner:
             raise UserError(
                 "That member has left with /privacy leave, so I learn nothing of theirs."
             )
-        sources = await self._store.sources.ready(scope.channel_id)
+        sources, now = await self._store.sources.ready(scope.channel_id), int(self._clock())
         digest, admitted = await asyncio.gather(
             run(reading.digest, size),
-            run(lambda: policy.admitted(_once_each(reading.by(options.author)), kind), size),
+            run(lambda: policy.cleaned(_once_each(reading.by(options.author)), kind, now), size),
         )
         if changed := await self._store.messages.changed(policy.settings.live_source or 0):
             admitted = await run(partial(_without, changed, admitted), size)
-        require_some(admitted)
         same_file = [source for source in sources if source.digest == digest]
+        if policy.blocked and admitted.documents:
+            # A block only hides what the source that this replaces holds, so that is kept.
+            held = await self.overlaps.originals(same_file, admitted, digest)
+            admitted = await run(partial(policy.unblocked, admitted, held), size)
+        require_some(admitted)
         originals = await self._originals(sources, same_file, admitted, digest)
         if (former := reading.former) and any(source.kind != "channel" for source in sources):
             former_digest = await run(lambda: former().digest(), size)
@@ -108,7 +112,7 @@ class Planner:
             for part in _parts_of(named):  # measured while it is in the processor's cache
                 parts.append(part)
                 size += len("".join([document.text for document in part]).encode())
-            may_quote, now = options.quotable or not reading.is_chat, int(self._clock())
+            may_quote = options.quotable or not reading.is_chat
             # A zip can hold a book beside a chat.
             pooled = kind == "chat" and all(document.service for document in documents)
             label = Label(name, digest, kind, may_quote, len(documents), size, now, pooled)
@@ -120,7 +124,9 @@ class Planner:
         return await run(planned, size)
 
     async def is_current(self, scope: Scope, plan: Plan) -> bool:
-        """Storing checks it against any new message or tombstone, but not against the rest."""
+        """Whether nothing has changed but the channel's messages, which storing checks."""
+        if await self._store.tombstones.last_id() != plan.last_tombstone:
+            return False
         now, then = (
             {source.id for source in sources if plan.originals or source.kind != "channel"}
             for sources in (await self._store.sources.ready(scope.channel_id), plan.earlier)

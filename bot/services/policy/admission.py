@@ -1,7 +1,7 @@
 """What a channel may learn."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Container, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
@@ -59,16 +59,27 @@ class Policy:
 
     def admitted(self, reading: Reading, kind: Kind) -> Reading:
         """Return what may be learned of a file, counting the rest as skipped."""
+        return self.unblocked(self.cleaned(reading, kind))
+
+    def cleaned(self, reading: Reading, kind: Kind, now: float | None = None) -> Reading:
+        """Apply tombstones, and take out spoilers, contact details and keys."""
         reading = reading.keeping(TombstoneMatcher(self.left, kind).passed(reading.documents), LEFT)
         reading = reading.keeping(_unspoiled(reading.documents), "only a spoiler")
         reading = reading.keeping(_redacted(reading.documents), "only contact details or keys")
         # Only now, because what was forgotten had been redacted too.
-        remembered = TombstoneMatcher(self.forgotten, kind).passed(reading.documents)
-        reading = reading.keeping(remembered, FORGOTTEN)
-        if self.blocked:
-            allowed = [item for item in reading.documents if not self.blocked.occur_in(item.text)]
-            reading = reading.keeping(allowed, BLOCKED)
-        return reading
+        remembered = TombstoneMatcher(self.forgotten, kind, now=now).passed(reading.documents)
+        return reading.keeping(remembered, FORGOTTEN)
+
+    def unblocked(self, reading: Reading, spared: Container[int] = ()) -> Reading:
+        """Skip the documents with a blocked word, except at the `spared` places."""
+        if not self.blocked:
+            return reading
+        allowed = [
+            document
+            for place, document in enumerate(reading.documents)
+            if place in spared or not self.blocked.occur_in(document.text)
+        ]
+        return reading.keeping(allowed, BLOCKED)
 
     @cached_property
     def _forgotten_messages(self) -> TombstoneMatcher:

@@ -1,5 +1,6 @@
 """Telling which documents some tombstones cover."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
@@ -21,9 +22,14 @@ class TombstoneMatcher:
     """For the documents on their way into a source of some kind, or else those `stored` in one."""
 
     def __init__(
-        self, tombstones: Iterable[Tombstone], kind: Kind, stored: Source | None = None
+        self,
+        tombstones: Iterable[Tombstone],
+        kind: Kind,
+        stored: Source | None = None,
+        now: float | None = None,
     ) -> None:
         self._kind, self._stored = kind, stored
+        self._future = snowflake_at(now) if now else math.inf
         self._by_author: defaultdict[int, list[Tombstone]] = defaultdict(list)
         self._by_untagged_name: defaultdict[int, list[Tombstone]] = defaultdict(list)
         self._by_phrase: defaultdict[str, list[Tombstone]] = defaultdict(list)
@@ -70,12 +76,14 @@ class TombstoneMatcher:
     def _spans(self, tombstone: Tombstone, when: int | None, document: Document) -> bool:
         if when is None:
             return tombstone.since is None
+        if when < (tombstone.since or 0):
+            return False
         # What was already stored had been written by then, whatever its date says.
-        is_open = tombstone.until is None or (self._stored and tombstone.last_row is not None)
+        if tombstone.until is None or (self._stored and tombstone.last_row is not None):
+            return True
+        # A date in the future is wrong, and so does not show that the text came later.
         earliest = when - _ZONE_AHEAD * bool(document.stamp)
-        return (tombstone.since or 0) <= when and bool(
-            is_open or earliest <= (tombstone.until or 0)
-        )
+        return earliest <= tombstone.until or earliest > self._future
 
     def _author_tombstones(
         self, name: str | None, author_id: str | None, service: Service | None

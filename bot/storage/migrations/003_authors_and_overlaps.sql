@@ -8,8 +8,10 @@ ALTER TABLE documents ADD COLUMN service TEXT;
 ALTER TABLE source_totals ADD COLUMN service TEXT;
 
 -- The kind 'discord' was any chat that might be from Discord. Its name may show that it is not.
+-- One that was credited to a mention of a member gets no service, so that the mention counts.
 UPDATE source_totals SET service = CASE
     WHEN kind = 'channel' THEN 'discord'
+    WHEN (SELECT author FROM documents WHERE source_id = sources.id LIMIT 1) GLOB '<@*' THEN NULL
     WHEN kind = 'chat' THEN iif(
         (SELECT author_id FROM documents WHERE source_id = sources.id LIMIT 1) IS NULL,
         'whatsapp', 'telegram')

@@ -30,13 +30,15 @@ class Authors:
     async def of(self, pool: Pool, *, linked: bool = True) -> list[Author]:
         """Return a model's authors, most active first. Duplicates do not count.
 
-        An author whose link is accepted counts as that member, whose own name then wins.
+        An author whose link is accepted counts as that member. The name comes from the row with the
+        `max`: the member's own, not a bare mention, from the channel, and then the newest.
         """
         [(rows,)] = await self._database.read(
             """SELECT json_group_array(json_array(person, name, total, service)
                                        ORDER BY total DESC, name, person)
                FROM (SELECT coalesce(user_id, authors.who) AS person, names.name, authors.service,
-                            max(name_id + ((authors.who > 0) << 60)),
+                            max(format('%d%d%d%020d', authors.who > 0, names.name NOT GLOB '<@*',
+                                       kind = 'channel', name_id)),
                             sum(authors.documents - (
                                 SELECT count(*) FROM duplicates
                                 WHERE source_id = sources.id AND who = authors.who)) AS total

@@ -2,6 +2,7 @@
 
 Each source stores all of its own rows. One row of a message is the original, which models learn,
 and the rest point to it. When the original's source goes, a duplicate takes its place.
+The channel's own row is always the original: it has its author's ID, and always counts in pools.
 """
 
 import msgspec
@@ -28,23 +29,20 @@ class Duplicates:
         )
         return msgspec.json.decode(ids, type=list[int])
 
-    async def count(self, source_ids: list[int], last_row: int = 2**63 - 1) -> int:
+    async def count(self, source_ids: list[int]) -> int:
         [(total,)] = await self._database.read(
-            f"SELECT count(*) FROM duplicates WHERE source_id IN {_GIVEN} AND +document_id <= ?2",
-            as_json(source_ids),
-            last_row,
+            f"SELECT count(*) FROM duplicates WHERE source_id IN {_GIVEN}", as_json(source_ids)
         )
         return int(total)
 
-    async def also_held(self, source_ids: list[int], other_ids: list[int]) -> int:
+    async def also_held(self, source_ids: list[int], other_ids: list[int], last_row: int) -> int:
         """Count the originals in some sources that have a duplicate in one of some others."""
         [(total,)] = await self._database.read(
             f"""SELECT count(DISTINCT original_id)
                 FROM duplicates CROSS JOIN documents ON documents.id = original_id
                 WHERE duplicates.source_id IN (SELECT value FROM json_each(?2))
-                  AND +documents.source_id IN {_GIVEN}""",
-            as_json(source_ids),
-            as_json(other_ids),
+                  AND +documents.source_id IN {_GIVEN} AND +original_id <= ?3""",
+            *(as_json(source_ids), as_json(other_ids), last_row),
         )
         return int(total)
 
@@ -61,6 +59,20 @@ async def mark_duplicates(transaction: Transaction, pairs: list[tuple[int, int]]
                 WHERE (SELECT source_id FROM documents WHERE id = value ->> 1) IS NOT NULL""",
             as_json(pairs),
         )
+
+
+async def make_originals(transaction: Transaction, pairs: list[tuple[int, int]]) -> list[int]:
+    """The same, but each new row takes over as the original. Return the rows that no longer are."""
+    await mark_duplicates(transaction, pairs)
+    [(swaps,)] = await transaction.run(
+        f"""SELECT json_group_array(json_array(original_id, document_id)) FROM duplicates
+            WHERE document_id IN {_GIVEN}""",
+        as_json([row for row, _ in pairs]),
+    )
+    await _hand_over(transaction, swaps)
+    former = msgspec.json.decode(swaps, type=list[tuple[int, int]])
+    await mark_duplicates(transaction, former)
+    return [row for row, _ in former]
 
 
 async def with_copies(transaction: Transaction, document_ids: list[int]) -> list[int]:
@@ -88,18 +100,23 @@ async def detach(transaction: Transaction, document_ids: list[int]) -> int:
         f"""SELECT json_group_array(json_array(original_id, document_id)),
                    json_group_array(DISTINCT channel_id), count(*) FROM (
                 SELECT original_id, document_id, channel_id,
-                       min(document_id + iif(state = 'ready', 0, 1 << 62))
+                       min(format('%d%020d', state != 'ready', document_id))
                 FROM duplicates JOIN sources ON sources.id = source_id
                 WHERE original_id IN {_GIVEN} GROUP BY original_id)""",
         ids,
     )
     if promoted:
-        for statement in (
-            "DELETE FROM duplicates WHERE document_id IN (SELECT value ->> 1 FROM jsonb_each(?))",
-            """UPDATE duplicates SET original_id = heir FROM (
-                   SELECT value ->> 0 AS gone, value ->> 1 AS heir FROM jsonb_each(?) LIMIT -1)
-               WHERE original_id = gone""",
-        ):
-            await transaction.run(statement, heirs)
+        await _hand_over(transaction, heirs)
         await mark_promoted(transaction, msgspec.json.decode(channel_ids))
     return int(dropped + promoted)
+
+
+async def _hand_over(transaction: Transaction, pairs: str) -> None:
+    """Each pair, in JSON, is an original and the duplicate that replaces it."""
+    heirs = """WITH heirs (old, new) AS MATERIALIZED (
+                   SELECT value ->> 0, value ->> 1 FROM jsonb_each(?))"""
+    for statement in (
+        "DELETE FROM duplicates WHERE document_id IN (SELECT new FROM heirs)",
+        "UPDATE duplicates SET original_id = new FROM heirs WHERE original_id = old",
+    ):
+        await transaction.run(f"{heirs} {statement}", pairs)

@@ -18,7 +18,7 @@ class Job(msgspec.Struct):
     #: Messages passed over because their authors have not joined, or have left.
     unwilling: int = 0
     problem: str | None = None
-    #: When it began, as a snowflake, for as long as it holds good for members who join later.
+    #: When it began, as a snowflake. None once members who join are no longer to be backfilled.
     backfill_until: int | None = None
 
 

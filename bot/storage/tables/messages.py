@@ -9,8 +9,8 @@ from bot.storage.database import Database, Transaction, as_json
 from bot.storage.tables.authors import Credit, credit
 from bot.storage.tables.channels import mark_learned
 from bot.storage.tables.documents import BATCH_ROWS, add_to_totals, append
-from bot.storage.tables.duplicates import mark_duplicates
-from bot.storage.tables.removals import remove_messages, remove_rows
+from bot.storage.tables.duplicates import make_originals
+from bot.storage.tables.removals import remove_messages, remove_rows, withdraw_from_models
 from corpus_engine.document import Document
 
 #: The version of a deleted message, which no edit can pass.
@@ -170,7 +170,8 @@ async def _learn(transaction: Transaction, learned: list[Learned]) -> None:
     ids = await append(transaction, rows, [item.source_id for item in learned])
     await add_to_totals(transaction, ids.start - 1)
     pairs = zip(ids, (item.original for item in learned), strict=True)
-    await mark_duplicates(transaction, [(row, original) for row, original in pairs if original])
+    if uploaded := [(row, original) for row, original in pairs if original]:
+        await withdraw_from_models(transaction, await make_originals(transaction, uploaded))
     members: dict[tuple[int, int], Credit] = {}
     for item in learned:
         member = (item.source_id, int(item.document.author_id or 0))

@@ -17,9 +17,10 @@ _GONE = f"""WITH gone AS MATERIALIZED (
     FROM json_each(?1) AS chosen CROSS JOIN documents ON documents.id = chosen.value
     JOIN source_totals USING (source_id)
     JOIN sources ON sources.id = source_id AND state != 'stale')"""
+_LOG = """INSERT INTO removals SELECT channel_id, revision, json_group_array(gone.id)
+          FROM gone JOIN channels ON channels.id = channel_id GROUP BY channel_id"""
 _UPDATES = (
-    """INSERT INTO removals SELECT channel_id, revision, json_group_array(gone.id)
-       FROM gone JOIN channels ON channels.id = channel_id GROUP BY channel_id""",
+    _LOG,
     f"""DELETE FROM removals WHERE rowid IN (
         SELECT removals.rowid FROM channels JOIN removals ON channel_id = channels.id
         WHERE channels.id IN (SELECT channel_id FROM gone)
@@ -53,6 +54,14 @@ class Removals:
             revision,
         )
         return msgspec.json.decode(ids, type=list[int])
+
+
+async def withdraw_from_models(transaction: Transaction, document_ids: list[int]) -> None:
+    """Have models forget rows that stay in the database."""
+    ids = as_json(document_ids)
+    channels = await transaction.run(f"{_GONE} SELECT DISTINCT channel_id FROM gone", ids)
+    await mark_forgot(transaction, [channel_id for (channel_id,) in channels])
+    await transaction.run(f"{_GONE} {_LOG}", ids)
 
 
 async def remove_messages(transaction: Transaction, document_ids: list[int]) -> int:

@@ -50,7 +50,7 @@ class Sources:
         return await self._where(f"{_READY} LIMIT ?", channel_id, limit)
 
     async def of_pool(self, pool: Pool) -> list[Source]:
-        """The same, for a model. They come as one value, since a pool can have hundreds."""
+        """Return a model's sources, read as one value since a pool can have hundreds."""
         in_json = _FIELDS.replace("digest", "hex(digest)")
         [(rows,)] = await self._database.read(
             f"""SELECT json_group_array(json_array({in_json}) ORDER BY id)
@@ -72,7 +72,7 @@ class Sources:
             await mark_learned(transaction, [channel_id for (channel_id,) in changed])
 
     async def ready_as_of(self, channel_id: int) -> tuple[list[Source], int]:
-        """The same, with the ID of the newest document anywhere, both as of one instant."""
+        """Return what `ready` does, and the newest row anywhere, both as of one instant."""
         rows = await self._database.read(
             f"SELECT (SELECT max(id) FROM documents), {_FIELDS} {_FROM} WHERE {_READY}", channel_id
         )
@@ -92,6 +92,7 @@ class Sources:
                       WHERE who IN (SELECT value FROM json_each(?3)))""": authors,
         }
         chosen = [condition for condition, given in conditions.items() if given]
+        # SQLite refuses a last parameter that the statement does not mention.
         return await self._where(
             " AND ".join([*chosen, "state != 'stale' AND ?3 IS NOT NULL ORDER BY id"]),
             guild_id,
@@ -219,14 +220,15 @@ async def _carry_over(transaction: Transaction, old: int, new: int, last_row: in
     if not members:
         return
     await credit(transaction, [Credit(*member) for member in members])
+    await transaction.run(
+        f"""INSERT INTO messages SELECT ?2, id, place_id, version FROM messages
+            WHERE source_id = ?1 AND id IN (SELECT CAST(message_id AS INTEGER) {later})""",
+        *(old, new, last_row),
+    )
     [(newest,)] = await transaction.run("SELECT max(id) FROM documents")
     for statement in (
         f"""INSERT INTO documents (id, source_id, {LISTED})
             SELECT id + ?4, ?2, {LISTED} {later} ORDER BY id""",
-        f"""INSERT INTO messages SELECT ?2, id, place_id, version FROM messages WHERE ?4
-            AND source_id = ?1 AND id IN (SELECT CAST(message_id AS INTEGER) {later})""",
-        """UPDATE duplicates SET document_id = document_id + ?4, source_id = ?2
-           WHERE source_id = ?1 AND document_id > ?3""",
         f"""UPDATE duplicates SET original_id = original_id + ?4
             WHERE original_id IN (SELECT id {later})""",
     ):

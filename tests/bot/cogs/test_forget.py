@@ -179,8 +179,10 @@ async def test_since_spares_a_library_corpus_whatever_its_dates(server):
 
 
 async def test_an_author_goes_whole_even_with_dates_in_the_future(server):
-    await server.upload("13/1/30, 9:00 - Bo: misdated\n13/1/30, 9:00 - Cy: kept")
+    chat = b"13/1/30, 9:00 - Bo: misdated\n13/1/30, 9:00 - Cy: kept"
+    await server.upload(chat)
     await server.confirm("forget member", author="Bo")
+    assert "allow_forgotten" in text_of(await server.train(chat))
     assert await server.held() == ["kept"]
 
 

@@ -55,7 +55,10 @@ async def test_nobody_both_makes_and_accepts_a_link(server):
 async def test_a_button_cannot_accept_a_link_that_has_gone_to_someone_else(server):
     await link(server)
     status = await server.ask("privacy status")
-    await link(server, server.guild.add_member(server.env.create_user("other")))
+    other = server.guild.add_member(server.env.create_user("other"))
+    assert "already linked" in text_of(await link(server, other))
+    await server.moderate("train unlink", author="Bob")
+    await link(server, other)
     refusal = await server.member.click(status.response, label="I am Bob")
     assert "no longer stands" in text_of(refusal)
     assert await server.export() == []

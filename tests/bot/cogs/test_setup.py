@@ -130,3 +130,12 @@ async def test_a_new_server_is_welcomed_once(server):
     [welcome] = server.channel.history()
     assert "`/setup`" in welcome.content
     assert "`/help`" in welcome.content
+
+
+async def test_it_suggests_neither_a_staff_channel_nor_one_that_was_turned_off(server):
+    staff = server.guild.create_text_channel("staff", overwrites={server.member: HIDE})
+    lounge = server.guild.create_text_channel("lounge")
+    await server.moderate("learning on")
+    await server.moderate("learning off")
+    report = await start(server, await server.moderator.slash(staff, "setup"))
+    assert f"I am learning in {lounge.mention}, from" in report

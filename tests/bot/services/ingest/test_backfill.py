@@ -101,3 +101,10 @@ async def test_it_goes_on_from_where_it_was_after_a_failure_and_a_restart(
         assert len(await a_minute_later(server)) == 100
     await server.restart()
     assert len(await a_minute_later(server)) == 250
+
+
+async def test_a_thread_that_was_started_after_a_limited_run_is_read(server, past):
+    await server.moderate("train history", limit=1)
+    server.say_unheard("threaded", channel=await server.thread())
+    await server.ask("privacy join")
+    assert "threaded" in await a_minute_later(server)

@@ -48,7 +48,7 @@ async def test_a_quiet_channel_draws_on_the_server_and_says_so(server, quiet):
     await server.say(f"{server.env.bot.user.mention} hello", quiet)
     assert "drawn from 1 channel" in quiet.last_message.content
     status = text_of(await server.moderator.slash(quiet, "train status"))
-    assert f"by default, on {server.channel.mention} (2)" in status
+    assert f"by default, on {server.channel.mention}." in status
 
 
 async def test_only_conversation_is_pooled_and_a_trained_channel_keeps_its_own(server, quiet):
@@ -193,3 +193,11 @@ async def test_forget_names_the_other_channels_that_hold_matches(server, quiet):
         assert f"matching text in {server.channel.mention}" in question
     question = await server.moderator.slash(quiet, "forget phrase", phrase="zeppelin")
     assert server.channel.mention not in text_of(question)
+
+
+async def test_forget_also_names_a_channel_where_the_member_is_only_linked(server, quiet):
+    bob = server.guild.add_member(server.env.create_user("robert"))
+    await server.upload(CHAT)
+    await server.moderate("train link", author="Bob", member=bob)
+    question = await server.moderator.slash(quiet, "forget member", member=bob)
+    assert f"matching text in {server.channel.mention}" in text_of(question)
