@@ -31,7 +31,7 @@ from bot.gateway import GatewayBot
 from bot.interactions.errors import report
 from bot.interactions.responding import running_commands
 from bot.interactions.rest import RestReader
-from bot.logs import log_failure
+from bot.logs import log, log_failure
 from bot.services.concurrency.task_set import TaskSet
 from bot.services.container import Services
 from bot.settings import Settings, load_settings
@@ -99,6 +99,9 @@ class Smarg(GatewayBot):
             HousekeepingCog(self, services),
         ):
             await self.add_cog(cog)
+        for command in self.tree.get_commands():
+            if command.guild_only:  # which discord.py lets the tree's own contexts override
+                command.allowed_contexts = app_commands.AppCommandContext(dm_channel=False)
         await self._sync_if_changed()
 
     async def _sync_if_changed(self) -> None:
@@ -112,6 +115,15 @@ class Smarg(GatewayBot):
                 return
         await self.tree.sync()
         await synced.record(digest)
+
+    async def on_ready(self) -> None:
+        log.info("Ready as %s. Servers: %d.", self.user, len(self.guilds))
+
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        log.info("Joined server %d.", guild.id)
+
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        log.info("Left server %d.", guild.id)
 
     async def on_message(self, _: discord.Message, /) -> None:
         """There are no prefix commands, and discord.py would log the words that it took for one."""

@@ -1,4 +1,4 @@
-"""Logging a failure without its message, which may quote what somebody wrote."""
+"""The log. It has IDs and counts, and never a failure's message, which may quote somebody."""
 
 import logging
 import traceback

@@ -16,8 +16,16 @@ from corpus_engine.errors import EngineError
 # EX_CONFIG, which deploy/smarg.service does not restart on.
 _DO_NOT_RESTART = 78
 
+
+def _version() -> str:
+    from importlib.metadata import version
+
+    return version("smarg")
+
+
 app = App(
     name="smarg",
+    version=_version,
     help="N-gram language models, for Discord and for files.",
     help_formatter="plain",
     default_parameter=Parameter(negative=(), allow_leading_hyphen=True),
@@ -40,6 +48,7 @@ for command in (
     hosting.demo,
     hosting.setup,
     hosting.doctor,
+    hosting.status,
     hosting.backup,
     hosting.restore,
     hosting.erase,

@@ -53,7 +53,7 @@ class SodaCog(commands.Cog):
             data = await upload(file).fetch(MAX_TABLE_BYTES) if file else b""
 
             def infer() -> Inference:
-                chosen = read_table(data, file.filename) if file else self._table(table)
+                chosen = read_table(data, upload(file).name) if file else self._table(table)
                 return infer_dialect(said, didnt_say, state, chosen)
 
             query = Query(home_of(interaction.channel), typed=typed_in(interaction))

@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Container
 
+from bot.logs import log
 from bot.services.ingest.history import History
 from bot.services.ingest.history_reader import DiscordReader
 from bot.services.models.cache import ModelCache
@@ -72,6 +73,7 @@ class ServerService:
             elif self._clock() >= removed_at + GRACE_DAYS * DAY:
                 await self._drop(await self._store.channels.in_guild(guild_id))
                 await self._store.guilds.drop_guild(guild_id)
+                log.info("Erased server %d, which removed the bot.", guild_id)
 
     async def channels(self, guild_id: int) -> list[Scope]:
         return await self._store.channels.in_guild(guild_id)

@@ -13,7 +13,7 @@ from bot.storage.connection import format_of, unlocked
 
 def examine(path: Path, key: str | None) -> int:
     """Read every page, and return the database's format."""
-    with _opened(path, key) as connection:
+    with opened(path, key) as connection:
         if not (version := format_of(connection, path)):
             raise SetupError(f"{path} is empty, or is not a Smarg database.")
         if connection.execute("PRAGMA quick_check(1)").fetchall() != [("ok",)]:
@@ -22,7 +22,7 @@ def examine(path: Path, key: str | None) -> int:
 
 
 def format_in(path: Path, key: str | None) -> int:
-    with _opened(path, key) as connection:
+    with opened(path, key) as connection:
         return format_of(connection, path)
 
 
@@ -32,7 +32,7 @@ def copy(path: Path, key: str | None, destination: Path) -> None:
     try:
         unfinished.unlink(missing_ok=True)
         unfinished.touch(mode=0o600)
-        with _opened(path, key) as connection:
+        with opened(path, key) as connection:
             connection.executescript("PRAGMA secure_delete = ON; PRAGMA synchronous = FULL")
             connection.execute("VACUUM INTO ?", [str(unfinished.resolve())])
         unfinished.replace(destination)
@@ -56,7 +56,7 @@ def is_in_use(path: Path, key: str | None) -> bool:
 
 
 @contextmanager
-def _opened(path: Path, key: str | None) -> Iterator[sqlite3.Connection]:
+def opened(path: Path, key: str | None) -> Iterator[sqlite3.Connection]:
     if not path.is_file():
         raise SetupError(f"There is no file called {path}.")
     try:

@@ -46,9 +46,13 @@ def unlocked(path: Path, key: str | None) -> sqlite3.Connection:
 
 def format_of(connection: sqlite3.Connection, path: Path) -> int:
     [(version,)] = connection.execute("PRAGMA user_version").fetchall()
-    if version > len(_migrations()):
+    if version > latest_format():
         raise SetupError(f"{path} was made by a newer Smarg. Upgrade Smarg to open it.")
     return int(version)
+
+
+def latest_format() -> int:
+    return len(_migrations())
 
 
 @contextmanager

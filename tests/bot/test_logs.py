@@ -22,3 +22,14 @@ async def test_a_failure_is_logged_without_what_anybody_wrote(server, caplog, mo
     assert "KeyError" in caplog.text
     assert word not in caplog.text
     assert len(await server.held()) == 1
+
+
+async def test_finished_jobs_are_logged_by_id_and_count(server, caplog):
+    caplog.set_level("INFO", "bot")
+    await server.train()
+    await server.listen()
+    server.say_unheard("xylophone")
+    await server.moderate("train history")
+    assert f"Trained channel {server.channel.id}. Documents: 8." in caplog.text
+    assert f"history of channel {server.channel.id}: finished." in caplog.text
+    assert not any(word in caplog.text for word in ("xylophone", "pets", "general"))

@@ -8,7 +8,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from bot.cli.options import Paths, Reader
-from bot.cli.output import printable
+from bot.cli.output import Output, printable
 from bot.errors import SetupError
 
 
@@ -51,6 +51,17 @@ def doctor() -> None:
     from bot.cli.hosting.doctor import diagnose
 
     diagnose()
+
+
+def status(*, json: bool = False) -> None:
+    """Count the servers, channels, documents, disk, jobs and erasures owed. It shows no text.
+
+    Args:
+        json: Print one JSON value.
+    """
+    from bot.cli.hosting.status import status_report
+
+    Output(json=json).show(status_report())
 
 
 def backup(destination: str, /) -> None:

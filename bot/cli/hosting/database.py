@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from pathlib import Path
 from typing import TypeVar
 
 from bot.errors import SetupError, UserError
@@ -20,6 +21,12 @@ def check_ids(*ids: int | None) -> None:
         raise UserError("That is not a Discord ID. Turn on Developer Mode, and use Copy ID.")
 
 
+def existing_database(settings: Settings) -> Path:
+    if not settings.database.exists():
+        raise SetupError(f"There is no {settings.database}. Start the bot once from this folder.")
+    return settings.database
+
+
 def with_database(
     settings: Settings, work: Callable[[Store, Workers], Awaitable[_Result]], on_failure: str
 ) -> _Result:
@@ -32,8 +39,7 @@ def with_database(
             await store.database.close()
             workers.close()
 
-    if not (path := settings.database).exists():
-        raise SetupError(f"There is no {settings.database}. Start the bot once from this folder.")
+    path = existing_database(settings)
     try:
         return asyncio.run(run())
     except DatabaseError as error:

@@ -2,6 +2,7 @@
 
 from contextlib import aclosing
 
+from bot.logs import log
 from bot.services.ingest.history_reader import HistoryReader
 from bot.services.ingest.overlaps import ExportIndex
 from bot.storage.tables.backfills import Batch
@@ -30,3 +31,4 @@ async def backfill(reader: HistoryReader, job: Job, batch: Batch, uploaded: Expo
                 if page[-1].id <= oldest:
                     break
     await store.backfills.finish(batch)
+    log.info("Backfilled channel %d. Members: %d.", batch.channel_id, len(members))

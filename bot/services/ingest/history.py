@@ -7,7 +7,7 @@ from contextlib import aclosing, asynccontextmanager, suppress
 from functools import partial
 
 from bot.errors import UserError
-from bot.logs import attempted, log_failure
+from bot.logs import attempted, log, log_failure
 from bot.services.ingest.backfill import backfill
 from bot.services.ingest.history_reader import DiscordReader, HistoryReader
 from bot.services.ingest.importer import Importer
@@ -71,6 +71,7 @@ class History:
         job = await self._end_backfills(scope)
         if job and job.state == "running":
             job.state = "cancelled"
+            _log_end(scope, job)
             await self._report(scope, job)
         self._observers.pop(scope.channel_id, None)
         return job
@@ -150,6 +151,7 @@ class History:
             except Exception as error:
                 log_failure("Reading a channel's history", error)
                 job.state, job.problem = "failed", explanation_of(error) or _FAULT
+            _log_end(scope, job)
             try:
                 save = partial(self._store.history_jobs.save, scope.channel_id, job)
                 await self._store.eraser.retries.run(save)
@@ -210,3 +212,8 @@ class History:
         await self._store.history_jobs.save(scope.channel_id, job)
         if observer := self._observers.get(scope.channel_id):
             await observer(job)
+
+
+def _log_end(scope: Scope, job: Job) -> None:
+    line = "Reading the history of channel %d: %s. Read: %d, learned: %d."
+    log.info(line, scope.channel_id, job.state, job.read, job.learned)

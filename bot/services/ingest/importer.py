@@ -7,6 +7,7 @@ from functools import partial
 from typing import Literal
 
 from bot.errors import UserError
+from bot.logs import log
 from bot.services.concurrency.workers import Workers
 from bot.services.ingest.planner import Plan, Planner
 from bot.services.policy.admission import policy_of
@@ -73,6 +74,7 @@ class Importer:
             take_back = partial(store.sources.forget, scope.channel_id, [source_id])
             await store.eraser.retries.run(take_back)
             raise
+        log.info("Trained channel %d. Documents: %d.", scope.channel_id, plan.label.documents)
         if plan.replaces:
             await store.sources.forget(scope.channel_id, plan.replaces)
             await store.eraser.erase(scope.channel_id)

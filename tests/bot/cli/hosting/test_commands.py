@@ -1,6 +1,7 @@
 """What an operator relies on, in the real process."""
 
 import configparser
+import tomllib
 
 from tests.fake_discord.process import started
 from tests.fake_discord.server import FakeDiscord
@@ -34,3 +35,8 @@ async def test_an_unapproved_intent_exits_once_and_systemd_leaves_it(tmp_path, p
         assert await bot.wait() == unit.getint("Service", "RestartPreventExitStatus")
         assert "needs the Message Content intent" in bot.output.splitlines()[-1]
         assert discord.gateway.identifies == 1
+
+
+def test_the_version_is_the_projects(smarg, pytestconfig):
+    project = tomllib.loads((pytestconfig.rootpath / "pyproject.toml").read_text())["project"]
+    assert smarg("--version") == (0, f"{project['version']}\n", "")
