@@ -4,6 +4,9 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from tests.fake_discord.openapi import Spec
+from tests.fake_discord.server import FakeDiscord
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 
@@ -11,6 +14,7 @@ settings.load_profile("seeded")
 def pytest_addoption(parser):
     parser.addoption("--corpora", help="A folder of real corpora, for checking known answers")
     parser.addoption("--formats", help="A folder of real exports, with their expected.json")
+    parser.addoption("--openapi", help="Discord's OpenAPI spec, for checking the fake's traffic")
 
 
 def given_folder(request):
@@ -27,6 +31,26 @@ def corpora(request):
 @pytest.fixture
 def formats(request):
     return given_folder(request)
+
+
+@pytest.fixture
+def openapi(request):
+    return given_folder(request)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def discord_spec(pytestconfig):
+    if path := pytestconfig.getoption("openapi"):
+        FakeDiscord.spec = Spec(Path(pytestconfig.invocation_params.dir, path))
+    return FakeDiscord.spec
+
+
+@pytest.fixture(autouse=True)
+def within_discords_spec(discord_spec):
+    yield
+    if discord_spec:
+        violations, discord_spec.violations = discord_spec.violations, []
+        assert not violations, "\n".join(violations[:10])
 
 
 @pytest.fixture(autouse=True)

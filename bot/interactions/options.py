@@ -66,7 +66,8 @@ class _AnyChannel(app_commands.Transformer):
 
     @property
     def channel_types(self) -> list[discord.ChannelType]:
-        names = ("text", "news", "forum", "media", "voice", "stage_voice")
+        # Discord's OpenAPI spec has no media channels, and one refused value fails the whole sync.
+        names = ("text", "news", "forum", "voice", "stage_voice")
         return [discord.ChannelType[name] for name in names]
 
     async def transform(self, interaction: discord.Interaction, value: Any, /) -> Any:

@@ -34,6 +34,8 @@ class Exchange:
     messages: asyncio.Queue = field(default_factory=asyncio.Queue)
     #: Every message so far, including those taken from the queue.
     told: list = field(default_factory=list)
+    #: The bytes of each file that came with them, by name.
+    files: dict = field(default_factory=dict)
 
     async def reply(self, containing="", seconds=60):
         """Wait for a message with this text, or any of a tuple, and return all of its text."""

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from aiohttp import web
 
 UNAUTHORIZED = 401, {"code": 0, "message": "401: Unauthorized"}
-RATE_LIMITED = 429, {"message": "You are being rate limited.", "retry_after": 0.05, "global": False}
+RATE_LIMITED = 429, {"code": 0, "message": "Rate limited.", "retry_after": 0.05, "global": False}
 #: discord.py retries a 500, 502 or 504 after one second, then three and so on, but never a 503.
 SERVER_ERROR = 500, {"code": 0, "message": "500: Internal Server Error"}
 UNAVAILABLE = 503, {"code": 0, "message": "503: Service Unavailable"}

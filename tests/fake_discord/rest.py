@@ -23,6 +23,11 @@ async def body_of(request):
     return json.loads((await request.post())["payload_json"])
 
 
+async def files_of(request):
+    fields = (await request.post()).values()
+    return {item.filename: item.file.read() for item in fields if isinstance(item, web.FileField)}
+
+
 def numbers(request, *names):
     return [int(request.match_info[name]) for name in names]
 
@@ -35,6 +40,7 @@ class Rest:
         commands, webhook = "/api/applications/{_}/commands", "/api/webhooks/{_}/{token}"
         return [
             web.get("/api/users/@me", self._log_in),
+            web.get("/api/users/{user}", self._user),
             web.get("/api/oauth2/applications/@me", self._application),
             web.get("/api/applications/@me", self._application),
             web.get("/api/gateway/bot", self._shards),
@@ -58,7 +64,12 @@ class Rest:
         self._fake.logins += 1
         if request.headers["Authorization"] != f"Bot {TOKEN}":
             return refuse(failures.UNAUTHORIZED)
-        return respond(payloads.user(payloads.APPLICATION_ID))
+        return respond(
+            payloads.user(payloads.APPLICATION_ID) | {"mfa_enabled": False, "locale": "en-US"}
+        )
+
+    async def _user(self, request):
+        return respond(payloads.user(*numbers(request, "user")))
 
     async def _application(self, _):
         flags = MESSAGE_CONTENT_LIMITED if self._fake.gateway.allows_content else 0
@@ -70,8 +81,7 @@ class Rest:
         return respond({"url": gateway.url, "shards": gateway.shards, "session_start_limit": limit})
 
     async def _commands(self, _):
-        defaults = {"application_id": str(payloads.APPLICATION_ID), "id": "5000", "description": ""}
-        return respond([defaults | command for command in self._fake.commands])
+        return respond([payloads.registered(command) for command in self._fake.commands])
 
     async def _sync(self, request):
         self._fake.commands = await request.json()
@@ -91,6 +101,7 @@ class Rest:
             exchange.message_id = self._fake.world.new_id()
         exchange.acknowledged_after = elapsed
         exchange.private = bool(data.get("flags", 0) & EPHEMERAL)
+        exchange.files |= await files_of(request)
         exchange.record(data)
         ids = {"id": str(exchange.id), "response_message_id": str(exchange.message_id)}
         return respond({"interaction": ids | {"type": payloads.COMMAND}})
@@ -101,6 +112,7 @@ class Rest:
             return refuse(failures.UNKNOWN_WEBHOOK)
         if exchange.has_expired:
             return refuse(failures.EXPIRED_TOKEN)
+        exchange.files |= await files_of(request)
         exchange.record(body)
         return respond(exchange.message(body))
 

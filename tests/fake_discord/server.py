@@ -19,6 +19,9 @@ __all__ = ["TOKEN", "FakeDiscord"]
 class FakeDiscord:
     """Use as `async with FakeDiscord() as discord`. IDs are ints. A user is new unless given."""
 
+    #: If there is one, all REST traffic is checked against it.
+    spec = None
+
     def __init__(self, *, shards=1, allows_content=True, deadline=3.0):
         self.world = World()
         self.gateway = Gateway(self.world, shards, allows_content)
@@ -33,7 +36,10 @@ class FakeDiscord:
         self.posts = defaultdict(asyncio.Queue)
 
     async def __aenter__(self):
-        app = web.Application(client_max_size=10 << 20, middlewares=[self.failures.middleware])
+        middlewares = [
+            layer.middleware for layer in (self.spec, self.failures) if layer is not None
+        ]
+        app = web.Application(client_max_size=10 << 20, middlewares=middlewares)
         app.add_routes([*Rest(self).routes(), web.get("/{_:gateway|resume}", self.gateway.serve)])
         self._runner = web.AppRunner(app, shutdown_timeout=1)
         await self._runner.setup()
@@ -51,11 +57,23 @@ class FakeDiscord:
         return self.gateway.intents
 
     async def add_server(self, channels=1):
-        """Return a new server's ID and its channels' IDs. A running bot joins it."""
+        """Return a new server's ID and its channels' IDs. A running bot finds itself in it."""
         guild_id = self.world.add_guild(channels)
         channel_ids = self.world.guilds[guild_id]
         await self.gateway.dispatch(guild_id, "GUILD_CREATE", payloads.guild(guild_id, channel_ids))
         return guild_id, channel_ids
+
+    async def invite(self):
+        """The same, but announced as a join, which the bot greets."""
+        guild_id = self.world.add_guild(1)
+        guild = payloads.guild(guild_id, self.world.guilds[guild_id])
+        del guild["unavailable"]
+        await self.gateway.dispatch(guild_id, "GUILD_CREATE", guild)
+        return guild_id
+
+    async def remove_from(self, guild_id):
+        self.world.without_bot.add(guild_id)
+        await self.gateway.dispatch(guild_id, "GUILD_DELETE", {"id": str(guild_id)})
 
     def add_commands_only(self):
         """Return the channel of a new server that has the commands but not the bot user."""
@@ -64,10 +82,16 @@ class FakeDiscord:
         return self.world.guilds[guild_id][0]
 
     async def slash(self, name, /, channel=1, user=None, **options):
-        """Send a command as a member with every permission. A file is (name, bytes)."""
+        """Send a command as a member with every permission. A file is (name, bytes[, title])."""
         wire = {key: self._option(key, value) for key, value in options.items()}
         exchange = Exchange(self.world.new_id(), channel, user or self.world.new_id(), 0)
         return await self._interact(exchange, payloads.command(name, wire))
+
+    async def menu(self, name, message_id, channel=1):
+        """Use a message's Apps menu, which gives its content even without the intent."""
+        exchange = Exchange(self.world.new_id(), channel, self.world.new_id(), 0)
+        message = self.world.messages[channel][message_id]
+        return await self._interact(exchange, payloads.menu(name, message))
 
     async def click(self, asked, label, channel=None, user=None):
         """Click a button on the reply to an earlier command, by default as whoever sent that."""
@@ -82,9 +106,11 @@ class FakeDiscord:
         """Send a command and return the text of its reply."""
         return await (await self.slash(name, **options)).reply(containing)
 
-    async def say(self, text, channel=1, user=None):
-        """Post a message, and return its ID."""
+    async def say(self, text, channel=1, user=None, replying_to=None):
+        """Post a message, and return its ID. A reply pings nobody."""
         message = self.world.write(channel, user or self.world.new_id(), {"content": text})
+        if replying_to:
+            message |= payloads.reply_to(self.world.messages[channel][replying_to])
         await self._announce("MESSAGE_CREATE", channel, message)
         return int(message["id"])
 
@@ -126,8 +152,8 @@ class FakeDiscord:
             return payloads.USER, payloads.user(value)
         if type(value) is not tuple:
             return value
-        file_id, (name, data) = str(self.world.new_id()), value
+        file_id, (name, data, *title) = str(self.world.new_id()), value
         self.files[file_id] = data
         url = f"http://127.0.0.1:{self.port}/attachments/{file_id}"
         file = {"id": file_id, "filename": name, "size": len(data), "url": url, "proxy_url": url}
-        return payloads.ATTACHMENT, file
+        return payloads.ATTACHMENT, file | ({"title": title[0]} if title else {})
