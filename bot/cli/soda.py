@@ -27,7 +27,7 @@ def soda(
         said: What she said: a word, or "one syllable".
         didnt_say: What she did not say.
         state: Where she is from.
-        table: classroom, us, or a CSV file with the columns state, prior, and one for each word.
+        table: classroom, us, or a CSV file of shares or counts: a row a state, a column a word.
     """
     from corpus_engine.soda.tables import load_table
 

@@ -32,9 +32,9 @@ class SodaCog(commands.Cog):
     @described(
         said="What she said: a word, or “one syllable”",
         didnt_say="What she did not say; part several words with commas",
-        state="Where she is from, if you know",
+        state="Where she is from, if you know. The classroom table has California, Illinois and Texas",
         table="classroom has three states, and us has a survey of all of them",
-        file="Your own table: a CSV with the columns state, prior, and one for each word",
+        file="Your own table: a CSV of shares or counts, with a row a state and a column a word",
     )
     async def soda(
         self,
@@ -74,7 +74,9 @@ class SodaCog(commands.Cog):
     async def _states(
         self, interaction: discord.Interaction, typed: str
     ) -> list[app_commands.Choice[str]]:
-        return choices(self._table(interaction.namespace.table).prior, typed)
+        """Autocomplete may not be told of a file, so only a named table rules one out."""
+        table = interaction.namespace.table
+        return choices(self._table(table).prior if table else [], typed)
 
     def _table(self, name: str | None) -> DialectTable:
         return self._tables.get(name or "", self._tables["classroom"])

@@ -20,7 +20,6 @@ from bot.interactions.downloads import upload
 from bot.interactions.screening import censor_of
 from bot.services.models.pools import Reach
 from bot.services.models.queries import ModelSpec, Query
-from corpus_engine.library.catalogue import catalogue
 from corpus_engine.options import (
     MAX_CHARACTER_ORDER,
     Estimator,
@@ -32,13 +31,16 @@ _Callback = TypeVar("_Callback", bound=Callable[..., Any])
 
 _GLOSSARY = {
     "order": "How many tokens make an n-gram: 1 to 5, or to 8 for characters; usually 3",
-    "smoothing": "The estimator; kneser-ney by default",
+    "smoothing": "none is raw counts; laplace and add-sigma add to them; kneser-ney is the "
+    "default. More in /help",
     "sigma": "What add-sigma adds to every count; 0.01 by default",
     "lambdas": "The weights for interpolated, highest order first, such as .1,.3,.6",
-    "tokens": "How to split text; chat by default",
+    "tokens": "chat (the default) splits off punctuation; whitespace splits only at spaces; "
+    "chars takes letters",
     "lowercase": "Ignore capitals",
     "stem": "Cut every word to this many characters",
-    "classroom": "Follow the assignment's own protocol, which looks at the test text",
+    "classroom": "The assignment's 80/20 recipe, which sees the test text. tokens:whitespace "
+    "matches a plain split",
     "seed": "The same seed gives the same text",
     "channel": "Use another channel that you can read",
     "scope": "This channel alone, or the server's chat too; a quiet channel uses the server",
@@ -54,7 +56,8 @@ class _CorpusName(app_commands.Transformer):
     async def autocomplete(
         self, interaction: discord.Interaction, value: int | float | str, /
     ) -> list[app_commands.Choice[int | float | str]]:
-        names = {f"{name}: {entry.description}": name for name, entry in catalogue().items()}
+        entries = await asyncio.to_thread(services_of(interaction).config.library().entries)
+        names = {f"{name}: {entry.description}": name for name, entry in entries.items()}
         offered = choices(names, str(value))
         return [app_commands.Choice(name=item.name, value=names[item.value]) for item in offered]
 

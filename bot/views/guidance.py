@@ -4,7 +4,7 @@ import re
 
 import discord
 
-from bot.views.reply import Reply, buttons, card
+from bot.views.reply import Reply, buttons
 from bot.views.text import CONTENT_LIMIT, bar, clip, plain
 from corpus_engine.progress import Meter
 
@@ -20,41 +20,6 @@ FAULT = Reply("Something went wrong on my side. Try again, and tell whoever host
 
 # Shown as code, so that it can be copied without the backslash that escapes its underscore.
 _SETTING = re.compile(r"/settings [a-z]{1,20}\\_[a-z]{1,20}")
-
-_PLAY = """\
-- `/babble` makes up a sentence. Try `prompt`, `about`, `like` or `chaos`.
-- Mention me, or reply to me, and I answer.
-- `/whowrote` guesses which author wrote a text, and `/quiz` makes a game of it.
-- `/perplexity` measures how surprising a text is here.
-- `/soda` works out by Bayes' rule where a speaker is from.
-- `/lab` tunes, compares and dissects the model, with charts.
-- On a message, **Apps** has **How surprising?** and **Who wrote this?**
-- Add `scope`, a `channel`, a `file` or a `corpus` to ask about other text.
-- `/privacy` joins, shows, exports or erases your own data."""
-_TEACH = """\
-- `/setup` gets the whole server going in one step.
-- `/train library` learns a starter or public corpus.
-- `/train file` learns a chat export, a book, a table or a zip of them.
-- `/train text` learns what you paste.
-- `/train link` says that an author in an upload is a member.
-- `/train status` lists what I have learned here.
-- `/forget` unlearns a source, a member, a phrase, a stretch of time or everything.
-- `/settings` has the order, blocked words, consent and retention."""
-_LISTEN = """
-- `/learning on` learns new messages, and `/train history` earlier ones."""
-
-
-def tour(*, may_listen: bool) -> Reply:
-    embed = card(
-        "Smarg",
-        "I learn which words follow which, and talk nonsense. A quiet channel draws on the others.",
-        "From a channel I learn only members who joined, unless a notice says otherwise."
-        if may_listen
-        else "I learn only what is given to /train. I cannot read the channel's messages.",
-    )
-    embed.add_field(name="Anyone", value=_PLAY, inline=False)
-    embed.add_field(name="Moderators", value=_TEACH + _LISTEN * may_listen, inline=False)
-    return Reply(embed=embed)
 
 
 def untrained(message: str, *, may_train: bool) -> Reply:

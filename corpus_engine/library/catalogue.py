@@ -23,7 +23,8 @@ class Entry:
 
 
 @cache
-def catalogue() -> dict[str, Entry]:
+def catalogue(held: frozenset[str] | None = None) -> dict[str, Entry]:
+    """`held` names the inaugural addresses in the copy at hand, since older copies have fewer."""
     listed = tomllib.loads(shipped("library.toml").decode())
     entries = [
         Entry(name, fields["description"], None, {fields["file"]: fields.get("author")})
@@ -38,18 +39,25 @@ def catalogue() -> dict[str, Entry]:
         )
         for key, author in listed["gutenberg"].items()
     ]
+    addresses = {
+        president: {f"{stem}.txt": president for stem in stems if not held or f"{stem}.txt" in held}
+        for president, stems in listed["inaugural"].items()
+    }
     speeches = [
         Entry(
             "inaugural-" + "-".join(re.findall(r"\w+", president.lower())),
             f"{president}'s inaugural address{'es' * (len(files) > 1)}",
             "inaugural",
-            {f"{file}.txt": president for file in files},
+            dict(files),
         )
-        for president, files in listed["inaugural"].items()
+        for president, files in addresses.items()
+        if files
     ]
+    years = sorted(file[:4] for entry in speeches for file in entry.files)
+    span = f": {len(years)} of them, from {years[0]} to {years[-1]}" if held else ""
     entries += [
         _together(books, "Classic books, by author"),
-        _together(speeches, "US inaugural addresses, by president"),
+        _together(speeches, f"US inaugural addresses, by president{span}"),
         *books,
         *(_udhr(code, language) for code, language in listed["udhr"].items()),
         *speeches,

@@ -14,7 +14,7 @@ from urllib.request import urlopen
 from platformdirs import user_cache_path
 
 from corpus_engine.errors import EngineError
-from corpus_engine.library.catalogue import Entry, find_entry
+from corpus_engine.library.catalogue import Entry, catalogue, find_entry
 from corpus_engine.readers.containers import merged
 from corpus_engine.readers.files import read
 from corpus_engine.readers.reading import Reading
@@ -51,21 +51,33 @@ class Library:
         # Nobody's private words, so there is nothing to confirm.
         return replace(whole, is_chat=False)
 
+    def entries(self) -> dict[str, Entry]:
+        """Return the catalogue, with the inaugural addresses as any copy at hand has them."""
+        held = self._at_hand(catalogue()["inaugural"])
+        return catalogue(frozenset(held) if held else None)
+
     def _contents(self, entry: Entry) -> dict[str, bytes]:
         """Return those of the entry's files that exist. Older packages lack the newest."""
         if entry.package is None:
             return {file: shipped(f"corpora/{file}") for file in entry.files}
-        cached = self.cache / f"{entry.package}.zip"
-        for folder in (installed / "corpora" / entry.package for installed in installed_folders()):
+        found = self._at_hand(entry)
+        return self._download(entry) if found is None else found
+
+    def _at_hand(self, entry: Entry) -> dict[str, bytes] | None:
+        """Return None if the entry's package is neither installed nor downloaded."""
+        for folder in (top / "corpora" / str(entry.package) for top in installed_folders()):
             if os.path.isdir(folder):  # noqa: PTH112 - unlike Path's, it takes "forbidden" for "no"
                 paths = (folder / file for file in entry.files)
                 return {path.name: path.read_bytes() for path in paths if path.is_file()}
             if (found := _unzipped(folder.with_suffix(".zip"), entry)) is not None:
                 return found
-        found = _unzipped(cached, entry)
-        return self._download(entry, cached) if found is None else found
+        return _unzipped(self._cached(entry), entry)
 
-    def _download(self, entry: Entry, cached: Path) -> dict[str, bytes]:
+    def _cached(self, entry: Entry) -> Path:
+        return self.cache / f"{entry.package}.zip"
+
+    def _download(self, entry: Entry) -> dict[str, bytes]:
+        cached = self._cached(entry)
         cure = "Check the network, or install NLTK's data and set NLTK_DATA to its folder."
         try:
             with urlopen(

@@ -1,16 +1,16 @@
 """Who lives where, and what they say."""
 
-import csv
 import math
+import re
 from dataclasses import dataclass
 from functools import cache
-from itertools import zip_longest
 from pathlib import Path
 
 from corpus_engine.errors import UnreadableFileError
-from corpus_engine.names import find_name, tidy_name
+from corpus_engine.names import find_name
 from corpus_engine.options import ROUNDING
 from corpus_engine.shipped import shipped
+from corpus_engine.soda.rows import Row, read_rows
 from corpus_engine.wording import aligned
 
 #: Each built-in table's credit.
@@ -20,7 +20,9 @@ TABLES = {
     "The prior is each state's share of them.",
 }
 MAX_TABLE_BYTES = 100_000
-_EXAMPLE = "The first row should read like: state,prior,soda,pop,coke"
+# How a zip, as in .xlsx, .ods and .numbers, and an .xls begin.
+_SPREADSHEETS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_COUNT = re.compile(r"\d{1,15}|[1-9]\d{0,2}(?:[,.\s]\d{3}){1,4}")
 
 
 @dataclass(frozen=True)
@@ -37,12 +39,15 @@ class DialectTable:
 
     def grid(self) -> list[str]:
         """Return the table as aligned lines of text."""
+        return aligned(self.cells())
+
+    def cells(self) -> list[list[str]]:
         rows = [["", "prior", *self.words]]
         for state, usage in self.usage.items():
             rows.append(
                 [state, *(f"{share:.3f}" for share in (self.prior[state], *usage.values()))]
             )
-        return aligned(rows)
+        return rows
 
 
 @cache
@@ -62,78 +67,82 @@ def load_table(name_or_path: str) -> DialectTable:
 
 
 def read_table(data: bytes, name: str) -> DialectTable:
-    """Read a CSV file: a state a row, an optional `prior` column, and a column for each word."""
+    """Read a CSV file: a state a row, an optional `prior` column, and a column for each word.
+
+    The words' cells are shares or counts.
+    """
     # Imported here because the built-in tables need no detector, which is slow to load.
     from corpus_engine.readers.decoding import open_text
     from corpus_engine.readers.options import ReadOptions
 
+    if data.startswith(_SPREADSHEETS):
+        problem = "is a spreadsheet or a zip. Open the table, save it as CSV, and use that."
+        raise UnreadableFileError(name, problem)
     return _parse(list(open_text(data, name, ReadOptions(max_bytes=MAX_TABLE_BYTES))), name)
 
 
 def _parse(lines: list[str], name: str, credit: str = "") -> DialectTable:
-    header, *rows = _rows(lines, name)
-    headings = [tidy_name(cell).lower() for cell in header]
-    place = headings.index("state") if "state" in headings else 0
-    if headings.pop(place) == "prior":
-        raise UnreadableFileError(name, f"has no column of states. {_EXAMPLE}")
-    states = [tidy_name(row[place]) for row in rows]
-    for names, kind in ((headings, "column"), (states, "state")):
-        if not all(names) or len({each.casefold() for each in names}) < len(names):
-            raise UnreadableFileError(name, f"has a {kind} with no name, or two with the same one.")
-    prior, usage = {}, {}
-    for state, row in zip(states, rows, strict=True):
-        pairs = zip(headings, row[:place] + row[place + 1 :], strict=True)
-        cells = {heading: _number(cell, name, f"{state}, {heading}") for heading, cell in pairs}
-        prior[state] = cells.pop("prior", 1 / len(rows))
-        usage[state] = _distribution(cells, name, f"the words for {state} ({', '.join(cells)})")
-    if "prior" not in headings:
-        credit = "The table has no column called prior, so every state starts out as likely."
-    return DialectTable(_distribution(prior, name, "the priors"), usage, credit)
+    rows = read_rows(lines, name)
+    words = [heading for heading in rows[0].cells if heading != "prior"]
+    if not words:
+        raise UnreadableFileError(name, "has no column for a word, such as soda or pop.")
+    are_counts = _are_counts([[row.cells[word] for word in words] for row in rows])
+    # All of them first: one bad cell among counts would make every row's sum look wrong.
+    grid = [{word: _number(row, word, name, is_count=are_counts) for word in words} for row in rows]
+    usage, totals = {}, {}
+    for row, numbers in zip(rows, grid, strict=True):
+        what = f"the words in {row}"
+        usage[row.state] = _distribution(numbers, name, what, are_counts=are_counts)
+        totals[row.state] = sum(numbers.values()) if are_counts else 1
+    if has_prior := "prior" in rows[0].cells:
+        are_people = _are_counts([[row.cells["prior"] for row in rows]])
+        totals = {row.state: _number(row, "prior", name, is_count=are_people) for row in rows}
+    prior = _distribution(totals, name, "the priors", are_counts=not has_prior or are_people)
+    remarks = ["The table holds counts."] * are_counts
+    if not has_prior:
+        start = "as likely as its share of them" if are_counts else "as likely"
+        remarks.append(f"With no column called prior, every state starts out {start}.")
+    return DialectTable(prior, usage, credit or " ".join(remarks))
 
 
-def _rows(lines: list[str], name: str) -> list[list[str]]:
-    """Return the header and the rows under it, less any title above and any empty column."""
-    for delimiter in "\t;,":
-        try:
-            parsed = list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
-        except csv.Error:
-            break
-        rows = [_trimmed([cell.strip() for cell in row]) for row in parsed]
-        rows = [row for row in rows if row]
-        first = next((at for at, row in enumerate(rows) if _is_wide(row)), None)
-        if first is not None and len(rows) > first + 1:
-            if not rows[first][-1].strip(".,% 0123456789"):
-                raise UnreadableFileError(name, f"has no header. {_EXAMPLE}")
-            columns = filter(any, zip_longest(*rows[first:], fillvalue=""))
-            return [list(row) for row in zip(*columns, strict=True)]
-    raise UnreadableFileError(name, f"is not a table of states and words. {_EXAMPLE}")
+def _are_counts(groups: list[list[str]]) -> bool:
+    """Whole numbers are counts, unless every group of them adds up as shares would."""
+    if not all(_COUNT.fullmatch(cell) for cells in groups for cell in cells if cell):
+        return False
+    return not all(_is_whole(sum(_share(cell or "0") for cell in cells)) for cells in groups)
 
 
-def _trimmed(row: list[str]) -> list[str]:
-    while row and not row[-1]:
-        row.pop()
-    return row
-
-
-def _is_wide(row: list[str]) -> bool:
-    """Whether a row can be the header, and not a title above it."""
-    return len(row) > 2 and sum(map(bool, row)) > 1
-
-
-def _number(cell: str, name: str, where: str) -> float:
+def _share(cell: str) -> float:
     try:
         number = float(cell.removesuffix("%").replace(",", "."))
     except ValueError:
-        number = math.nan
-    if not 0 <= number < math.inf:
-        raise UnreadableFileError(name, f"has “{cell}” at {where}, not a share like 0.25 or 25%.")
+        return math.nan
     return number / 100 if cell.endswith("%") else number
 
 
-def _distribution(shares: dict[str, float], name: str, what: str) -> dict[str, float]:
-    """Accept shares of 1 or of 100, give or take rounding."""
-    total = math.fsum(shares.values())
-    if not any(abs(total / whole - 1) <= ROUNDING for whole in (1, 100)):
-        problem = f"cannot be used: {what} add up to {total:g}. They must add up to 1, or 100%."
+def _number(row: Row, heading: str, name: str, *, is_count: bool) -> float:
+    if not (cell := row.cells[heading]):
+        problem = f"has a blank cell in {row}, under {heading}. Fill it in, with 0 for none."
         raise UnreadableFileError(name, problem)
-    return {key: share / total for key, share in shares.items()}
+    number = int(re.sub(r"\D", "", cell)) if is_count else _share(cell)
+    if not 0 <= number < math.inf:
+        problem = (
+            f"has “{cell}” in {row}, under {heading}: not a count, or a share like 0.25 or 25%."
+        )
+        raise UnreadableFileError(name, problem)
+    return number
+
+
+def _is_whole(total: float) -> bool:
+    """Accept shares of 1 or of 100, give or take rounding."""
+    return any(abs(total / whole - 1) <= ROUNDING for whole in (1, 100))
+
+
+def _distribution(
+    numbers: dict[str, float], name: str, what: str, *, are_counts: bool
+) -> dict[str, float]:
+    total = math.fsum(numbers.values())
+    if not (total if are_counts else _is_whole(total)):
+        cure = "Shares must add up to 1, or 100%. Counts must be whole numbers, and not all 0."
+        raise UnreadableFileError(name, f"cannot be used: {what} add up to {total:g}. {cure}")
+    return {key: number / total for key, number in numbers.items()}

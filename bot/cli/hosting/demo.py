@@ -4,9 +4,9 @@ import asyncio
 import secrets
 import threading
 import webbrowser
-from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import cast
 
 import discord
 import simcord
@@ -15,22 +15,27 @@ from discord.ext import commands
 from pydantic import SecretStr
 
 from bot.app import Smarg, create_bot
+from bot.cli.hosting.demo_page import DemoPage
 from bot.cli.hosting.demo_server import demo_server
 from bot.cli.hosting.lifetime import favour_the_event_loop, run_until_stopped
+from bot.cogs.help import HelpCog
 from bot.errors import SetupError
 from bot.interactions.access import may_read
 from bot.settings import Settings
 
 # The simulator gives up on a command after this long, and a large upload can be slow.
 _SECONDS_FOR_A_COMMAND = 120
-_SECONDS_A_TICK = 2
 _HINTS = "/goto opens another channel, and Ctrl-C stops the demo."
+_DIFFERENCES = (
+    "This demo has no Apps menu, so paste a message's text into `/perplexity` or `/whowrote`. "
+    "Type `@Smarg` to mention me, and `/goto` to open another channel."
+)
 
 
 class _ChannelSwitcher(commands.Cog):
     """The page has no list of channels, so a command stands in for one."""
 
-    page: simcord.Preview
+    page: DemoPage
     channels: dict[int, simcord.ChannelHandle]
 
     @app_commands.command()
@@ -40,9 +45,7 @@ class _ChannelSwitcher(commands.Cog):
             await interaction.response.send_message("You cannot see that channel.", ephemeral=True)
             return
         await interaction.response.send_message(f"Went to #{channel.name}.", ephemeral=True)
-        self.page.channel = self.channels[channel.id]
-        for tab in self.page._pages.values():
-            tab.channel_id, tab.target_id = channel.id, None
+        self.page.open(self.channels[channel.id])
 
 
 def show_demo(port: int, *, browser: bool) -> None:
@@ -64,15 +67,16 @@ async def _preview(bot: Smarg, port: int, *, browser: bool) -> None:
             bot, shard_count=1, settle_timeout=_SECONDS_FOR_A_COMMAND, check_errors=False
         ) as env:
             server = await demo_server(env)
+            cast(HelpCog, bot.get_cog(HelpCog.__name__)).note = _DIFFERENCES
             favour_the_event_loop()
             async with env.preview(
                 server.first, viewers=server.viewers, layout="channel", port=port
             ) as page:
-                switcher.page, switcher.channels = page, server.channels
+                switcher.page, switcher.channels = DemoPage(page), server.channels
                 print(f"Open {page.url} and type /babble. {_HINTS}", flush=True)
                 if browser:
                     threading.Thread(target=webbrowser.open, args=[page.url], daemon=True).start()
-                clock = asyncio.create_task(_keep_time(env, page))
+                clock = asyncio.create_task(switcher.page.keep_time())
                 try:
                     await page.wait_closed()
                 finally:
@@ -81,14 +85,3 @@ async def _preview(bot: Smarg, port: int, *, browser: bool) -> None:
         raise SetupError(f"The demo could not start: {error}") from None
     finally:
         await bot.close()
-
-
-async def _keep_time(env: simcord.Env, page: simcord.Preview) -> None:
-    """The simulator's clock stands still, and then no cooldown or quiz would ever end."""
-    while True:
-        await asyncio.sleep(_SECONDS_A_TICK)
-        requests = len(env.http_requests)
-        with suppress(simcord.SetupError, TimeoutError):  # a command is running
-            await env.advance_time(_SECONDS_A_TICK)
-            if len(env.http_requests) > requests:
-                await page.refresh()

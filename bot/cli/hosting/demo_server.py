@@ -36,7 +36,7 @@ async def demo_server(env: simcord.Env) -> DemoServer:
         role: discord.PermissionOverwrite(view_channel=True),
     }
     channels = first, general, _, private = (
-        guild.create_text_channel(STARTER, topic="Type / to see the commands"),
+        guild.create_text_channel(STARTER, topic="Type /help, or @Smarg hello"),
         guild.create_text_channel("general", topic="Its members have joined, and are learned"),
         guild.create_text_channel("quiet", topic="/babble here draws on #general"),
         guild.create_text_channel(

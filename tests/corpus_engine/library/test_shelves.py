@@ -83,3 +83,14 @@ def test_a_damaged_download_is_not_kept_and_a_damaged_cache_is_replaced(online, 
     online.cache.mkdir()
     (online.cache / "inaugural.zip").write_text("half")
     assert online.read("inaugural").documents == EXPECTED
+
+
+def test_the_addresses_are_described_by_what_the_installed_copy_holds(offline, tmp_path):
+    assert offline.entries() == catalogue()
+    write_package(tmp_path / "nltk_data/corpora")
+    listed = offline.entries()
+    assert listed["inaugural"].description.endswith("2 of them, from 1797 to 1825")
+    assert [name for name in listed if name.startswith("inaugural-")] == [
+        "inaugural-john-adams",
+        "inaugural-john-quincy-adams",
+    ]
