@@ -67,7 +67,7 @@ class BabbleCog(commands.Cog):
         words="Exactly how many words to write; one sentence by default",
         chaos="From 0, nearly sensible, to 1, word salad",
         style="natural picks a good sentence, textbook is one plain draw, invented makes up words",
-        smoothing="Draw from a smoothed model, unseen n-grams included",
+        smoothing="none draws only seen n-grams; the others reach unseen ones. More in /help",
     )
     async def babble(
         self,

@@ -219,7 +219,7 @@ class LabCog(commands.GroupCog, name="lab", description="Experiments on a langua
         await respond(interaction, work(), views.classes)
 
     @app_commands.command()
-    @described(method="The method whose confusion matrix to draw; style by default")
+    @described(method="Whose confusion matrix to draw: style, or a textbook method from /help")
     async def authors(
         self,
         interaction: discord.Interaction,

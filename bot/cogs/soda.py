@@ -32,7 +32,7 @@ class SodaCog(commands.Cog):
     @described(
         said="What she said: a word, or “one syllable”",
         didnt_say="What she did not say; part several words with commas",
-        state="Where she is from, if you know. The classroom table has California, Illinois and Texas",
+        state="Where she is from, if you know; classroom has California, Illinois and Texas",
         table="classroom has three states, and us has a survey of all of them",
         file="Your own table: a CSV of shares or counts, with a row a state and a column a word",
     )

@@ -22,7 +22,10 @@ class WhoWroteCog(commands.Cog):
         self.menu = app_commands.ContextMenu(name="Who wrote this?", callback=self._who_wrote_this)
 
     @app_commands.command()
-    @described(text="The text whose author to guess", method="style, or a simpler one to compare")
+    @described(
+        text="The text whose author to guess",
+        method="style (the default) gives odds; the rest are textbook methods, explained in /help",
+    )
     async def whowrote(
         self,
         interaction: discord.Interaction,

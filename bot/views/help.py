@@ -71,7 +71,8 @@ _OPTIONS = {
 - `add-sigma` adds `sigma` to every count.
 - `good-turing` re-estimates each count from the counts of counts.
 - `interpolated` averages the orders, weighted by `lambdas`.
-- `kneser-ney` discounts counts, and backs off to words that follow many others.""",
+- `kneser-ney` discounts counts, and backs off to words that follow many others.
+- `mixture` blends that with word classes, skipped words and the text so far.""",
     "method": """\
 - `style` weighs words, spelling and habits, and is the only one to give odds.
 - `bigram-distance` finds the nearest frequencies of word pairs.
