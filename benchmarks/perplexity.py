@@ -36,6 +36,10 @@ def with_only(groups):
                 kept = {n: p for n, p in found.parts.items() if any(g in n for g in groups)}
                 yield found._replace(parts=kept)
 
+        @classmethod
+        def of(cls, state, order):
+            return cls(state.corpus.stream, state.occurrences(), state.counts(order), order)
+
     return Partial
 
 
@@ -52,7 +56,7 @@ def treebank(corpora, split):
     with model.open() as state:
         tokens = state.corpus.vocabulary.translate(model.encode(test), add=False)
         for count in range(1, len(GROUPS) + 1):
-            mixture = with_only(GROUPS[:count])(state.sample(), ORDER)
+            mixture = with_only(GROUPS[:count]).of(state, ORDER)
             bits = mixture.surprisal(state.counts(ORDER), tokens, ORDER).bits.sum()
             print(f"  {' + '.join(GROUPS[:count])}: {2 ** (bits / result.tokens):.1f}")
 

@@ -89,7 +89,7 @@ def compare(
     with model.open() as state:
         with state.holding_out(highest) as (counts, test, walk):
             totals = sum(_costs(counts, some, path[:highest], grid) for some, path in walk())
-            mixture = Mixture.before_held_out(state, highest)
+            mixture = Mixture.before_held_out(state, counts, highest)
             mixed = [_mixture_cell(mixture, counts, test.tokens, n) for n in meter.track(orders)]
         (tokens, known), *bits = np.asarray(totals)
         scores = (2 ** (bits / np.array([tokens, known]))).tolist()

@@ -14,13 +14,13 @@ def score(
     state: ModelState, tokens: Ids, order: int, estimator: Estimator, *, leave_out: bool = False
 ) -> Scores:
     """Score sentences. Only learned ones can be left out of the counts first."""
+    mixture = Mixture.of(state, order) if estimator.smoothing == "mixture" else None
     counts = state.counts(order)
     with ExitStack() as left_out:
         if leave_out:
             left_out.enter_context(counts.without(tokens))
-        if estimator.smoothing != "mixture":
+        if mixture is None:
             return surprisal(counts, tokens, order, estimator)
-        mixture = Mixture.of(state, order)
         if leave_out:
             left_out.enter_context(mixture.without(tokens))
         return mixture.surprisal(counts, tokens, order)
@@ -33,4 +33,5 @@ def score_held_out(
     with state.holding_out(order) as (counts, test, walk):
         if estimator.smoothing != "mixture":
             return test, surprisal(counts, test.tokens, order, estimator, walk())
-        return test, Mixture.before_held_out(state, order).surprisal(counts, test.tokens, order)
+        mixture = Mixture.before_held_out(state, counts, order)
+        return test, mixture.surprisal(counts, test.tokens, order)

@@ -30,12 +30,14 @@ def settled(sentences: int) -> int:
     return sentences >> dropped << dropped
 
 
-def sample(stream: TokenStream, occurrences: Occurrences, share: float = 1) -> TokenStream:
+def sample(
+    stream: TokenStream, occurrences: Occurrences, share: float = 1, spared: int = 0
+) -> TokenStream:
     """Return a copy of evenly spaced live sentences, each as a document.
 
-    `share` scales down the limits on its size.
+    `share` scales down the limits on its size. The last `spared` settled sentences stay out.
     """
-    sentences = settled(occurrences.count([START]))
+    sentences = settled(occurrences.count([START])) - spared
     step = sentences // round(share * _MOST_SENTENCES) + 1
     starts, ends = (marks[: sentences // step] for marks in occurrences.every(step))
     lengths = ends + 1 - starts

@@ -10,8 +10,8 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from corpus_engine.arrays import Floats, Ids, zeros
-from corpus_engine.ngrams.classes.sample import sample
+from corpus_engine.arrays import Floats, Ids, gathered, zeros
+from corpus_engine.ngrams.classes.sample import sample, settled
 from corpus_engine.ngrams.counts.counts import Counts, sentence_slices
 from corpus_engine.ngrams.index.occurrences import Occurrences
 from corpus_engine.ngrams.mixture.events import Events
@@ -21,41 +21,46 @@ from corpus_engine.ngrams.state import TRAINING_PERCENT, ModelState
 from corpus_engine.options import DEFAULT_ORDER
 from corpus_engine.text.stream import END, START, UNKNOWN, TokenStream
 
-# The weights are fitted on this share of the sample, from its end, or on this many tokens.
-_FITTING_SHARE, _FITTING_TOKENS = 0.1, 20_000
+# The weights are fitted on the last tenth of the settled sentences, or on this many tokens.
+_FITTING_ONE_IN, _FITTING_TOKENS = 10, 20_000
 _ITERATIONS = 100
 
 
 class Mixture:
     """Serves every order up to `order`. Its methods take the counts of the whole model."""
 
-    def __init__(self, text: TokenStream, order: int) -> None:
-        tokens = text.tokens
-        earliest = len(tokens) - min(_FITTING_SHARE * len(tokens), _FITTING_TOKENS)
-        starts = np.flatnonzero(tokens == START)
-        cut = starts[starts >= earliest].min(initial=len(tokens))
-        self._parts = Parts(text.where(np.arange(len(tokens)) < cut), order)
-        words = Counts(order)
-        words.update(tokens[:cut], +1)
-        self._weights = {n: self._fit(words, tokens[cut:], n) for n in range(1, order + 1)}
-        self._parts.update(tokens[cut:], +1)
-        self._sample = Occurrences(tokens)
+    def __init__(
+        self, text: TokenStream, occurrences: Occurrences, counts: Counts, order: int
+    ) -> None:
+        """Sentences after the settled ones play no part, so it is the same whenever it is made."""
+        starts, ends = occurrences.every(1)
+        lengths, end = ends + 1 - starts, settled(len(starts))
+        latest = lengths[end - end // _FITTING_ONE_IN : end][::-1]
+        cut = end - int(np.count_nonzero(np.cumsum(latest) <= _FITTING_TOKENS))
+        earlier = sample(text, occurrences, spared=end - cut)
+        held_out = gathered(text.tokens, starts[cut:end], lengths[cut:end])
+        self._parts = Parts(earlier, order)
+        with counts.without(gathered(text.tokens, starts[cut:], lengths[cut:])):
+            self._weights = {n: self._fit(counts, held_out, n) for n in range(1, order + 1)}
+        self._parts.update(held_out, +1)
+        self._counted = Occurrences(np.append(earlier.tokens, held_out))
 
     @classmethod
     def of(cls, state: ModelState, order: int) -> "Mixture":
         """Return a model's mixture, which it keeps until its sample changes."""
         order = max(order, DEFAULT_ORDER)
-        return state.derived().get(("mixture", order), lambda: cls(state.sample(), order))
+        whole = (state.corpus.stream, state.occurrences(), state.counts(order))
+        return state.derived().get(("mixture", order), lambda: cls(*whole, order))
 
     @classmethod
-    def before_held_out(cls, state: ModelState, order: int) -> "Mixture":
-        """Return the mixture that a model of just the first 80% of each source would have."""
+    def before_held_out(cls, state: ModelState, counts: Counts, order: int) -> "Mixture":
+        """Return the mixture of the first 80% of each source, which is all that `counts` hold."""
         text = state.corpus.sentences_between(0, TRAINING_PERCENT)
-        return cls(sample(text, Occurrences(text.tokens)), order)
+        return cls(text, Occurrences(text.tokens), counts, order)
 
     @property
     def nbytes(self) -> int:
-        return self._parts.nbytes + self._sample.nbytes + self._sample.index.tokens.nbytes
+        return self._parts.nbytes + self._counted.nbytes + self._counted.index.tokens.nbytes
 
     def weights(self, order: int) -> dict[str, float]:
         return dict(self._weights[order])
@@ -81,14 +86,14 @@ class Mixture:
 
     @contextmanager
     def without(self, tokens: Ids) -> Iterator[None]:
-        """Forget those of these sentences that the sample holds, inside a block.
+        """Forget those of these sentences that the parts have counted, inside a block.
 
         The classes and the weights stay, since finding them again would take seconds.
         """
         sentences = np.split(tokens, np.flatnonzero(tokens == END)[:-1] + 1)
         held: list[int] = []
         for sentence, times in Counter(tuple(each.tolist()) for each in sentences).items():
-            held += sentence * min(times, self._sample.count(list(sentence)))
+            held += sentence * min(times, self._counted.count(list(sentence)))
         self._parts.update(np.array(held, np.int32), -1)
         try:
             yield
@@ -100,9 +105,9 @@ class Mixture:
         mixed = sum(weight * parts[name] for name, weight in self._weights[order].items())
         return np.where(known, (1 - unknown_probability) * mixed, unknown_probability)
 
-    def _fit(self, words: Counts, tokens: Ids, order: int) -> dict[str, float]:
+    def _fit(self, counts: Counts, tokens: Ids, order: int) -> dict[str, float]:
         """Each part counts as used once more than it was, so a short text leaves none at 0."""
-        [(parts, known, _)] = self.estimates(words, [Events.of(tokens)], order)
+        [(parts, known, _)] = self.estimates(counts, [Events.of(tokens)], order)
         table = np.array(list(parts.values()))[:, known]
         weights = np.ones(len(table))
         for _ in range(_ITERATIONS):

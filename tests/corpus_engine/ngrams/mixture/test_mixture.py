@@ -143,6 +143,15 @@ def test_a_new_message_does_not_build_it_again():
         assert Mixture.of(state, 2) is built
 
 
+def test_it_is_the_same_whether_it_was_built_before_or_after_the_newest_messages():
+    early, late = trained(zipf(256)), trained([*zipf(256), *zipf(9, seed=1)])
+    early.perplexity("w1", estimator=MIXTURE)
+    early.learn(zipf(9, seed=1))
+    assert early.perplexity("w1 w2", estimator=MIXTURE) == late.perplexity(
+        "w1 w2", estimator=MIXTURE
+    )
+
+
 def test_a_line_too_long_for_any_sample_is_still_scored(monkeypatch):
     monkeypatch.setattr("corpus_engine.ngrams.classes.sample._MOST_TOKENS", 5)
     model = trained(" ".join(zipf(20)))
