@@ -81,8 +81,8 @@ class PrivacyCog(commands.GroupCog, name="privacy", description="Your own data."
         async def work() -> Reply:
             if interaction.guild_id is None:
                 raise UserError("Consent is given server by server. Run this in the one you mean.")
-            await self._privacy.join(interaction.guild_id, interaction.user.id)
-            return views.joined(is_on=self._is_on)
+            backfills = await self._privacy.join(interaction.guild_id, interaction.user.id)
+            return views.joined(backfills, is_on=self._is_on)
 
         await respond(interaction, work(), private=True)
 

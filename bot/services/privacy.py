@@ -70,12 +70,11 @@ class PrivacyService:
         self._sweeper = sweeper
         self._forget = forget
 
-    async def join(self, guild_id: int, user_id: int) -> None:
-        """Their earlier messages follow, wherever a moderator has had the history read."""
+    async def join(self, guild_id: int, user_id: int) -> int:
+        """Return in how many channels their earlier messages will follow."""
         was_learned = (await self._policy(user_id, guild_id)).has_consent(user_id)
         await self._store.tombstones.join(guild_id, user_id)
-        if not was_learned:
-            await self._store.backfills.add(guild_id, user_id)
+        return 0 if was_learned else await self._store.backfills.add(guild_id, user_id)
 
     async def leave(self, member: Member) -> Forgotten:
         return await self._forget.finish(await self._sweeper.add([member.tombstone]))

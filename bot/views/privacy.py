@@ -19,10 +19,11 @@ _UNLINKED = (
 )
 
 
-def joined(*, is_on: bool) -> Reply:
+def joined(backfills: int, *, is_on: bool) -> Reply:
+    earlier = f", and look for your earlier ones in {counted(backfills, 'channel')}"
     where = (
-        "I will learn from your messages in this server's channels where learning is on, and "
-        "from earlier ones where a moderator has had me read the history."
+        "I will learn from your messages in this server's channels where learning is on"
+        f"{earlier if backfills else ''}."
         if is_on
         else f"But I read no channels yet. {LearningOffError()}"
     )

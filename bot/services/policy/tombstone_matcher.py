@@ -95,6 +95,8 @@ class TombstoneMatcher:
             found += [
                 item for item in self._by_author.get(by_username(name), ()) if not item.user_id
             ]
+        # A tombstone of format 2 has just a name. A member's covers it only where no ID
+        # or other app says that it is someone else's.
         may_be_discord = self._kind == "chat" and service not in _OTHER_APPS
         return found + [
             item

@@ -23,14 +23,16 @@ class Backfills:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def add(self, guild_id: int, user_id: int) -> None:
-        """Queue a member in each of a server's channels whose history has been read."""
-        await self._database.write(
+    async def add(self, guild_id: int, user_id: int) -> int:
+        """Queue a member in each of a server's channels whose history has been read. Count them."""
+        queued = await self._database.write(
             f"""REPLACE INTO backfills (channel_id, user_id)
-                SELECT id, ? FROM channels WHERE guild_id = ? AND id IN ({_HAS_A_RUN})""",
+                SELECT id, ? FROM channels WHERE guild_id = ? AND id IN ({_HAS_A_RUN})
+                RETURNING channel_id""",
             user_id,
             guild_id,
         )
+        return len(queued)
 
     async def waiting(self) -> list[Scope]:
         rows = await self._database.read(

@@ -35,6 +35,12 @@ async def test_members_who_join_are_learned_together_without_being_asked_for(ser
     assert pages_read(server) == 2 * one_run
 
 
+async def test_earlier_messages_are_promised_only_where_they_will_be_read(server, past):
+    assert "earlier" not in (await server.moderate("privacy join")).response.content
+    await server.moderate("train history")
+    assert "your earlier ones in 1 channel" in (await server.ask("privacy join")).response.content
+
+
 async def test_it_goes_only_as_far_back_as_the_run_did(server, past):
     await server.moderate("train history", limit=120)
     await server.ask("privacy join")
