@@ -1,13 +1,18 @@
 """Phrases that every rendering of a result shares."""
 
 import math
+import unicodedata
 from collections.abc import Mapping, Sequence
+from itertools import starmap
 
 CLASSROOM_WARNING = (
     "The classroom protocol looks at the test text, so its figures cannot be compared with a "
     "proper model's."
 )
 NO_VERDICT = "No verdict: that takes 50 learned sentences."
+#: Unicode's first-strong isolate, and its end.
+ISOLATE, END_ISOLATE = "\u2068", "\u2069"
+_DIRECTION_CONTROLS = dict.fromkeys([*range(0x202A, 0x202F), *range(0x2066, 0x206A)])
 
 
 def percent(probability: float) -> str:
@@ -46,8 +51,35 @@ def mixture_weights(weights: Mapping[str, float]) -> str:
     return " · ".join(f"{part} {percent(weight)}" for part, weight in weights.items())
 
 
-def aligned(rows: Sequence[Sequence[object]]) -> list[str]:
+def isolated(text: str) -> str:
+    """Keep right-to-left text, or a direction override, from reordering the figures beside it."""
+    if text.isascii():
+        return text
+    text = text.translate(_DIRECTION_CONTROLS)
+    is_right_to_left = any(unicodedata.bidirectional(each) in ("R", "AL", "AN") for each in text)
+    return f"{ISOLATE}{text}{END_ISOLATE}" if is_right_to_left else text
+
+
+def width(text: str) -> int:
+    """Count columns in a monospaced font: two for Chinese or an emoji, and none for an accent."""
+    from rich.cells import cell_len  # which `smarg --help` should not wait for
+
+    return cell_len(text)
+
+
+def cropped(text: str, columns: int) -> str:
+    from rich.cells import set_cell_size
+
+    return text if width(text) <= columns else set_cell_size(text, columns - 1).rstrip() + "…"
+
+
+def aligned(rows: Sequence[Sequence[object]], gap: int = 2) -> list[str]:
     """Lay rows out as columns: the first flush left, and the rest flush right."""
-    cells = [[str(cell) for cell in row] for row in rows]
-    first, *widths = (max(map(len, column)) for column in zip(*cells, strict=True))
-    return ["  ".join([row[0].ljust(first), *map(str.rjust, row[1:], widths)]) for row in cells]
+    cells = [[isolated(str(cell)) for cell in row] for row in rows]
+    widths = [max(map(width, column)) for column in zip(*cells, strict=True)]
+
+    def padded(place: int, cell: str) -> str:
+        padding = " " * (widths[place] - width(cell))
+        return padding + cell if place else cell + padding
+
+    return [(" " * gap).join(starmap(padded, enumerate(row))) for row in cells]

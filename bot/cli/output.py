@@ -17,7 +17,7 @@ from bot.errors import UserError
 from corpus_engine.chart import Chart
 from corpus_engine.progress import Meter
 from corpus_engine.text.controls import CONTROL
-from corpus_engine.wording import mixture_weights, percent
+from corpus_engine.wording import END_ISOLATE, ISOLATE, aligned, mixture_weights, percent
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
@@ -71,12 +71,13 @@ class ChartOutput(Output):
 
 
 def printable(text: str) -> str:
-    return CONTROL.sub("\ufffd", text)
+    """An isolate becomes a left-to-right mark, which does its job here and cannot be left open."""
+    return CONTROL.sub("\ufffd", text.replace(ISOLATE, "\u200e").replace(END_ISOLATE, "\u200e"))
 
 
 def labelled(rows: Mapping[str, object]) -> list[str]:
-    width = max(map(len, rows), default=0)
-    return [f"{name:<{width}}  {value}" for name, value in rows.items()]
+    labels = aligned([[name] for name in rows])
+    return [f"{label}  {value}" for label, value in zip(labels, rows.values(), strict=True)]
 
 
 def ranking(probabilities: Mapping[str, float], most: int = 10) -> list[str]:

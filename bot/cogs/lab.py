@@ -66,7 +66,8 @@ class LabCog(commands.GroupCog, name="lab", description="Experiments on a langua
         """Find the best σ for add-sigma, and the best λs for interpolation."""
         meter = Meter()
         question = partial(lab.tune, classroom=classroom, meter=meter)
-        await self._run(interaction, question, charts.tuning_chart, views.tuning, meter)
+        render = partial(views.tuning, is_split_plainly=tokens == "whitespace")
+        await self._run(interaction, question, charts.tuning_chart, render, meter)
 
     @app_commands.command()
     @described(order=_HIGHEST_ORDER)

@@ -56,7 +56,9 @@ class PerplexityCog(commands.Cog):
         """Measure how surprising a text is to this channel's model."""
         if text is None:
             work = self._test(interaction, classroom=classroom)
-            await respond(interaction, work, partial(views.held_out, classroom=classroom))
+            is_plain = tokens == "whitespace"
+            render = partial(views.held_out, classroom=classroom, is_split_plainly=is_plain)
+            await respond(interaction, work, render)
         else:
             await self._explain(interaction, text)
 

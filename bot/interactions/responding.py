@@ -70,11 +70,7 @@ async def send(interaction: discord.Interaction, reply: Reply, *, private: bool 
     """Answer, or replace the earlier answer. A private reply never replaces a public one."""
     reply = await screened(interaction, reply)
     fields, private = reply.fields(), private or reply.private
-    if (
-        reply.file
-        and _size(reply.file) > _MOST_BYTES_AT_ONCE
-        and not interaction.response.is_done()
-    ):
+    if sum(map(_size, reply.files)) > _MOST_BYTES_AT_ONCE and not interaction.response.is_done():
         await _defer(interaction, private=private)
     if private and interaction.extras.pop(_PUBLIC_PLACEHOLDER, False):
         # A follow-up would take over a placeholder that is still "thinking", and so be public.
@@ -88,7 +84,7 @@ async def send(interaction: discord.Interaction, reply: Reply, *, private: bool 
             content=reply.content,
             embed=reply.embed,
             view=reply.view,
-            attachments=[reply.file] if reply.file else [],
+            attachments=reply.files,
         )
 
 

@@ -17,7 +17,7 @@ _STRETCHES_LIMIT = 3000
 
 def babble(answer: Answer[Babble], request_id: int) -> Reply:
     result = answer.value
-    imitation = f"imitating {plain(result.like)}" if result.like else ""
+    imitation = f"imitating {short(result.like, 100)}" if result.like else ""
     details = (imitation, provenance(answer), result.method, f"seed {result.seed}")
     lines = (" ".join(result.remarks), " · ".join(filter(None, details)))
     caption = "".join(f"\n-# {line}" for line in lines if line)

@@ -5,7 +5,7 @@ import discord
 from bot.services.forget import Forgotten, SourcePreview, TombstonePreview
 from bot.views import train
 from bot.views.reply import ConfirmationText, Reply, card, channels, field
-from bot.views.text import counted, plain
+from bot.views.text import counted, short
 
 BUTTONS = ConfirmationText(
     "Forget", discord.ButtonStyle.danger, "Forgetting…", "Nothing was forgotten."
@@ -29,7 +29,7 @@ def about_documents(
     buttons: discord.ui.View,
 ) -> Reply:
     parts = [f"Everything written {what}, up to now:\n{by_source(preview)}"]
-    if spared := [f"**{plain(name)}**" for name in preview.undated]:
+    if spared := [f"**{short(name, 200)}**" for name in preview.undated]:
         parts.append(f"I cannot date text in these, so that is spared: {field(spared, ', ')}.")
     if others:
         parts.append(
@@ -41,7 +41,7 @@ def about_documents(
 
 
 def by_source(preview: TombstonePreview) -> str:
-    found = [f"- **{plain(name)}**: {total:,}" for name, total in preview.documents.items()]
+    found = [f"- **{short(name, 200)}**: {total:,}" for name, total in preview.documents.items()]
     return field(found) if found else "I hold none."
 
 

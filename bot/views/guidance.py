@@ -5,7 +5,7 @@ import re
 import discord
 
 from bot.views.reply import Reply, buttons
-from bot.views.text import CONTENT_LIMIT, bar, clip, plain
+from bot.views.text import CONTENT_LIMIT, bar, clip, prose
 from corpus_engine.progress import Meter
 
 STARTER_BUTTON = "smarg:starter"
@@ -35,7 +35,7 @@ def untrained(message: str, *, may_train: bool) -> Reply:
 
 
 def problem(message: str) -> Reply:
-    text = _SETTING.sub(lambda match: f"`{match[0]}`".replace("\\", ""), plain(message))
+    text = _SETTING.sub(lambda match: f"`{match[0]}`".replace("\\", ""), prose(message))
     return Reply(clip(text, CONTENT_LIMIT))
 
 

@@ -4,16 +4,19 @@ import discord
 
 from bot.services.models.queries import Answer
 from bot.views.reply import Reply, card, field, illustrated
-from bot.views.text import quote, short
+from bot.views.text import quote, short, token
 from corpus_engine.lab.explanation import Explanation
 from corpus_engine.results import Perplexity
 from corpus_engine.wording import CLASSROOM_WARNING, NO_VERDICT, figure, mixture_weights, verdict
 
+PLAIN_SPLIT = "To match a program that does a plain split at spaces, add `tokens:whitespace`."
 
-def held_out(answer: Answer[Perplexity], *, classroom: bool) -> Reply:
+
+def held_out(answer: Answer[Perplexity], *, classroom: bool, is_split_plainly: bool) -> Reply:
     scope = "the text" if classroom else "each source"
     lines = [f"Scored on the last 20% of {scope}, by a model of the other 80%."]
-    return illustrated(_card(answer.value, lines + [CLASSROOM_WARNING] * classroom), answer)
+    lines += [CLASSROOM_WARNING] * classroom + [PLAIN_SPLIT] * (classroom and not is_split_plainly)
+    return illustrated(_card(answer.value, lines), answer)
 
 
 def explanation(answer: Answer[Explanation], text: str) -> Reply:
@@ -24,14 +27,14 @@ def explanation(answer: Answer[Explanation], text: str) -> Reply:
             f"**{verdict(result.stranger_than)} of what is said {place}**, at that length."
         )
     else:
-        lines.append(f"-# {NO_VERDICT}")
+        lines.append(NO_VERDICT)
     if result.left_out:
         lines.append("I had learned this very text, so I scored it as if I had not.")
     embed = _card(result, lines)
     costly = [
-        f"{short(word)} ({figure(bits, 1)} bits)" for word, bits in result.most_surprising.items()
+        f"{token(word)} ({figure(bits, 1)} bits)" for word, bits in result.most_surprising.items()
     ]
-    unknown = [short(word) for word in result.unknown_words]
+    unknown = [token(word) for word in result.unknown_words]
     slips = [f"{short(typed)} → **{short(meant)}**" for typed, meant in result.suggestions.items()]
     lists = {
         "Did you mean": slips,

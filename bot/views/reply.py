@@ -1,7 +1,7 @@
 """A message that is ready to send."""
 
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -9,7 +9,7 @@ import discord
 
 from bot.services.models.queries import Answer
 from bot.views.text import FIELD_LIMIT, bar, clip, counted, listing, plain, short
-from corpus_engine.wording import percent
+from corpus_engine.wording import isolated, percent
 
 _COLOUR = discord.Colour(0x2FB5A0)
 _PICTURE = "chart.png"
@@ -23,10 +23,17 @@ class Reply:
     view: discord.ui.View | None = None
     file: discord.File | None = None
     private: bool = False
+    #: A second file, for text that did not fit beside a chart.
+    appendix: discord.File | None = None
+
+    @property
+    def files(self) -> list[discord.File]:
+        return [file for file in (self.file, self.appendix) if file]
 
     def fields(self) -> dict[str, Any]:
         """Return it as the arguments of discord.py's `send`."""
-        return {name: value for name, value in vars(self).items() if value and name != "private"}
+        parts = {"content": self.content, "embed": self.embed, "view": self.view}
+        return {name: value for name, value in (parts | {"files": self.files}).items() if value}
 
 
 class ConfirmationText(NamedTuple):
@@ -57,7 +64,7 @@ def buttons(
 def bars(probabilities: dict[str, float], most: int = 5, total: int = 0) -> str:
     """Draw the first few probabilities, one a line."""
     lines = [
-        f"`{bar(probability)} {percent(probability):>6}` {plain(name)}"
+        f"`{bar(probability)} {percent(probability):>6}` {short(name, 100)}"
         for name, probability in list(probabilities.items())[:most]
     ]
     return listing(lines, total or len(probabilities), "\n", FIELD_LIMIT)
@@ -65,8 +72,9 @@ def bars(probabilities: dict[str, float], most: int = 5, total: int = 0) -> str:
 
 def illustrated(embed: discord.Embed, answer: Answer[Any]) -> Reply:
     """Finish an answer's card: where its text came from, and its chart."""
-    if remark := provenance(answer):
-        embed.description = f"{embed.description or ''}\n-# {remark}".strip()
+    # A footer has no Markdown to escape.
+    if source := provenance(answer, lambda name, limit: isolated(clip(name, limit))):
+        embed.set_footer(text=" · ".join(filter(None, [source, embed.footer.text])))
     if not (chart := answer.chart):
         return Reply(embed=embed, private=answer.private)
     if chart.key:
@@ -79,8 +87,8 @@ def illustrated(embed: discord.Embed, answer: Answer[Any]) -> Reply:
     return Reply(embed=embed, file=picture, private=answer.private)
 
 
-def provenance(answer: Answer[Any]) -> str:
-    remarks = [f"from {short(answer.origin, 100)}"] if answer.origin else []
+def provenance(answer: Answer[Any], show: Callable[[str, int], str] = short) -> str:
+    remarks = [f"from {show(answer.origin, 100)}"] if answer.origin else []
     if pooled := answer.pooled:
         rest = f", leaving out {pooled.left_out:,} that did not fit" * bool(pooled.left_out)
         remarks.append(f"drawn from {counted(pooled.channels, 'channel')} of this server{rest}")
@@ -94,9 +102,3 @@ def field(items: Sequence[str], separator: str = "\n") -> str:
 
 def channels(ids: Iterable[int]) -> str:
     return field([f"<#{channel_id}>" for channel_id in ids], ", ")
-
-
-def code(lines: Sequence[str], limit: int = FIELD_LIMIT) -> str:
-    """Show aligned lines. A backtick in them could end the block, so it becomes a look-alike."""
-    safe = [line.replace("`", "ˋ") for line in lines[:_MOST_ITEMS]]
-    return "\n".join(["```", listing(safe, len(lines), "\n", limit - 8), "```"])

@@ -1,14 +1,15 @@
 """The answer to /soda."""
 
 from bot.services.models.queries import Answer
-from bot.views.reply import Reply, card, code, field, illustrated
+from bot.views.reply import Reply, card, field, illustrated
+from bot.views.tables import table
 from bot.views.text import clip, plain, short
 from corpus_engine.soda.inference import Inference
 from corpus_engine.wording import percent
 
 _RANKED = 4
-# A larger table would wrap on a phone, and bury the answer.
-_GRID_ROWS, _GRID_WIDTH = 9, 48
+# A larger table would bury the answer.
+_GRID_ROWS, _GRID_WORDS = 9, 5
 
 
 def inference(answer: Answer[Inference]) -> Reply:
@@ -21,8 +22,9 @@ def inference(answer: Answer[Inference]) -> Reply:
             f"{short(key)} {percent(share)}" for key, share in list(ranking.items())[:_RANKED]
         ]
         embed.add_field(name=name, value="\n".join(shares))
-    if len(result.states) < _GRID_ROWS and len((grid := result.table.grid())[0]) <= _GRID_WIDTH:
-        embed.add_field(name="P(state) and P(word | state)", value=code(grid), inline=False)
+    if len(result.states) < _GRID_ROWS and len(result.words) <= _GRID_WORDS:
+        grid = table(result.table.cells())
+        embed.add_field(name="P(state) and P(word | state)", value=grid, inline=False)
     if result.working:
         steps = [f"- {clip(plain(step), 300)}" for step in result.working]
         embed.add_field(name="Working", value=field(steps), inline=False)

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from itertools import accumulate
 
+from corpus_engine.wording import isolated
+
 CONTENT_LIMIT, FIELD_LIMIT = 2000, 1024
 
 _MARKDOWN = re.compile(
@@ -13,6 +15,9 @@ _MARKDOWN = re.compile(
       | [\\*_~`|\[<]""",
     re.VERBOSE | re.MULTILINE,
 )
+# A word in the blocks of Unicode that hold Hebrew, Arabic and the scripts like them.
+_WORD = r"[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]++"
+_RIGHT_TO_LEFT = re.compile(rf"{_WORD}(?: {_WORD})*+")
 
 
 def plain(text: str) -> str:
@@ -41,12 +46,22 @@ def clip(text: str, limit: int) -> str:
 
 
 def short(text: str, limit: int = 40) -> str:
-    """Show a token or a name inside a line."""
-    return plain(clip(" ".join(text.split()), limit))
+    """Show users' text inside a line. Use this for any that stands beside a figure."""
+    return isolated(plain(clip(" ".join(text.split()), limit)))
+
+
+def prose(text: str) -> str:
+    """Show a sentence of the bot's own, which may quote users' text anywhere in it."""
+    return _RIGHT_TO_LEFT.sub(lambda run: isolated(run[0]), plain(text))
+
+
+def token(text: str) -> str:
+    """The same for a token in a list, where a bare full stop would pass for a separator."""
+    return short(text) if any(map(str.isalnum, text)) else f"“{short(text)}”"
 
 
 def quote(text: str, limit: int = 500) -> str:
-    return "> " + clip(plain(" ".join(text.split())), limit)
+    return "> " + isolated(clip(plain(" ".join(text.split())), limit))
 
 
 def listing(items: Sequence[str], total: int, separator: str, limit: int) -> str:

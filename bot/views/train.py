@@ -12,7 +12,7 @@ from bot.storage.tables.channels import Scope
 from bot.storage.tables.sources import Source
 from bot.views import learning
 from bot.views.reply import ConfirmationText, Reply, buttons, card
-from bot.views.text import FIELD_LIMIT, bar, clip, counted, listing, plain, short
+from bot.views.text import FIELD_LIMIT, bar, counted, listing, short
 from corpus_engine.readers.formats import DESCRIPTIONS
 from corpus_engine.results import Summary
 
@@ -103,7 +103,7 @@ def _pool(pool: PoolStatus) -> str:
 def sources(held: list[Source]) -> str:
     """List sources, newest first."""
     lines = [
-        f"- **{plain(source.name)}**: {counted(source.documents, 'document')}, "
+        f"- **{short(source.name, 200)}**: {counted(source.documents, 'document')}, "
         f"{_size(source.bytes)}, added <t:{source.added_at}:d>"
         for source in islice(reversed(held), _SOURCES_SHOWN)
     ]
@@ -128,7 +128,7 @@ def _described(title: str, contents: Contents) -> discord.Embed:
 
 
 def _job(job: Progress) -> str:
-    heading = f"{job.stage.capitalize()} **{clip(plain(job.name), 200)}**…"
+    heading = f"{job.stage.capitalize()} **{short(job.name, 200)}**…"
     if not job.total:
         return heading
     return f"{heading}\n`{bar(job.done / job.total)}` {job.done:,} of {job.total:,} stored"
@@ -137,7 +137,9 @@ def _job(job: Progress) -> str:
 def _authors(totals: dict[str, int]) -> str:
     if not totals:
         return "None named. `/whowrote` and `like` need text with an `author`."
-    names = [f"{plain(name)} ({total:,})" for name, total in islice(totals.items(), _AUTHORS_SHOWN)]
+    names = [
+        f"{short(name, 100)} ({total:,})" for name, total in islice(totals.items(), _AUTHORS_SHOWN)
+    ]
     return listing(names, len(totals), ", ", FIELD_LIMIT)
 
 

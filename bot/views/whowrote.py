@@ -2,11 +2,17 @@
 
 from bot.services.models.queries import Answer
 from bot.services.whowrote import Guess
-from bot.views.reply import Reply, bars, card, code, field, illustrated
+from bot.views.reply import Reply, bars, card, field, illustrated
+from bot.views.tables import table
 from bot.views.text import counted, quote, short
 from corpus_engine.authors.results import CAVEAT, AuthorComparison
 from corpus_engine.identity import numbered
-from corpus_engine.wording import aligned, percent
+from corpus_engine.wording import percent
+
+_COLUMNS = """\
+- **top 1**: how often its first guess was right.
+- **top 3**: how often the author was in its first three.
+- **F1**: precision and recall in one figure, with every author counting equally."""
 
 
 def attribution(answer: Answer[Guess], text: str) -> Reply:
@@ -52,8 +58,7 @@ def attribution(answer: Answer[Guess], text: str) -> Reply:
 def comparison(answer: Answer[AuthorComparison]) -> Reply:
     result = answer.value
     rows = [[s.method, *map(percent, (s.accuracy, s.top3, s.macro_f1))] for s in result.scores]
-    table = code(aligned([["method", "top 1", "top 3", "F1"], *rows]))
+    scores = table([["method", "top 1", "top 3", "F1"], *rows])
     footer = f"Trained on {counted(result.trained, 'document')}. {CAVEAT}"
-    return illustrated(
-        card("Ways of guessing authors", f"{result.conclusion}\n{table}", footer), answer
-    )
+    embed = card("Ways of guessing authors", f"{result.conclusion}\n{scores}", footer)
+    return illustrated(embed.add_field(name="Higher is better", value=_COLUMNS), answer)

@@ -14,18 +14,20 @@ _REGULAR = 400
 
 
 class Lettering:
-    """Labels for one chart. One that no installed font covers is replaced by a number."""
+    """Labels for one chart. One that no font covers, or that looks like another, is numbered."""
 
     def __init__(self) -> None:
         self.key: dict[str, str] = {}
         self._numbers: dict[str, str] = {}
+        self._texts: dict[str, str] = {}
 
     def __call__(self, text: str) -> tuple[str, list[str]]:
         """Return what to draw, and the font families to draw it in."""
         shown = "".join(filter(_is_drawn, text))
-        shown = shown if len(shown) <= _LONGEST_LABEL else shown[: _LONGEST_LABEL - 1] + "…"
+        if len(shown) > _LONGEST_LABEL:  # files' names tend to differ at the end
+            shown = f"{shown[: _LONGEST_LABEL // 2]}…{shown[1 - _LONGEST_LABEL // 2 :]}"
         families = [_family_of(character) for character in shown]
-        if shown and all(families):
+        if shown and all(families) and self._texts.setdefault(shown, text) == text:
             # One font for a whole word, where there is one, keeps its letters joined.
             return shown, sorted(set(families), key=lambda family: (family == BASE_FONT, family))
         number = self._numbers.setdefault(text, f"[{len(self._numbers) + 1}]")

@@ -53,18 +53,18 @@ class Comparison:
     @property
     def conclusion(self) -> str:
         overall, known = (
-            f"{cell.smoothing} at order {cell.order}, with {figure(score)}"
+            f"{cell.smoothing} at order {cell.order}, with perplexity {figure(score)}"
             for cell, score in (
                 (self.best, self.best.perplexity),
                 (self.best_on_known, self.best_on_known.known_perplexity),
             )
         )
         if not self.unknown:
-            return f"On {self.tokens:,} held-out tokens the best is {overall}."
+            return f"On {self.tokens:,} held-out tokens the best is {overall}. Lower is better."
         return (
             f"On the {self.tokens - self.unknown:,} held-out tokens that are known words, the best "
             f"is {known}. With the {self.unknown:,} unknown ones, which each estimator prices in "
-            f"its own way, the lowest is {overall}."
+            f"its own way, the lowest is {overall}. Lower is better."
         )
 
 
@@ -86,7 +86,8 @@ def compare(
     orders, estimators = range(1, highest + 1), map(Estimator, get_args(Smoothing))
     grid = list(product(orders, (each for each in estimators if each != MIXTURE)))
     meter.start(len(grid) + highest + 1)
-    with model.open() as state:
+    with model.open() as whole:
+        state = whole.divisible()
         with state.holding_out(highest) as (counts, test, walk):
             totals = sum(_costs(counts, some, path[:highest], grid) for some, path in walk())
             mixture = Mixture.before_held_out(state, counts, highest)

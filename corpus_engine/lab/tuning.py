@@ -64,7 +64,8 @@ class Tuning:
                 f"{tested}." if self.classroom else f"{tested} (development {figure(tuning, 4)})."
             )
 
-        sigma, lambdas = self.sigma, ", ".join(f"{weight:.3f}" for weight in self.lambdas)
+        # Not rounded to 0: the lower orders' ratio counts wherever a higher one drops out.
+        sigma, lambdas = self.sigma, ", ".join(f"{weight:.3g}" for weight in self.lambdas)
         flat = " The curve flattens out, so no σ is clearly best." * (not self.clear_minimum)
         return {
             f"σ = {sigma.sigma:.3g}": scores(sigma.tuning, sigma.test) + flat,
@@ -81,10 +82,13 @@ def tune(
     if classroom:
         tuning = test = classroom_observed(model, order)
     else:
-        with model.open() as state, state.holding_out(order) as tested:
-            test = _observed(*tested, order)
-            with state.holding_out(order, _DEVELOPMENT_FROM, TRAINING_PERCENT) as developed:
-                tuning = _observed(*developed, order)
+        development = _DEVELOPMENT_FROM, TRAINING_PERCENT
+        with model.open() as whole:
+            state = whole.divisible(*development)
+            with state.holding_out(order) as tested:
+                test = _observed(*tested, order)
+                with state.holding_out(order, *development) as developed:
+                    tuning = _observed(*developed, order)
 
     def point(sigma: float) -> SigmaPoint:
         return SigmaPoint(

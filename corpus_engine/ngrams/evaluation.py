@@ -30,6 +30,7 @@ def score_held_out(
     state: ModelState, order: int, estimator: Estimator
 ) -> tuple[TokenStream, Scores]:
     """Return the last 20% of each source, and its scores under a model of the rest."""
+    state = state.divisible()
     with state.holding_out(order) as (counts, test, walk):
         if estimator.smoothing != "mixture":
             return test, surprisal(counts, test.tokens, order, estimator, walk())

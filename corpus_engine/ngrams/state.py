@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+import numpy as np
+
 from corpus_engine.arrays import Longs
 from corpus_engine.errors import TooLittleTextError
 from corpus_engine.names import find_name
@@ -13,9 +15,10 @@ from corpus_engine.ngrams.corpus import Corpus
 from corpus_engine.ngrams.counts.counts import Counts, Walk
 from corpus_engine.ngrams.index.occurrences import Occurrences
 from corpus_engine.options import TokenKind
-from corpus_engine.text.stream import START, TokenStream
+from corpus_engine.text.stream import END, START, TokenStream
 
 TRAINING_PERCENT = 80
+_LEAST_TO_DIVIDE = 100
 _ROWS_AT_ONCE = 200_000
 
 
@@ -104,6 +107,22 @@ class ModelState:
     def classes(self, size: int) -> WordClasses:
         return self.derived().get((WordClasses, size), lambda: cluster(self.sample(), size))
 
+    def divisible(self, start: int = TRAINING_PERCENT, end: int = 100) -> "ModelState":
+        """Return this, or if it has too few sentences to hold that share out, a copy in tenths."""
+        corpus = self.corpus
+        if len(corpus.sentences_between(start, end).tokens):
+            return self
+        text = corpus.as_one_sentence(spaced=self._kind == "chars")
+        if (size := len(text.tokens) - 2) < _LEAST_TO_DIVIDE:
+            return self
+        cuts = np.repeat(1 + size * np.arange(1, 10) // 10, 2)
+        tokens = np.insert(text.tokens, cuts, [END, START] * 9)
+        glued = np.insert(text.glued, cuts, False)
+        tenths = TokenStream(text.words, tokens, glued, np.array([0, len(tokens)]))
+        copy = ModelState(self._order, self._kind)
+        copy.add(Batch.of([""], tenths.without_unused_words()))
+        return copy
+
     @contextmanager
     def holding_out(
         self, order: int, start: int = TRAINING_PERCENT, end: int = 100
@@ -117,8 +136,8 @@ class ModelState:
             sentences = "two" if end == 100 else "ten"
             raise TooLittleTextError(
                 f"There is too little text to hold out {end - start}% of it. "
-                f"That takes a source with at least {sentences} sentences, and only chat tokens "
-                "find more than one in a line."
+                f"That takes a source with at least {sentences} sentences, "
+                f"or {_LEAST_TO_DIVIDE} tokens in all."
             )
         counts = self.counts(order)
         with counts.without(text.tokens) as walk:

@@ -8,7 +8,7 @@ from corpus_engine.errors import EngineError
 from corpus_engine.names import find_name
 from corpus_engine.soda.evidence import words_meant
 from corpus_engine.soda.tables import DialectTable, built_in
-from corpus_engine.wording import percent
+from corpus_engine.wording import isolated, percent
 
 _TERMS_SHOWN, _LINES_SHOWN = 3, 5
 
@@ -38,7 +38,7 @@ def infer_dialect(
     state = find_name(state, table.prior, "state") if state else None
     facts = {"said": heard, "didn't say": ruled_out, "is from": [state] if state else []}
     evidence = " and ".join(
-        f"{verb} {' or '.join(names)}" for verb, names in facts.items() if names
+        f"{verb} {' or '.join(map(isolated, names))}" for verb, names in facts.items() if names
     )
     words = [word for word in heard or table.words if word not in ruled_out]
     states = [state] if state else list(table.prior)
@@ -50,6 +50,7 @@ def infer_dialect(
     by_state = _ranked({name: _joint(table, [name], words) / total for name in states}, table.prior)
 
     def step(name: str, terms: str, probability: float) -> str:
+        name = isolated(name)
         if not evidence:
             return f"P({name}) = {terms} = {probability:.4f}"
         numerator = f"({terms})" if " + " in terms else terms
@@ -90,7 +91,8 @@ def _terms(table: DialectTable, states: list[str], words: list[str]) -> str:
 def _likeliest(kind: str, ranking: dict[str, float]) -> str:
     name, best = next(iter(ranking.items()))
     ties = sum(math.isclose(share, best) for share in ranking.values()) - 1
-    return f"Likeliest {kind}: {name} ({percent(best)}){f', tied with {ties} more' * bool(ties)}."
+    tied = f", tied with {ties} more" * bool(ties)
+    return f"Likeliest {kind}: {isolated(name)} ({percent(best)}){tied}."
 
 
 def _ranked(possible: dict[str, float], everything: Iterable[str]) -> dict[str, float]:

@@ -6,6 +6,7 @@ import pytest
 from bot.app import create_bot
 from bot.services.container import Services
 from bot.settings import Settings
+from tests.bot.layout import sent_texts, too_wide
 from tests.bot.simulated import Server
 
 NO_DISCORD = SimpleNamespace(access=lambda guild_id: None)
@@ -51,3 +52,4 @@ def simcord_bot(request, monkeypatch, channel_learning):
 async def server(simcord_bot, simcord_env):
     yield Server(simcord_env)
     await simcord_env.bot.close()
+    assert too_wide(sent_texts(simcord_env)) == []

@@ -4,9 +4,11 @@ import asyncio
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import simcord
+from simcord.backend.access import can_access_message
 from simcord.preview._markdown import _FIELD_POLICIES
 
 _SECONDS_A_TICK = 2
@@ -46,10 +48,12 @@ class DemoPage:
     async def _act_in_turn(self, context_id: str | None, body: Mapping[str, Any]) -> dict[str, Any]:
         async with self._turn:
             if isinstance(body, Mapping):
+                tab = self._preview._get_page(context_id)
+                if body.get("kind") == "send_message":
+                    body = {**body, **_pasted_command(str(body.get("content")), tab)}
                 typed = {k: self._mentioning(body[k]) for k in ("content", "options") if k in body}
                 # A tick may have redrawn the page since it was last fetched.
-                revision = self._preview._get_page(context_id).revision
-                body = {**body, **typed, "published_revision": revision}
+                body = {**body, **typed, "published_revision": tab.revision}
             return await self._act(context_id, body)
 
     def _mentioning(self, typed: Any) -> Any:
@@ -63,7 +67,29 @@ class DemoPage:
 
     def _publish_newest(self, tab: Any, *, reason: Any = "action") -> None:
         """The page scrolls to its target, and otherwise may leave a new reply out of sight."""
-        newest = self._preview._initial_target(tab.viewer, tab.channel_id)
-        if reason in ("action", "refresh") and newest and newest > (tab.target_id or 0):
+        messages = reversed(self._env.backend.messages.get(tab.channel_id, {}).values())
+        may_see = partial(can_access_message, self._env, tab.channel_id, viewer=tab.viewer)
+        newest = next((message.id for message in messages if may_see(message)), 0)
+        if reason in ("action", "refresh") and newest > (tab.target_id or 0):
             tab.target_id, tab.window_end_id = newest, None
         self._publish(tab, reason=reason)
+
+
+def _pasted_command(content: str, tab: Any) -> dict[str, Any]:
+    """Return the action for a line such as `/soda said:pop`, as Discord reads it when pasted."""
+    for entry in tab.command_catalog["entries"]:
+        kinds = {option["name"]: option["type"] for option in entry["options"]}
+        name, *typed = re.split(rf"\s+({'|'.join(kinds) or '(?!)'}):\s*", content.strip())
+        if name == f"/{entry['invocation']}":
+            values = {
+                key: value.lower() == "true" if kinds[key] == "boolean" else value
+                for key, value in zip(typed[::2], typed[1::2], strict=True)
+            }
+            return {
+                "kind": "run_command",
+                "command_id": entry["commandId"],
+                "path": entry["path"],
+                "schema_fingerprint": entry["schemaFingerprint"],
+                "options": values,
+            }
+    return {}

@@ -50,3 +50,10 @@ def test_no_report_has_control_characters(smarg, command, form):
 def test_a_chart_says_nothing_of_control_characters(smarg):
     options = ["--tokens", "whitespace", "--text", TEXT, "--plot", "chart.png"]
     assert set(printed(smarg, "perplexity", "chat.jsonl", *options)).isdisjoint(CONTROLS)
+
+
+def test_a_table_lines_up_and_keeps_its_order_in_any_script(smarg):
+    Path("t.csv").write_text("state,a,b\n北京,.5,.5\nחיפה,.5,.5\nOhio,.5,.5")
+    text = printed(smarg, "soda", "--table", "t.csv")
+    for name in ("北京", "\u200eחיפה\u200e", "Ohio"):
+        assert f"\n{name}  0.333  0.500  0.500" in text

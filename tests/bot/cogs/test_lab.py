@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from bot.interactions import responding
@@ -6,7 +8,7 @@ from tests.bot.helpers import PETS, jsonl, text_of
 EXPERIMENTS = [
     ("lab tune", {}, "development"),
     ("lab tune", {"classroom": True}, "cannot be compared"),
-    ("lab compare", {"order": 5, "lowercase": True}, "Order 5: - **none ∞**"),
+    ("lab compare", {"order": 5, "lowercase": True}, "order 5: - **none ∞**"),
     ("lab entropy", {"stem": 4, "other_corpus": "cartographer"}, "cartographer: 2,"),
     ("lab reverse", {"text": "No further questions will be asked."}, "P(No \\| ⟨start⟩)"),
     ("lab next", {"text": "in the lamp"}, "**room** 8"),
@@ -46,7 +48,7 @@ async def test_a_member_can_use_their_own_file_which_is_not_kept(server, command
     assert (await server.ask(command, **options)).ephemeral
     await server.train()
     trained = text_of(await server.ask(command, **options))
-    assert own.replace("from pets.jsonl · ", "").replace("\n-# from pets.jsonl", "") == trained
+    assert own.replace("from pets.jsonl · ", "") == trained
 
 
 async def test_a_member_can_use_a_library_corpus(server):
@@ -121,3 +123,45 @@ async def test_classes_are_listed_or_looked_up_by_a_word(server):
     one = text_of(await server.ask("lab classes", word="LADLE", count=25))
     assert all(part in one for part in ("**ladle** is in a class of", "seagull", "25 classes"))
     assert "too rare" in text_of(await server.ask("lab classes", word="xylophone"))
+
+
+async def test_a_cards_source_is_in_its_footer_as_it_is_spelled(server):
+    [card] = (await server.ask("lab next", file=("my_pets.jsonl", PETS))).response.embeds
+    assert card.footer.text.startswith("from my_pets.jsonl · ")
+    assert "pets" not in card.description
+
+
+async def test_the_comparisons_headline_figures_are_in_its_table(server):
+    [card] = (await server.ask("lab compare", corpus="lighthouse", order=4)).response.embeds
+    named = re.findall(r"(\S+) at order (\d), with perplexity ([\d,]+\.\d+)", card.description)
+    assert len(named) == 2
+    for estimator, order, score in named:
+        lines = card.fields[int(order) - 1].value.splitlines()
+        assert any(line.startswith(f"- **{estimator} ") and score in line for line in lines)
+    assert all(words in card.description for words in ("Lower is better", "a sample"))
+
+
+async def test_next_shows_a_full_stop_as_a_token(server):
+    text = text_of(await server.ask("lab next", corpus="lighthouse", text="in the lamp room"))
+    assert re.search(r"^\*\*“\.”\*\* \d+\.\d%$", text, re.MULTILINE)
+
+
+async def test_authors_explains_its_columns(server):
+    text = text_of(await server.ask("lab authors", corpus="lighthouse"))
+    assert all(f"**{column}**: " in text for column in ("top 1", "top 3", "F1"))
+
+
+async def test_a_long_working_is_attached_whole(server):
+    short = await server.ask("lab reverse", corpus="lighthouse", text="the lamp room")
+    assert "**P(" in text_of(short)
+    assert len(short.response.attachments) == 1
+    long = await server.ask("lab reverse", corpus="lighthouse", text="the lamp room " * 30)
+    _, working = long.response.attachments
+    assert (await working.read()).decode().count("P(") == 2 * 91
+
+
+@pytest.mark.parametrize("command", ["perplexity", "lab tune"])
+async def test_the_classroom_protocol_says_which_tokens_match_a_plain_split(server, command):
+    options = {"corpus": "cartographer", "classroom": True}
+    assert "`tokens:whitespace`" in text_of(await server.ask(command, **options))
+    assert "plain split" not in text_of(await server.ask(command, tokens="whitespace", **options))

@@ -39,3 +39,18 @@ def test_both_directions_give_exactly_the_unsmoothed_probability(lines, other, o
         )
         assert product(result.forwards) == product(result.backwards)
         assert result.backwards.probability == pytest.approx(score.perplexity**-score.tokens)
+
+
+@pytest.mark.parametrize(
+    ("text", "reason", "was_seen"),
+    [
+        ("b c", "P(b | ⟨start⟩) = 0/1: no sentence begins with “b”", True),
+        ("a b", "P(⟨end⟩ | b) = 0/1: no sentence ends with “b”", True),
+        ("a c", "P(c | a) = 0/1: “a c” was never seen", False),
+        ("z", "no sentence begins with “z”", False),
+    ],
+)
+def test_a_zero_is_traced_to_its_factor(text, reason, was_seen):
+    conclusion = lab.reverse(trained(["a b c"], order=2), text).conclusion
+    assert reason in conclusion
+    assert ("not as a whole sentence" in conclusion) is was_seen

@@ -1,8 +1,9 @@
+import re
 from itertools import permutations
 
 import pytest
 
-from corpus_engine import Estimator, TooLittleTextError, lab
+from corpus_engine import Estimator, Model, TooLittleTextError, lab
 from corpus_engine.library.shelves import Library
 from corpus_engine.progress import Meter
 from tests.corpus_engine.helpers import trained
@@ -54,3 +55,25 @@ def test_a_small_corpus_tunes_or_says_why_not(order):
     assert sum(lab.tune(trained(["a b"] * 10), order=order).lambdas) == pytest.approx(1)
     with pytest.raises(TooLittleTextError, match="ten sentences"):
         lab.tune(trained(["a b"] * 3), order=order)
+
+
+@pytest.mark.parametrize("classroom", [False, True])
+def test_the_printed_lambdas_can_be_typed_in_again(classroom):
+    model = trained(["a b a c b c"] * 100)
+    result = lab.tune(model, classroom=classroom)
+    assert result.lambdas[-1] < 0.0005
+    typed = re.search(r"λ = (.*) \(", list(result.findings())[1])[1]
+    score = lab.classroom_perplexity if classroom else Model.held_out_perplexity
+    again = score(model, estimator=Estimator.choose(None, None, typed))
+    assert again.perplexity == pytest.approx(result.lambdas_test, rel=1e-3)
+
+
+@pytest.mark.parametrize("tokens", ["whitespace", "chars"])
+def test_a_long_text_on_one_line_is_held_out_in_tenths(tokens):
+    model = trained([" ".join(" ".join(LINES).split()[:1747])], tokens=tokens)
+    before, result = model.summary(), lab.tune(model)
+    held_out = model.held_out_perplexity(estimator=Estimator("add-sigma", result.sigma.sigma))
+    assert held_out.perplexity == pytest.approx(result.sigma.test)
+    assert held_out.tokens == pytest.approx(before.tokens / 5, abs=3)
+    assert lab.compare(model).tokens == held_out.tokens
+    assert model.summary() == before

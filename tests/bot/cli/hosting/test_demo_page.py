@@ -31,7 +31,8 @@ class Tab:
             "content": content,
         }
         async with self._session.post("/api/action", json=action) as response:
-            assert (await response.json())["settlement"] == "settled"
+            receipt = await response.json()
+        assert receipt["settlement"] == "settled", receipt["diagnostics"]
         async with self._session.get("/api/state") as response:
             self.state = await response.json()
         return [self.state["messages"][n] for n in self.state["timeline"]]
@@ -84,3 +85,11 @@ async def test_a_card_shows_a_channel_by_name(server, tab):
     await server.moderate("privacy status")
     cards = [card for message in await tab.send("hello") for card in message["embeds"]]
     assert "#general" in str(cards)
+
+
+async def test_a_pasted_command_is_run(tab):
+    *_, answer = await tab.send("/lab next text:the cat partial:False order:2")
+    [card] = answer["embeds"]
+    assert "the cat" in card["description"]
+    assert "order 2" in card["footer"]["text"]
+    assert (await tab.send("/shrug"))[-1]["content"] == "/shrug"
