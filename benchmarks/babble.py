@@ -1,4 +1,4 @@
-"""What babble is like, and how long it takes, beside markovify's defaults.
+"""What babble is like, and how long it takes, beside markovify's defaults and the real text.
 
 Usage: python -m benchmarks.babble CORPORA [SAMPLES]
 
@@ -11,26 +11,24 @@ import re
 import sys
 import time
 from collections import defaultdict
-from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
 from itertools import pairwise
-from operator import eq, truediv
 from pathlib import Path
-from statistics import fmean
-from typing import NamedTuple
+from statistics import fmean, median, stdev
 
 import markovify
-import numpy as np
 
-from corpus_engine import EngineError, Model, read_paths
+from corpus_engine import Model, read_paths
 
-CORPORA = ("chat/ubuntu.jsonl.gz", "books/melville-moby_dick.txt")
-SIZES = (10, 1000, None)
-SYSTEMS = ("Smarg", "markovify")
+CORPORA = (
+    *(f"chat/fcc_{room}.jsonl.gz" for room in ("campcounselors", "datascience", "python")),
+    "chat/ubuntu.jsonl.gz",
+    "books/melville-moby_dick.txt",
+)
 JUDGE = "distilbert/distilgpt2"
-# One sample of ten documents would be a matter of luck: markovify may find one sentence in it.
-SMALL_SAMPLES = 40
+MOST_JUDGED = 400
+NOT_PROSE = re.compile(r"[`{}<>=/\\|_#@*]")
 FACE = re.compile(r"(?<!\w)[:;=][-'^]?(?:[()]+|[\[\]|])(?!\w)")
 INNERMOST_PAIR = re.compile(r"\([^][(){}“”]*\)|\[[^][(){}“”]*\]|\{[^][(){}“”]*\}|“[^][(){}“”]*”")
 
@@ -61,10 +59,14 @@ class Copying:
             return memory.occurrences().longest_run(tokens.tolist())
 
 
-def bigram_counts(texts):
-    """Return how many different bigrams there are, and how many in all."""
+def is_prose(text):
+    return 8 <= len(words_of(text)) <= 40 and not NOT_PROSE.search(text)
+
+
+def variety(texts):
+    """Return the share of the bigrams that are different."""
     bigrams = [bigram for text in texts for bigram in pairwise(words_of(text))]
-    return len(set(bigrams)), len(bigrams)
+    return len(set(bigrams)) / len(bigrams)
 
 
 @cache
@@ -90,104 +92,59 @@ def matched(ours, theirs):
     return [(text, same.pop()) for text in ours if (same := waiting[len(words_of(text))])]
 
 
-class Trial(NamedTuple):
-    """Both systems, trained on the same lines. Each has its texts, less its failures."""
-
-    texts: dict[str, list[str]]
-    #: Processor time for all of a system's tries.
-    seconds: dict[str, float]
-    copying: Copying
-
-
-def trial(lines, chat, count):
-    model = Model()
-    model.learn(lines)
-    peer = None
-    with suppress(KeyError):  # it has refused every line
-        peer = (markovify.NewlineText if chat else markovify.Text)("\n".join(lines))
-
-    def ours(seed):
-        try:
-            return model.babble(seed=seed).text
-        except EngineError:
-            return None
-
-    def theirs(_seed):
-        return peer and peer.make_sentence()
-
-    found = Trial({}, {}, Copying(lines))
-    for name, write in zip(SYSTEMS, (ours, theirs), strict=True):
-        write(0)
-        random.seed(0)  # markovify's only source of randomness
-        start = time.process_time()
-        found.texts[name] = [*filter(None, map(write, range(count)))]
-        found.seconds[name] = time.process_time() - start
-    return found
+def timed(write, count):
+    """Return the texts less any failures, and the processor's milliseconds for one try."""
+    write(0)
+    random.seed(0)  # markovify's only source of randomness
+    start = time.process_time()
+    texts = [*filter(None, map(write, range(count)))]
+    return texts, 1000 * (time.process_time() - start) / count
 
 
-def samples_of(lines, size):
-    """From the middle, because a book opens with its title page."""
-    if size == SIZES[0]:
-        starts = (len(lines) * n // (SMALL_SAMPLES + 1) for n in range(1, SMALL_SAMPLES + 1))
-        return [lines[start : start + size] for start in starts]
-    return [lines[len(lines) // 2 :][:size] if size else lines]
+def gap(pairs):
+    """Return how many more bits a token the first of each pair takes, with its standard error."""
+    if not find_spec("transformers"):
+        return ""
+    gaps = [bits_per_token(one) - bits_per_token(other) for one, other in pairs[:MOST_JUDGED]]
+    return f"{fmean(gaps):+.2f} ± {stdev(gaps) / math.sqrt(len(gaps)):.2f}"
+
+
+def median_words(texts):
+    return median(len(text.split()) for text in texts)
 
 
 def row(*cells):
     return "| " + " | ".join(map(str, cells)) + " |"
 
 
-def overall(trials, name, tries):
-    found = [(text, one.copying) for one in trials for text in one.texts[name]]
-    texts, runs = [text for text, _ in found], [copying.longest_run(t) for t, copying in found]
-    lengths = [len(words_of(text)) for text in texts]
-    faults = tries - len(texts), sum(map(eq, runs, lengths)), sum(map(is_unbalanced, texts))
-    milliseconds = 1000 * sum(one.seconds[name] for one in trials) / tries
-    means = f"{fmean(lengths):.1f}", f"{fmean(runs):.1f}"
-    return [*faults, len(set(texts)), *means, max(runs), f"{milliseconds:.2f}"]
+def measure(path, count):
+    [reading], model = read_paths([path]), Model()
+    model.learn(reading.documents)
+    real = lines = [" ".join(document.text.split()) for document in reading.documents]
+    if not reading.is_chat:
+        real = [sentence for line in lines for sentence in markovify.split_into_sentences(line)]
+    peer = (markovify.NewlineText if reading.is_chat else markovify.Text)("\n".join(lines))
+    ours, our_time = timed(lambda seed: model.babble(seed=seed).text, count)
+    theirs, their_time = timed(lambda _: peer.make_sentence(), count)
+    prose, copying = [*filter(is_prose, ours)], Copying(lines)
+    shuffled = random.Random(0).sample(real, len(real))
+    rivals = zip(*matched(prose, filter(is_prose, theirs)), strict=True)
+    return (
+        gap(matched(prose, filter(is_prose, shuffled))),
+        f"{fmean(copying.longest_run(text) / len(words_of(text)) for text in prose):.0%}",
+        " / ".join(f"{variety(texts):.0%}" for texts in rivals),
+        f"{median_words(ours):g} / {median_words(real):g}",
+        " / ".join(str(sum(map(is_unbalanced, texts))) for texts in (ours, theirs)),
+        f"{our_time:.1f} / {their_time:.1f}",
+    )
 
 
-def side_by_side(trials):
-    pairs = [matched(*one.texts.values()) for one in trials]
-    runs, variety, bits = [], [], []
-    for side in (0, 1):
-        texts = [[pair[side] for pair in some] for some in pairs]
-        each = zip(trials, texts, strict=True)
-        runs.append(fmean(one.copying.longest_run(text) for one, some in each for text in some))
-        variety.append(truediv(*np.sum([bigram_counts(some) for some in texts], axis=0)))
-        if find_spec("transformers"):
-            bits.append([np.array([*map(bits_per_token, some)]) for some in texts])
-    cells = [sum(map(len, pairs)), "{:.2f} / {:.2f}".format(*runs)]
-    return [*cells, "{:.1%} / {:.1%}".format(*variety), *(fluency(*bits) if bits else ("", ""))]
-
-
-def fluency(ours, theirs):
-    """Where there are several trials, they are what is independent, and not their texts."""
-    gains = list(map(np.subtract, theirs, ours))
-    every = np.concatenate(gains)
-    errors = [(some - every.mean()).sum() for some in (gains if len(gains) > 1 else every)]
-    means = " / ".join(f"{np.concatenate(side).mean():.2f}" for side in (ours, theirs))
-    return means, f"{every.mean():+.2f} ± {np.linalg.norm(errors) / len(every):.2f}"
-
-
-def main(corpora, count=500):
-    count, compared = int(count), []
-    print(row("Corpus", "Documents", "System", "Failures", "Copies", "Unbalanced"), end="")
-    print(" Different | Words | Mean run | Longest run | ms |\n" + "|---" * 11 + "|")
+def main(corpora, count=1000):
+    print(row("Corpus", "Gap", "Copied", "Variety", "Median words", "Unbalanced", "ms"))
+    print("|---" * 7 + "|")
     for corpus in CORPORA:
-        [reading] = read_paths([Path(corpora, corpus)])
-        everything = [" ".join(document.text.split()) for document in reading.documents]
-        for size in SIZES:
-            samples = samples_of(everything, size)
-            each = count // len(samples)
-            trials = [trial(lines, "chat" in corpus, each) for lines in samples]
-            label = (corpus, f"{len(samples[0]):,}")
-            for name in SYSTEMS:
-                print(row(*label, name, *overall(trials, name, each * len(trials))), flush=True)
-            compared.append(row(*label, *side_by_side(trials)))
-    print("\nAt matched lengths, Smarg / markovify:\n")
-    print("| Corpus | Documents | Pairs | Mean run | Distinct bigrams | Bits a token | Gain |")
-    print("|---" * 7 + "|", *compared, sep="\n")
+        name = Path(corpus).name.partition(".")[0]
+        print(row(name, *measure(Path(corpora, corpus), int(count))), flush=True)
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import math
 import re
+import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
@@ -122,3 +123,7 @@ class Estimator:
 KNESER_NEY = Estimator()
 UNSMOOTHED = Estimator("none")
 MIXTURE = Estimator("mixture")
+
+
+def seed_or_any(seed: int | None) -> int:
+    return secrets.randbelow(SEEDS) if seed is None else seed

@@ -22,7 +22,8 @@ class Babble:
     text: str
     copied_run: int
     like: str | None
-    seed: int
+    #: None if the seed alone would not give this text again, because of `avoid` or `wait`.
+    seed: int | None
     method: OwnWords
     #: How many tokens were generated, which is the most that `copied_run` could be.
     tokens: int
@@ -30,6 +31,10 @@ class Babble:
     stretches: tuple[Stretch, ...]
     #: Short sentences on what it had to do to answer. They quote nothing and name nobody.
     remarks: tuple[OwnWords, ...]
+    #: The topic that it was grown from, if it was.
+    about: str | None = None
+    #: Whether it is a short line that several people have said, said whole.
+    stock: bool = False
 
 
 @dataclass(frozen=True)

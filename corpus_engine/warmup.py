@@ -14,8 +14,7 @@ def warm_up() -> None:
     model.learn(redacted(documents))
     redacted([*documents * 1000, Document("612 34 56 78")])  # also loads the numbering plans
     model.babble("One", words=9)
-    with model.open() as state:
-        state.classes(2)
+    model.reply("Fish?")
     model.held_out_perplexity()
     lab.compare(model)
     lab.explain(model, "Old fish")

@@ -1,6 +1,5 @@
 """`smarg babble`."""
 
-import secrets
 import sys
 from collections import Counter
 from functools import partial
@@ -8,7 +7,7 @@ from functools import partial
 from bot.cli.options import Estimating, Paths, Stemming
 from bot.cli.output import Output, Report, printable, progress, rows_of
 from bot.errors import UserError
-from corpus_engine.options import SEEDS, Style
+from corpus_engine.options import Style, seed_or_any
 
 
 def babble(
@@ -17,6 +16,7 @@ def babble(
     words: int | None = None,
     prompt: str = "",
     about: str | None = None,
+    reply_to: str | None = None,
     like: str | None = None,
     chaos: float | None = None,
     style: Style | None = None,
@@ -32,6 +32,7 @@ def babble(
         words: Exactly this many words, instead of one sentence.
         prompt: Text to continue.
         about: A word to grow the sentence from.
+        reply_to: A message to answer, as the bot would.
         like: An author to imitate.
         chaos: From 0, nearly sensible, to 1, word salad; 0.2 by default.
         style: natural picks a good sentence, textbook is one plain draw, invented makes up words.
@@ -39,15 +40,23 @@ def babble(
     """
     if count < 1:
         raise UserError("--count must be at least 1.")
-    first = secrets.randbelow(SEEDS) if seed is None else seed
-    estimator, model = smoothing.estimator("none"), corpus.model(*paths)
-    write = partial(
-        model.babble, prompt, about=about, like=like, words=words, chaos=chaos, style=style
+    first, estimator = seed_or_any(seed), smoothing.estimator("none")
+    shapes_it = prompt or about or words is not None or style not in (None, "natural")
+    if reply_to is not None and (shapes_it or estimator.smoothing != "none"):
+        raise UserError(
+            "A reply picks its own subject, length and style. "
+            "Leave out --prompt, --about, --words, --style and --smoothing."
+        )
+    model = corpus.model(*paths)
+    write = (
+        partial(model.babble, prompt, about=about, words=words, style=style, estimator=estimator)
+        if reply_to is None
+        else partial(model.reply, reply_to)
     )
     with progress("Writing") as meter:
         meter.start(count)
         seeds = meter.track(range(first, first + count))
-        samples = [write(estimator=estimator, seed=each) for each in seeds]
+        samples = [write(like=like, chaos=chaos, seed=each) for each in seeds]
     text, values = ("\n\n" if words else "\n").join(s.text for s in samples), rows_of(samples)
     rows = [
         {key: cell for key, cell in value.items() if not isinstance(cell, tuple)}

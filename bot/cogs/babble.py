@@ -1,6 +1,7 @@
 """/babble, and its buttons."""
 
 import math
+from collections import deque
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -38,6 +39,8 @@ from corpus_engine.options import Smoothing, Style, TokenKind
 _MAX_WORDS = 250
 _MAX_PROMPT = 500
 _SECONDS_FOR_BUTTONS = 600
+# How many of its earlier texts Again avoids.
+_REMEMBERED = 50
 
 
 class _Request(NamedTuple):
@@ -52,6 +55,8 @@ class _ButtonState(NamedTuple):
     request: _Request
     result: Babble
     shown: Shown
+    #: The latest texts for this request. Every babble that Again has made shares the one list.
+    said: deque[str]
 
 
 class BabbleCog(commands.Cog):
@@ -97,7 +102,9 @@ class BabbleCog(commands.Cog):
             estimator = estimator_of(interaction, default="none")
             options = BabbleOptions(prompt, about, like, words, chaos, style, estimator, seed)
             return await self._answer(
-                interaction, _Request(interaction, spec_of(interaction), options)
+                interaction,
+                _Request(interaction, spec_of(interaction), options),
+                deque(maxlen=_REMEMBERED),
             )
 
         await respond(interaction, work())
@@ -113,10 +120,8 @@ class BabbleCog(commands.Cog):
         async def work() -> Reply:
             if not (state := self._state_for(click)):
                 return replace(views.EXPIRED, private=True)
-            request = state.request
-            return await self._answer(
-                click, request._replace(options=replace(request.options, seed=None))
-            )
+            options = replace(state.request.options, seed=None, avoid=tuple(state.said))
+            return await self._answer(click, state.request._replace(options=options), state.said)
 
         await respond(click, work())
 
@@ -128,16 +133,21 @@ class BabbleCog(commands.Cog):
             query_of(click, asked=state.request.asked)  # refuses whoever could not have asked
             if await self._services.retractions.is_retracted(state.shown):
                 return views.RETRACTED
-            return views.how(state.result)
+            _, spec, options = state.request
+            by_letter = options.style == "invented" or spec.tokenization.kind == "chars"
+            return views.how(state.result, by_letter=by_letter)
 
         await respond(click, work(), private=True)
 
-    async def _answer(self, interaction: discord.Interaction, request: _Request) -> Reply:
+    async def _answer(
+        self, interaction: discord.Interaction, request: _Request, said: deque[str]
+    ) -> Reply:
         query = query_of(interaction, asked=request.asked)
         answer, shown = await self._services.babble.babble(
             interaction.user.id, query, request.spec, request.options
         )
-        self._states[interaction.id] = _ButtonState(request, answer.value, shown)
+        said.append(answer.value.text)
+        self._states[interaction.id] = _ButtonState(request, answer.value, shown, said)
         return views.babble(answer, interaction.id)
 
     def _state_for(self, click: discord.Interaction) -> _ButtonState | None:

@@ -17,7 +17,7 @@ from corpus_engine.errors import EngineError
 
 
 class RepliesCog(commands.Cog):
-    """Every refusal is silent, since nothing here can be said in private."""
+    """A refusal is silent, since nothing here can be said in private."""
 
     def __init__(self, services: Services) -> None:
         self._babble = services.babble
@@ -33,11 +33,7 @@ class RepliesCog(commands.Cog):
         ):
             return
         is_addressed = _is_addressed(message, channel.guild.me)
-        if not (
-            self._babble.may_answer_mention(author.id)
-            if is_addressed
-            else self._interjects(message)
-        ):
+        if not (is_addressed or self._interjects(message)):
             return
         own = channel.permissions_for(channel.guild.me)
         if not (
@@ -49,14 +45,28 @@ class RepliesCog(commands.Cog):
         caller.set(Caller(channel.guild.id, author.id))
         with suppress(UserError, EngineError, *NETWORK_ERRORS):
             scope = grant(channel, channel.permissions_for(author)).scope
+            if is_addressed and not self._babble.may_answer_mention(author.id):
+                await self._show_cooldown(message, own)
+                return
+            ours = _replied_to(message, channel.guild.me)
+            replied_to = (ours.id, views.without_caption(ours.content)) if ours else None
             try:
-                text = views.remark(await self._babble.answer(scope, message.content))
+                answer = await self._babble.reply(scope, message.content, replied_to)
             except UntrainedError as error:
-                if not is_addressed:
-                    return
-                text = f"{error} Try `/help`."
-            # Replying takes Read Message History.
-            await (message.reply(text) if own.read_message_history else message.channel.send(text))
+                if is_addressed:
+                    await _send(message, own, f"{error} Try `/help`.")
+                return
+            sent = await _send(message, own, views.remark(answer))
+            self._babble.remember(sent.id, answer.value)
+
+    async def _show_cooldown(self, message: discord.Message, own: discord.Permissions) -> None:
+        """Once in a while, so that a flood of mentions is not met by a flood of these."""
+        if not self._babble.may_show_cooldown(message.author.id):
+            return
+        if own.add_reactions and own.read_message_history:
+            await message.add_reaction(views.COOLDOWN_SIGN)
+        else:
+            await _send(message, own, views.COOLDOWN)
 
     def _interjects(self, message: discord.Message) -> bool:
         scope = home_of(message.channel)
@@ -70,6 +80,16 @@ class RepliesCog(commands.Cog):
 
 def _is_addressed(message: discord.Message, me: discord.Member) -> bool:
     """Discord offers the bot's own role beside the bot, and people pick either."""
-    replied_to = message.reference and message.reference.resolved
-    is_reply = isinstance(replied_to, discord.Message) and replied_to.author == me
+    is_reply = _replied_to(message, me) is not None
     return is_reply or me in message.mentions or me.guild.self_role in message.role_mentions
+
+
+def _replied_to(message: discord.Message, me: discord.Member) -> discord.Message | None:
+    """Return the message that this one replies to, if it is the bot's."""
+    earlier = message.reference and message.reference.resolved
+    return earlier if isinstance(earlier, discord.Message) and earlier.author == me else None
+
+
+async def _send(message: discord.Message, own: discord.Permissions, text: str) -> discord.Message:
+    """Replying takes Read Message History."""
+    return await (message.reply(text) if own.read_message_history else message.channel.send(text))

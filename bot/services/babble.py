@@ -3,10 +3,15 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from random import Random
+from weakref import WeakSet
+
+from cachetools import TTLCache
 
 from bot.errors import UserError
 from bot.services.concurrency.cooldowns import Cooldown
+from bot.services.concurrency.workers import Workers
 from bot.services.models.author_names import AuthorNames
 from bot.services.models.queries import Answer, ModelSpec, Query, QueryService
 from bot.services.models.retractions import Generated, Shown, trace
@@ -15,6 +20,8 @@ from bot.storage.tables.channels import Scope
 from corpus_engine.ngrams.model import Model
 from corpus_engine.options import UNSMOOTHED, Estimator, Style
 from corpus_engine.results import Babble
+
+_SUBJECTS, _SECONDS_FOR_A_SUBJECT = 10_000, 3600
 
 
 @dataclass(frozen=True)
@@ -29,6 +36,7 @@ class BabbleOptions:
     style: Style | None = None
     estimator: Estimator = UNSMOOTHED
     seed: int | None = None
+    avoid: tuple[str, ...] = ()
 
 
 class BabbleService:
@@ -36,12 +44,18 @@ class BabbleService:
         self,
         queries: QueryService,
         author_names: AuthorNames,
+        workers: Workers,
         clock: Callable[[], float],
     ) -> None:
         self._queries = queries
         self._author_names = author_names
+        self._workers = workers
+        self._preparing = WeakSet[Model]()
+        #: What each recent reply was about, by its message's ID.
+        self._subjects = TTLCache[int, str](_SUBJECTS, _SECONDS_FOR_A_SUBJECT, clock)
         self._requests = Cooldown(clock, seconds=2, burst=20)
         self._mentions = Cooldown(clock, seconds=10, burst=5)
+        self._signs = Cooldown(clock, seconds=10)
         self._interjections = Cooldown(clock, seconds=60)
         self._random = Random()
 
@@ -60,9 +74,12 @@ class BabbleService:
 
         def question(model: Model, *, order: int) -> Babble:
             nonlocal runs
+            # A seed must give the same text every time, and a file's model is not used again.
+            wait = options.seed is not None or bool(checked.reading)
             result = model.babble(
-                **vars(options), order=order, forbidden=checked.forbidden, safe=True
+                **vars(options), order=order, forbidden=checked.forbidden, safe=True, wait=wait
             )
+            self._prepare(model, result)
             runs = trace(model, result.text, options.prompt)
             return replace(result, like=name or result.like)
 
@@ -79,15 +96,47 @@ class BabbleService:
     def may_answer_mention(self, user_id: int) -> bool:
         return not self._mentions.wait(user_id)
 
+    def may_show_cooldown(self, user_id: int) -> bool:
+        return not self._signs.wait(user_id)
+
     def may_interject(self, channel_id: int, percent: float) -> bool:
         return 100 * self._random.random() < percent and not self._interjections.wait(channel_id)
 
-    async def answer(self, scope: Scope, content: str) -> Answer[Babble]:
-        """Say something about a message's most distinctive word, which is never a spoiler."""
+    async def reply(
+        self, scope: Scope, content: str, replied_to: tuple[int, str] | None = None
+    ) -> Answer[Babble]:
+        """Answer a message, less its spoilers. `replied_to` is the ID and text of the bot's own."""
+        message_id, earlier = replied_to or (0, "")
+        subject = self._subjects.get(message_id)
 
         def question(model: Model, *, order: int) -> Babble:
-            topic = model.keyword(conversation_in(content), forbidden=checked.forbidden)
-            return model.babble(about=topic, order=order, forbidden=checked.forbidden, safe=True)
+            result = model.reply(
+                conversation_in(content),
+                earlier=earlier,
+                about=subject,
+                order=order,
+                forbidden=checked.forbidden,
+                wait=False,
+            )
+            self._prepare(model, result)
+            return result
 
         async with self._queries.open(Query(scope)) as checked:
             return await self._queries.ask_checked(checked, ModelSpec(counted=False), question)
+
+    def remember(self, message_id: int, reply: Babble) -> None:
+        """Note a reply's subject, which its own words may hide, for whoever answers it."""
+        if reply.about:
+            self._subjects[message_id] = reply.about
+
+    def _prepare(self, model: Model, result: Babble) -> None:
+        """If a babble may have done without word classes, have them made in the background."""
+        if result.seed is None and model not in self._preparing:
+            self._preparing.add(model)
+            self._workers.start(partial(self._make_classes, model))
+
+    def _make_classes(self, model: Model) -> None:
+        try:
+            model.prepare()
+        finally:
+            self._preparing.discard(model)

@@ -61,7 +61,7 @@ class Services:
         self.queries = QueryService(store, cache, workers, files, inbox, pools)
         self.author_names = author_names = AuthorNames(store, discord, clock)
         self.retractions = retractions = Retractions(store, self.queries)
-        self.babble = BabbleService(self.queries, author_names, clock)
+        self.babble = BabbleService(self.queries, author_names, workers, clock)
         self.whowrote = WhoWroteService(self.queries, cache, workers, author_names)
         self.quiz = QuizService(
             store, workers, retractions, self.queries, self.whowrote, author_names

@@ -73,7 +73,7 @@ class Corpus:
         np.add(batch.stream.bounds, self.size, out=self._bounds[self._count : count + 1])
         self._live[self._count : count] = True
         rows = self._rows[self._count : count]
-        rows["id"] = batch.rows["id"]
+        rows["id"], rows["time"] = batch.rows["id"], batch.rows["time"]
         previous = max(self._count - 1, 0)
         ids = self._rows["id"][previous:count]
         falls = np.flatnonzero(ids[1:] <= ids[:-1])
@@ -124,6 +124,16 @@ class Corpus:
         number = self.names.numbers([name], add=False)[0]
         rows = slice(self._count)
         return np.flatnonzero((self._rows[field][rows] == number) & self._live[rows])
+
+    def rows_at(self, positions: Ids | Longs) -> Longs:
+        """Return the row that each of these positions in the text belongs to."""
+        return self.stream.bounds.searchsorted(positions, "right") - 1
+
+    def people_in(self, rows: Longs | list[int]) -> Ids:
+        """Return the different authors of these rows, as numbers."""
+        authors = np.unique(self._rows["author"][rows])
+        people: Ids = authors[authors != self.names.numbers([NOBODY], add=False)]
+        return people
 
     def documents_by(self, field: str) -> dict[str, int]:
         """Return the number of live documents by author or source, largest first."""

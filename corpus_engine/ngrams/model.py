@@ -1,8 +1,7 @@
 """The language model, as its users see it."""
 
-import secrets
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 
 import numpy as np
@@ -15,18 +14,20 @@ from corpus_engine.ngrams.batch import Batch
 from corpus_engine.ngrams.evaluation import score, score_held_out
 from corpus_engine.ngrams.generate.babble import BabbleRequest
 from corpus_engine.ngrams.generate.content_filter import ContentFilter, Forbidden
-from corpus_engine.ngrams.generate.natural.topics import keyword
+from corpus_engine.ngrams.generate.natural.fluency import ClassModel
+from corpus_engine.ngrams.generate.natural.topics import keyword, subjects
+from corpus_engine.ngrams.generate.reply import ReplyRequest
 from corpus_engine.ngrams.smoothing.scoring import summarise
 from corpus_engine.ngrams.state import ModelState
 from corpus_engine.options import (
     DEFAULT_ORDER,
     KNESER_NEY,
-    SEEDS,
     UNSMOOTHED,
     Estimator,
     Style,
     Tokenization,
     TokenKind,
+    seed_or_any,
 )
 from corpus_engine.results import Babble, Perplexity, Summary
 from corpus_engine.text.stream import TokenStream
@@ -134,11 +135,15 @@ class Model:
         seed: int | None = None,
         forbidden: Forbidden | None = None,
         safe: bool = False,
+        avoid: Collection[str] = (),
+        wait: bool = True,
     ) -> Babble:
         """Generate a sentence, or exactly `words` words after the prompt.
 
         It never returns a text for which `forbidden` is true. `safe` keeps pings, links and
-        invites out of the textbook style, as they always are out of the others.
+        invites out of the textbook style, as they always are out of the others. It returns a text
+        in `avoid` only if there is no other. Unless it may `wait`, it does without word classes
+        that are slow to make, until `prepare` has made them.
         """
         style = style or ("natural" if estimator.smoothing == "none" else "textbook")
         request = BabbleRequest(
@@ -151,16 +156,58 @@ class Model:
             chaos=chaos,
             style=style,
             estimator=estimator,
-            seed=secrets.randbelow(SEEDS) if seed is None else seed,
+            seed=seed_or_any(seed),
             content_filter=ContentFilter(safe or style != "textbook", forbidden),
+            wait=wait,
         )
         with self.open() as state:
-            return request.answer(state)
+            return request.answer_unlike(state, avoid)
+
+    def reply(
+        self,
+        text: str,
+        *,
+        earlier: str = "",
+        about: str | None = None,
+        like: str | None = None,
+        order: int | None = None,
+        chaos: float | None = None,
+        seed: int | None = None,
+        forbidden: Forbidden | None = None,
+        wait: bool = True,
+    ) -> Babble:
+        """Answer a message as the channel would: by custom, or with a babble on its subject.
+
+        `earlier` is the babble that the message answers, and `about` was its subject, which is kept
+        unless the message brings a clearer one. The other options are as in `babble`.
+        """
+        request = BabbleRequest(
+            tokenization=self.tokenization,
+            order=self.resolve(order),
+            seed=seed_or_any(seed),
+            content_filter=ContentFilter(True, forbidden),
+            about=about or "",
+            like=like,
+            chaos=chaos,
+            wait=wait,
+        )
+        with self.open() as state:
+            return ReplyRequest(request, text, earlier).answer(state)
+
+    def prepare(self) -> None:
+        """Make the word classes that babble uses. Other threads can use the model meanwhile."""
+        with self._lock:
+            if ClassModel in (derived := self._state.derived()):
+                return
+            sample = self._state.sample()
+        # If text is forgotten meanwhile, the model drops this cache and never sees the result.
+        derived.get(ClassModel, lambda: ClassModel(sample))
 
     def keyword(self, text: str, *, forbidden: Forbidden | None = None) -> str | None:
-        """Return a text's most distinctive known word, to babble `about`, if it has one."""
+        """Return a text's known word that is most like a subject, to babble `about`, if any."""
         with self._lock:
-            return keyword(self._state, self.tokenization, text, ContentFilter(True, forbidden))
+            content_filter = ContentFilter(True, forbidden)
+            return keyword(subjects(self._state, self.tokenization, text, content_filter))
 
     def perplexity(
         self, text: Texts, *, order: int | None = None, estimator: Estimator = KNESER_NEY

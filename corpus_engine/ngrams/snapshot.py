@@ -1,8 +1,8 @@
 """A corpus as bytes: a checksum, the size of the head, the head in MessagePack, and the documents.
 
 Only tokens are kept: counting them again is quicker than decrypting and reading the counts.
-A document is a row of LEB128 numbers: the step from the last ID, its author, its source, its
-length, and then each token above a bit for whether it is glued.
+A document is a row of LEB128 numbers: the steps from the last ID and time, its author, its source,
+its length, and then each token above a bit for whether it is glued.
 """
 
 import io
@@ -23,7 +23,7 @@ from corpus_engine.text.stream import TokenStream, renumbered
 VERSION = 3
 _CHECKSUM_BYTES, _HEAD_START = 4, 12
 _DOCUMENTS_AT_ONCE = 1 << 16
-_MOST_BYTES_A_ROW, _MOST_BYTES_A_TOKEN = 25, 5
+_MOST_BYTES_A_ROW, _MOST_BYTES_A_TOKEN = 35, 5
 
 
 class SnapshotError(EngineError):
@@ -77,14 +77,14 @@ def _checksum(body: bytes | memoryview) -> bytes:
 
 def _packed(batch: Batch, chosen: Longs, words: Ids, names: Ids) -> Iterator[Bytes]:
     """Yield these rows a few at a time, with new numbers for their words and names."""
-    stream, last_id = batch.stream, 0
+    stream, last = batch.stream, (0, 0)
     for start in range(0, len(chosen), _DOCUMENTS_AT_ONCE):
         some = chosen[start : start + _DOCUMENTS_AT_ONCE]
         tokens = int(stream.bounds[some[-1] + 1] - stream.bounds[some[0]])
         data = zeros(_MOST_BYTES_A_ROW * len(some) + _MOST_BYTES_A_TOKEN * tokens, np.uint8)
         text = (stream.tokens, stream.glued, stream.bounds)
-        yield data[: _pack(data, *text, batch.rows, some, words, names, last_id)]
-        last_id = int(batch.rows["id"][some[-1]])
+        yield data[: _pack(data, *text, batch.rows, some, words, names, *last)]
+        last = int(batch.rows["id"][some[-1]]), int(batch.rows["time"][some[-1]])
 
 
 def _unpacked(
@@ -129,6 +129,7 @@ def _pack(
     words: Ids,
     names: Ids,
     last_id: int,
+    last_time: int,
 ) -> int:
     """Write the chosen documents into `data`, which has room, and return how many bytes they took.
 
@@ -138,6 +139,9 @@ def _pack(
     for document in chosen:
         row, start, end = rows[document], bounds[document], bounds[document + 1]
         at, last_id = _write(data, at, row["id"] - last_id), row["id"]
+        # History is read backwards, so the sign goes in the lowest bit to keep the number short.
+        step, last_time = row["time"] - last_time, row["time"]
+        at = _write(data, at, step << 1 ^ step >> 63)
         for number in (np.int64(names[row["author"]]), np.int64(names[row["source"]]), end - start):
             at = _write(data, at, int(number))
         for position in range(start, end):
@@ -148,10 +152,12 @@ def _pack(
 @kernel
 def _unpack(data: Bytes, tokens: Ids, glued: Flags, bounds: Longs, rows: Records) -> None:
     """Fill the other arrays from `data`. Nothing checks bounds, so verify the checksum first."""
-    at = last_id = size = 0
+    at = last_id = last_time = size = 0
     for document, row in enumerate(rows):
         step, at = _read(data, at)
         row["id"] = last_id = last_id + step
+        step, at = _read(data, at)
+        row["time"] = last_time = last_time + (step >> 1 ^ -(step & 1))
         row["author"], at = _read(data, at)
         row["source"], at = _read(data, at)
         length, at = _read(data, at)

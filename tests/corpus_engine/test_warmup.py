@@ -23,6 +23,7 @@ for smoothing in ("none", "good-turing", "interpolated"):
     lab.explain(model, documents[0].text, estimator=Estimator(smoothing))
 lab.tune(model), lab.tune(model, classroom=True), lab.compare(model), lab.entropy(model, stems=[4])
 lab.predict(model, "the"), lab.reverse(model, "the ladle")
+model.reply("good morning"), model.reply("the")
 model.babble(style="invented"), model.babble(style="textbook", words=9)
 model.babble("zzz", words=30), model.babble(like="Pip", order=1), model.perplexity("a", order=5)
 model.held_out_perplexity(), model.forget(model.learn("one more")), model.forget([3, 9])

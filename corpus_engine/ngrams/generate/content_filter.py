@@ -32,6 +32,12 @@ class ContentFilter:
             return False
         return not (self.forbidden and self.forbidden(text))
 
+    def also(self, unwanted: Forbidden | None) -> "ContentFilter":
+        """Return a filter that stops these texts too."""
+        if not unwanted:
+            return self
+        return ContentFilter(forbidden=lambda text: unwanted(text) or not self.allows(text))
+
     def prompt(self, typed: str) -> tuple[str, list[str]]:
         """Return as much of a prompt as may be echoed, and a remark if that is not all of it."""
         kept = without_unsafe(typed) if self.safe else typed.strip()

@@ -1,7 +1,7 @@
 """What a babble says about itself. Nothing here quotes a user or names an author."""
 
-TOO_SMALL = "There is too little text to say something new, so this is mostly copied."
-BORROWED = "This author has said too little, so I leaned on what others said."
+TOO_SMALL = "There is too little text to go on, so this is mostly copied."
+BORROWED = "This author gave me too little to go on, so I borrowed from others."
 UNKNOWN_PROMPT = "I have not seen the prompt's last word, so I guessed what comes next."
 UNKNOWN_TOPIC = "I have not seen that word, so this is about something else."
 PARTLY_KNOWN_TOPIC = "I have not seen that phrase, so this is about one word of it."

@@ -134,6 +134,11 @@ class Occurrences:
         """Return the place among `sentences` of the live one with this rank."""
         return search.offset_of(self.index.holes, START, rank)
 
+    def ranks(self, positions: Ids) -> Longs:
+        """Return the rank, among the live sentences, of the one that each position is in."""
+        places, holes = self.sentences()[0].searchsorted(positions, "right") - 1, self.index.holes
+        return places - holes.searchsorted(START << 32 | places)
+
     def every(self, step: int) -> tuple[Longs, Longs]:
         """Return the positions of the start and end markers of every `step`th live sentence."""
         ranks = np.arange(step - 1, self.count([START]), step)

@@ -10,7 +10,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from corpus_engine.arrays import ABSENT, HASH_MULTIPLIER, Ids, Longs, Records, brief_kernel, kernel
+from corpus_engine.arrays import (
+    ABSENT,
+    HASH_MULTIPLIER,
+    Floats,
+    Ids,
+    Longs,
+    Records,
+    brief_kernel,
+    kernel,
+)
 from corpus_engine.text.stream import MARKERS
 
 Neighbours = NDArray[np.uint32]
@@ -23,8 +32,11 @@ _BLOCK = 64
 _SAMPLE_COST = 64
 # If this many random occurrences of a run all go on with the unwanted token, as in spam, give up.
 _MOST_REFUSALS = 16
-# How many tokens `_similarity` compares on each side, and how far it looks for a sentence's edge.
-_WINDOW, _FAR = 3, 60
+# How far to look for a sentence's edge, and how many places to draw at each point of a text.
+_FAR, _DRAWS = 60, 6
+# What a join costs, in bits: for words of wholly unlike classes on one side of it, for each
+# doubling of the uses of its first shared word, and for missing the wanted length by a factor of e.
+_UNLIKE, _COMMON, _MISSING = 5.0, 0.4, 4.0
 _PAST_THE_END = 1 << 40
 
 
@@ -41,6 +53,15 @@ class Postings(NamedTuple):
     tokens: Ids
     #: Rising. Each has a token in its high 32 bits, and the hole's offset in its list in the low.
     holes: Longs
+
+
+class Likeness(NamedTuple):
+    """How alike any two words are, from 0 to 1."""
+
+    #: Each token's class. The last entry serves for all higher tokens.
+    classes: Ids
+    #: For each pair of classes.
+    alike: Floats
 
 
 @brief_kernel
@@ -184,64 +205,66 @@ def draw(index: Postings, run: Ids, step: int, unlike: int, within: Longs, seed:
 @brief_kernel
 def find_crossing(
     index: Postings,
+    likeness: Likeness,
     start: int,
     step: int,
     size: int,
-    near: int,
-    far: int,
+    reads: tuple[int, int, int],
+    length: int,
     within: Longs,
-    samples: int,
     seed: int,
 ) -> tuple[int, int, float]:
     """Find where a text read from `start` can jump to another place with the same context.
 
-    It reads `near` tokens in the direction of `step`, or else a number ever closer to `far`, until
-    the last `size` of them occur elsewhere and go on differently. It draws up to `samples` such
-    places, and returns the number read, the most similar place, and its similarity. The place is
-    ABSENT if there is none.
+    It reads in the direction of `step` until the last `size` tokens occur elsewhere and go on
+    differently. `reads` is how many tokens to read: it compares all from the first number to the
+    second, and goes on towards the third only while it has found nothing. It favours a smooth
+    join, and a place whose sentence would end `length` tokens from `start`.
+
+    Returns the number read, the place or ABSENT, and the join's `_roughness`.
     """
-    tokens, onwards = index.tokens, 1 if far >= near else -1
+    tokens, (near, enough, far) = index.tokens, reads
+    onwards, lowest = 1 if far >= near else -1, np.inf
+    best = (0, ABSENT, 0.0)
     for read in range(near, far + onwards, onwards):
-        at, best, highest = start + step * read, ABSENT, -np.inf
+        if best[1] != ABSENT and (read - enough) * onwards > 0:
+            break
+        at, other = start + step * read, ABSENT
         shared = tokens[at - size : at] if step > 0 else tokens[at + 1 : at + 1 + size]
-        for attempt in range(samples):
-            unlike = int(np.int64(tokens[at]))
-            other = draw(index, shared, step, unlike, within, seed + read * samples + attempt)
-            # Among a few places, the most alike would be the same one every time.
-            if other in (ABSENT, best):
+        for attempt in range(_DRAWS):
+            unlike, previous = int(np.int64(tokens[at])), other
+            other = draw(index, shared, step, unlike, within, seed + read * _DRAWS + attempt)
+            # Among a few places, the best would be the same one every time.
+            if other in (ABSENT, previous):
                 break
-            similarity = _similarity(index, at, other, step, size)
-            if similarity > highest:
-                best, highest = other, similarity
-        if best != ABSENT:
-            return read, best, highest
-    return 0, ABSENT, 0.0
+            roughness = _roughness(index, likeness, at, other, step, size)
+            miss = math.log((read + words_left(tokens, other, step, _FAR)) / max(1, length))
+            if roughness + _MISSING * abs(miss) < lowest:
+                best, lowest = (read, other, roughness), roughness + _MISSING * abs(miss)
+    return best
 
 
 @brief_kernel
-def _similarity(index: Postings, one: int, other: int, step: int, size: int) -> float:
-    """Score how alike two places are, by what lies on either side of the `size` tokens they share.
+def _roughness(
+    index: Postings, likeness: Likeness, one: int, other: int, step: int, size: int
+) -> float:
+    """Estimate, in bits, what it costs a reader to join two places that share `size` tokens.
 
-    Words that are about as common as each other tend to be the same part of speech.
+    It is less if the words on either side of those are of like classes, and if the shared words
+    are rare, since "of the" says little about what it stands in.
     """
-    lists, _, _, tokens, _ = index
-    similarity = 0.0
-    for way, first in ((-step, size + 1), (step, 0)):
-        for distance in range(_WINDOW):
-            mine, theirs = (
-                tokens[one + way * (first + distance)],
-                tokens[other + way * (first + distance)],
-            )
-            gap = abs(math.log(lists[mine]["size"] / lists[theirs]["size"]))
-            similarity += ((mine == theirs) - gap / 10) / (1 + distance)
-            if mine < MARKERS or theirs < MARKERS:
-                break
-    # A question should end as one, and the start of a sentence is unlike its middle.
+    (lists, _, _, tokens, _), (classes, alike) = index, likeness
+    bits, last = 0.0, len(classes) - 1
+    for offset in (-step * (size + 1), 0):
+        mine, theirs = (
+            classes[min(tokens[one + offset], last)],
+            classes[min(tokens[other + offset], last)],
+        )
+        bits += _UNLIKE * (1 - alike[mine, theirs])
+    # A question should end as one.
     mine, theirs = words_left(tokens, one, step, _FAR), words_left(tokens, other, step, _FAR)
-    similarity += 0.5 * (tokens[one + step * (mine - 1)] == tokens[other + step * (theirs - 1)])
-    mine = words_left(tokens, one - step, -step, _FAR)
-    theirs = words_left(tokens, other - step, -step, _FAR)
-    return float(similarity - 0.25 * abs(math.log(mine / theirs)))
+    bits += tokens[one + step * (mine - 1)] != tokens[other + step * (theirs - 1)]
+    return float(bits + _COMMON * math.log2(lists[tokens[one - step * size]]["size"]))
 
 
 @brief_kernel

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from corpus_engine import Model
+from corpus_engine.library.shelves import Library
 from tests.bot.helpers import PETS, jsonl
 
 
@@ -31,9 +32,19 @@ def test_babble(result):
     arguments = ("babble", "pets.jsonl", "--count", 6, "--seed", 1, "--like", "Bob", "--words", 4)
     samples = result(*arguments)["samples"]
     assert samples == result(*arguments)["samples"]
-    assert [sample["copied_run"] for sample in samples] == [4] * 6
-    assert all(sample["text"].endswith("dog barks") for sample in samples)
+    assert all(len(sample["text"].split()) == 4 for sample in samples)
+    assert {sample["like"] for sample in samples} == {"Bob"}
     assert len({sample["text"] for sample in samples}) > 1
+
+
+def test_babble_replies_as_the_model_does(result):
+    model = Model()
+    model.learn(Library().read("lighthouse").documents)
+    options = ("--reply-to", "honestly, whose ladle?", "--count", 3, "--seed", 1)
+    samples = result("babble", "library:lighthouse", *options)["samples"]
+    assert [(sample["text"], sample["about"]) for sample in samples] == [
+        (model.reply(options[1], seed=seed).text, "ladle") for seed in (1, 2, 3)
+    ]
 
 
 def test_perplexity_of_a_text_a_file_and_the_held_out_part(result):
@@ -77,6 +88,7 @@ def test_output_for_people(smarg, line, shown):
     ("line", "cause"),
     [
         ("babble missing.txt", "missing.txt cannot be opened"),
+        ("babble pets.jsonl --reply-to hi --about cat", "Leave out --prompt, --about"),
         ("babble empty.txt", "empty.txt is empty"),
         ("babble pets.jsonl --order 6", "1 to 5"),
         ("babble pets.jsonl --order three", "--order"),

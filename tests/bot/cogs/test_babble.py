@@ -1,6 +1,8 @@
 import discord
 import pytest
 
+from bot.services.concurrency.workers import Workers
+from corpus_engine.ngrams.generate.natural import fluency
 from tests.bot.helpers import jsonl, text_of
 
 QUESTIONS = [
@@ -137,3 +139,39 @@ async def test_a_flood_is_slowed_for_that_member_alone(server):
     assert not (await server.moderate("babble")).ephemeral
     await server.env.advance_time(2)
     assert not (await server.ask("babble")).ephemeral
+
+
+async def test_again_does_not_repeat_whichever_of_its_messages_is_clicked(server):
+    await server.train(b"my red hat is here\nyour red hat was there\n", "hats.txt")
+    first = await server.ask("babble")
+    results = [first, *[await server.member.click(first.response, label="Again") for _ in range(7)]]
+    assert len({text_of(result).partition("\n-#")[0] for result in results}) == 8
+
+
+@pytest.mark.parametrize(
+    ("options", "meaning"),
+    [
+        ({"order": 2}, "Order 2: I picked each word to fit the 1 word beside it."),
+        ({"style": "invented"}, "Order 3: I picked each letter to fit the 2 letters beside it."),
+    ],
+)
+async def test_how_explains_only_the_orders_that_were_used(server, options, meaning):
+    await server.moderate("train library", name="lighthouse")
+    babble = await server.ask("babble", seed=1, **options)
+    how = await server.member.click(babble.response, label="How?")
+    assert how.response.embeds[0].footer.text == meaning
+
+
+async def test_slow_word_classes_are_made_in_the_background(server, monkeypatch):
+    chores = []
+    monkeypatch.setattr(fluency, "_QUICK_TOKENS", 0)
+    await server.train()
+    monkeypatch.setattr(Workers, "start", lambda _, chore: chores.append(chore))
+    for _ in range(2):
+        assert "seed" not in text_of(await server.ask("babble"))
+    [chore] = chores
+    chore()
+    assert "seed" in text_of(await server.ask("babble"))
+    await server.moderate("settings", block="cat")
+    assert "seed" not in text_of(await server.ask("babble"))
+    assert "seed 1" in text_of(await server.ask("babble", seed=1))

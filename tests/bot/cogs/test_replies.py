@@ -57,3 +57,24 @@ async def test_a_reply_chance_has_a_cooldown_and_survives_a_restart(server):
     await server.env.advance_time(61)
     await server.say("ordinary")
     assert len(said(server)) == 2
+
+
+async def test_a_reply_to_the_bot_stays_on_the_subject(server):
+    await server.moderate("train library", name="lighthouse")
+    await server.say(f"{server.env.bot.user.mention} honestly, whoever took the ladle?")
+    for text in ("really?", "why?", "tell me more"):
+        await server.member.send(server.channel, text, reply_to=server.channel.last_message)
+    assert ["ladle" in text.lower() for text in said(server)] == [True] * 4
+
+
+@pytest.mark.parametrize("may_react", [True, False])
+async def test_a_mention_that_meets_the_cooldown_gets_one_sign(server, may_react):
+    await server.train()
+    me = server.env.bot.get_guild(server.guild.id).me
+    await server.overwrite(me, discord.PermissionOverwrite(add_reactions=may_react))
+    for _ in range(8):
+        await server.say(me.mention)
+    history = server.channel.history(viewer=server.moderator)
+    reactions = [str(reaction.emoji) for item in history for reaction in item.reactions]
+    assert reactions == ["⏳"] * may_react
+    assert said(server)[5:] == ["⏳ Let me catch my breath."] * (not may_react)

@@ -39,6 +39,7 @@ def behaviour(model):
         attempt(model.babble, like="ann", seed=1),
         attempt(model.babble, about="c", like="bob", chaos=0.8, seed=5),
         model.keyword("a b g 好"),
+        attempt(model.reply, "a b", seed=7),
         attempt(model.babble, "g new", words=12, seed=2),
         *(
             attempt(model.perplexity, "a b . z", estimator=Estimator(s))

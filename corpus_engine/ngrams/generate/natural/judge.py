@@ -1,51 +1,43 @@
-"""What makes one candidate sentence better than another: its length, fluency and novelty."""
+"""What makes one candidate sentence better than another: its novelty, fluency and length."""
 
 import math
 from dataclasses import dataclass
-from itertools import takewhile
 from typing import NamedTuple
 
-import regex
+import numpy as np
 
-from corpus_engine.arrays import ABSENT, Flags, brief_kernel
+from corpus_engine.arrays import Floats, offsets
 from corpus_engine.ngrams.generate.draft import Draft, Drafter
+from corpus_engine.ngrams.generate.natural import stock
+from corpus_engine.ngrams.generate.natural.fluency import ClassModel
 from corpus_engine.ngrams.generate.natural.repair import repair
-from corpus_engine.ngrams.generate.natural.subcorpus import CUSTOM_EMOJI, Subcorpus, splits_an_emoji
+from corpus_engine.ngrams.generate.natural.subcorpus import Subcorpus, splits_an_emoji
 from corpus_engine.ngrams.generate.natural.walker import LONGEST_COPY, Route
-from corpus_engine.ngrams.index.search import Postings
-from corpus_engine.text.stream import MARKERS, TokenStream
+from corpus_engine.ngrams.state import ModelState
+from corpus_engine.text.stream import END, MARKERS, START, TokenStream
 
-#: How much of a candidate is copied. One that loops counts as wholly copied.
-NEW, MOSTLY_COPIED, WHOLLY_COPIED = range(3)
+#: How much of a candidate is copied. Worst is a copy that goes round in a loop.
+NEW, MOSTLY_COPIED, WHOLLY_COPIED, LOOPING = range(4)
+#: Fewer words than this seldom make a sentence that nobody has said.
+FEWEST_WORDS = 4
+#: Enough words for a sentence that must also hold a topic, follow a prompt or end on cue.
+ROOMY_WORDS = 8
 
 # New text has no copied run longer than this share of it.
 _MOST_COPIED = 0.7
-_FEWEST_WORDS = 6
-# In characters, with the space.
-_PLAIN_WORD_LENGTH = 3
-_SYMBOL = regex.compile(r"[!-@\[-`{-~]")
-_SYMBOLS_IN_PROSE = 0.1
-# A pair of words that chance alone makes this likely counts as half of one filler.
-_HALF_FILLER = 2e-5
-_LARGE_TOKENS = 100_000
-
-# Penalties, where 1 is the cost of missing the wanted length by a factor of e.
-# These are divided by the candidate's length:
-_CROSSING, _SIMILARITY, _COPYING, _BORROWING, _SYMBOLS = 7.0, 4.5, 3.0, 1.5, 2.0
-_FILLER, _LONG_WORDS = 3.0, 13.0
-# A dash or a name refers to what came before it, which is now some other sentence.
-_DANGLING = ((regex.compile(r"--|—"), 16.0), (regex.compile(r" \p{Lu}\p{Ll}"), 5.0))
-# These are charged whole:
-_UNFINISHED, _REPAIRED, _REPEATING, _TOO_SHORT, _BROKEN_EMOJI = 1.0, 0.5, 0.6, 0.6, 10.0
-# The most that is added at random.
-_NOISE = 2.0
-_FLAWED_FROM = 0.6
+# Penalties are in bits of a sentence's worst point. These are for each bit a token that its joins
+# cost, for copying all of it, and for missing the wanted length by a factor of e.
+_ROUGHNESS, _COPYING, _MISSING = 6.0, 40.0, 20.0
+# The most that is added at random in a corpus of one sentence, or its best would always win.
+_NOISE = 200.0
 
 
 class Cost(NamedTuple):
     """Lower is better. It compares as a tuple, so anything new beats anything copied."""
 
     copying: int
+    #: Whether it was cut short or repaired, repeats itself, or leaves `words` hard to make up.
+    flawed: bool
     penalty: float
 
 
@@ -54,8 +46,6 @@ class Candidate:
     draft: Draft
     route: Route
     cost: Cost
-    #: Whether it is bad enough that more should be drawn.
-    flawed: bool
 
     @property
     def is_new(self) -> bool:
@@ -64,32 +54,28 @@ class Candidate:
 
 @dataclass(frozen=True)
 class Judge:
+    state: ModelState
     corpus: Subcorpus
+    #: None while it is being made. Fluency then goes unjudged.
+    class_model: ClassModel | None
     drafter: Drafter
     #: The prompt's last tokens, which a copied run can start in.
     lead: list[int]
     #: The length to aim at, in tokens.
-    length: float
+    length: int
 
-    def estimate(self, route: Route) -> Cost:
-        """Cost a route without writing it out, which can only add to this."""
-        index, glued = self.corpus.occurrences.index, self.corpus.stream.glued
-        size = run = longest = 0
-        cost, plain, previous = 0.0, 0.0, ABSENT
-        for start, end, _, shared, borrowed, similarity in route.spans:
-            run = end - start + (run if start == previous else shared)
-            cost += _CROSSING * (size > 0 and start != previous) - _SIMILARITY * similarity
-            cost += _BORROWING * borrowed * (end - start)
-            if self.drafter.kind != "chars":
-                plain += _filler(index, glued, start, end, self.corpus.size)
-            size, previous, longest = size + end - start, end, max(longest, run)
-        cost = max(0, cost + _COPYING * longest) / size + abs(math.log(size / self.length))
-        # Plain phrases read well. Avoiding them adds variety only if there is much else to say.
-        largeness = self.corpus.size / _LARGE_TOKENS
-        cost += _FILLER * min(1, largeness) * plain / size
-        # Noise keeps a small corpus from always giving its few best sentences.
-        cost += _NOISE * self.corpus.random.random() / max(1, largeness)
-        return Cost(MOSTLY_COPIED if self._is_copied(longest, size) else NEW, cost)
+    def estimates(self, routes: list[Route]) -> list[Cost]:
+        """Cost routes without writing them out, which can only add to this."""
+        costs, noise = [], _NOISE / math.sqrt(self.corpus.sentences)
+        for route, worst in zip(routes, self._worst_points(routes).tolist(), strict=True):
+            size, run = route.size, route.longest_run
+            roughness = sum(span.roughness for span in route.spans)
+            penalty = worst + (_ROUGHNESS * roughness + _COPYING * run) / size
+            penalty += _MISSING * abs(math.log(size / self.length))
+            penalty += noise * self.corpus.random.random()
+            copying = MOSTLY_COPIED if self._is_copied(run, size) else NEW
+            costs.append(Cost(copying, not route.complete, penalty))
+        return costs
 
     def write(self, route: Route, estimate: Cost, *, new_sentence: bool) -> Candidate | None:
         """Write a route out, repair it and cost it in full. Return None if it is unusable."""
@@ -103,38 +89,42 @@ class Judge:
             draft.drop_unwritten(spaces_are_tokens=self.drafter.kind == "chars")
             if draft.tokens != drawn:
                 run = max(run, longest_run(self.lead + draft.tokens))
-        text, most = "".join(draft.pieces), self.drafter.words or math.inf
-        if not text.strip() or draft.words > most or not (draft.words > 0 or draft.prompt):
+        text, spare = "".join(draft.pieces), (self.drafter.words or math.inf) - draft.words
+        if not text.strip() or spare < 0 or not (draft.words > 0 or draft.prompt):
             return None
-        size, repeats = route.size, _repeats(drawn, 2 * self.drafter.word_size)
-        copying = self._copying(draft, run, repeats)
-        flaws = (
-            _UNFINISHED * (len(drawn) < size or not route.complete)
-            + _REPAIRED * min(lost, 3)
-            + _REPEATING * min(repeats, 4)
-            + _SYMBOLS * max(0, _share_of_symbols(text) - _SYMBOLS_IN_PROSE)
-            + _TOO_SHORT * max(0, min(_FEWEST_WORDS, most) - draft.words)
-            + _BROKEN_EMOJI * self._breaks_an_emoji(route)
-        )
-        dangling = sum(
-            cost * len(pattern.findall(text, concurrent=False)) for pattern, cost in _DANGLING
-        )
-        # In a tiny corpus, a word's length shows how plain it is better than its count does.
-        wordiness = len(text) / size / _PLAIN_WORD_LENGTH
-        long_words = self.corpus.smallness * _LONG_WORDS * max(0, math.log(wordiness))
-        is_flawed = copying != NEW or flaws >= _FLAWED_FROM
-        # Doubled for a flawed candidate, or short words alone could make up for the flaw.
-        long_words *= 1 + is_flawed
-        penalty = estimate.penalty + flaws + dangling / size + long_words
-        return Candidate(draft, route, Cost(copying, penalty), is_flawed)
+        repeats = _repeats(drawn, 2 * self.drafter.word_size)
+        is_cut = len(drawn) < route.size or self._breaks_an_emoji(route)
+        flawed = estimate.flawed or is_cut or lost > 0 or repeats > 0 or 0 < spare < ROOMY_WORDS
+        cost = Cost(self._copying(draft.tokens, run, repeats), flawed, estimate.penalty)
+        return Candidate(draft, route, cost)
 
-    def _copying(self, draft: Draft, run: int, repeats: int) -> int:
-        """Grade a draft by its longest copied run. Loops and closing marks do not make it new."""
-        size = len(draft.tokens) - repeats
-        adds_nothing = repeats > 0 or run >= len(self.lead) + len(draft.tokens)
-        if adds_nothing and self._is_copied(run, size):
-            return WHOLLY_COPIED
-        return MOSTLY_COPIED if self._is_copied(run, size, _closing_marks(draft)) else NEW
+    def _worst_points(self, routes: list[Route]) -> Floats:
+        """Return the bits of each route's most surprising token. One bad join spoils a sentence."""
+        if not (self.class_model and routes):
+            return np.zeros(len(routes))
+        tokens, before = self.corpus.stream.tokens, [START, *self.lead]
+        texts = [[*before, *route.tokens(tokens), END] for route in routes]
+        bits = self.class_model.bits(np.concatenate(texts, dtype=np.int32))
+        starts = offsets(np.array([*map(len, texts)]))[:-1]
+        for given in range(len(before)):
+            bits[starts + given] = 0
+        return np.maximum.reduceat(bits, starts)
+
+    def _copying(self, tokens: list[int], run: int, repeats: int) -> int:
+        """Grade a text by its longest copied run. Loops and closing marks do not make it new."""
+        size = len(tokens) - repeats
+        if repeats and self._is_copied(run, size):
+            return LOOPING
+        words = self.corpus.stream.words
+        line = [words[token - MARKERS] for token in self.lead + tokens if token >= MARKERS]
+        line = stock.without_closing_marks(line)
+        # The first word may differ by its capital.
+        if run >= len(line) - 1 and len(stock.said_whole(self.state, line)):
+            return (
+                NEW if stock.is_stock(self.state, line, self.drafter.word_size) else WHOLLY_COPIED
+            )
+        is_all_copied = run >= len(line) and not self._is_brief()
+        return MOSTLY_COPIED if is_all_copied or self._is_copied(run, size) else NEW
 
     def _breaks_an_emoji(self, route: Route) -> bool:
         if self.drafter.kind != "chars":
@@ -142,49 +132,21 @@ class Judge:
         cuts = (route.spans[0].start, route.spans[-1].end)
         return any(splits_an_emoji(self.corpus.stream, cut) for cut in cuts)
 
-    def _is_copied(self, run: int, size: int, marks: int = 0) -> bool:
-        """Whether a copied run is too much of `size` tokens, which end in `marks` punctuation."""
-        if self.drafter.words and self.drafter.words < _FEWEST_WORDS:
-            return False  # almost any text this short has been said before
-        most = min(_MOST_COPIED * (len(self.lead) + size), LONGEST_COPY * self.drafter.word_size)
-        return run > most or run >= len(self.lead) + size - marks > 0
+    def _is_copied(self, run: int, size: int) -> bool:
+        """Whether a copied run is too much of `size` tokens."""
+        size, word_size = len(self.lead) + size, self.drafter.word_size
+        most = max(_MOST_COPIED * size, min(size - 1, FEWEST_WORDS * word_size))
+        return run > min(most, LONGEST_COPY * word_size) and not self._is_brief()
+
+    def _is_brief(self) -> bool:
+        """Whether so few words are asked for that any would have been said before."""
+        return (self.drafter.words or math.inf) < FEWEST_WORDS
 
 
 def _repeats(tokens: list[int], size: int) -> int:
     """Count the runs of this size that came before."""
     runs = list(zip(*(tokens[at:] for at in range(size)), strict=False))
     return len(runs) - len(set(runs))
-
-
-def _closing_marks(draft: Draft) -> int:
-    """Count the tokens after the last letter or digit."""
-    marks = takewhile(lambda piece: not any(map(str.isalnum, piece)), reversed(draft.pieces))
-    return len(list(marks))
-
-
-def _share_of_symbols(text: str) -> float:
-    """Return the share of punctuation and digits, which is high in code and pasted logs."""
-    prose = CUSTOM_EMOJI.sub("", text, concurrent=False) if "<" in text else text
-    return len(_SYMBOL.findall(prose, concurrent=False)) / len(text)
-
-
-@brief_kernel
-def _filler(index: Postings, glued: Flags, start: int, end: int, size: int) -> float:
-    """Count the words that would often follow the one before by chance, as in "of the".
-
-    Whatever is glued to a word, such as a comma, is passed over.
-    """
-    lists, _, _, tokens, _ = index
-    before, count = start - 1, 0.0
-    while glued[before] and tokens[before] >= MARKERS:
-        before -= 1
-    for at in range(start, end):
-        if not glued[at]:
-            if tokens[before] >= MARKERS:
-                chance = lists[tokens[before]]["size"] / size * lists[tokens[at]]["size"] / size
-                count += chance / (chance + _HALF_FILLER)
-            before = at
-    return count
 
 
 def _starts_midway(stream: TokenStream, position: int) -> bool:

@@ -1,6 +1,8 @@
 """Where a walk begins: at a sentence's start, after a prompt, or at a topic inside it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from random import Random
 
 from corpus_engine.arrays import ABSENT
 from corpus_engine.ngrams.generate.natural.topics import Spellings
@@ -19,13 +21,19 @@ class AfterPrompt:
     """Carries on from the longest end of the history that something has followed."""
 
     history: list[int]
+    #: The most tokens of it to look for.
+    most: int
+    #: For the first walks, so that they go on from only a few places. Of many, the same best one
+    #: would win in every babble.
+    seeds: Iterator[int]
 
     def walk(self, walker: Walker) -> Route | None:
+        random = Random(next(self.seeds, walker.random.getrandbits(32)))
         context = self.history[-max(1, walker.order - 1) :]
-        for size in range(len(context), 0, -1):
+        for size in range(min(len(context), self.most), 0, -1):
             run = context[-size:]
             for number, source in enumerate(walker.sources):
-                if (start := source.after(run)) != ABSENT:
+                if (start := source.after(run, random=random)) != ABSENT:
                     # To have seen all of a short prompt is not to have backed off.
                     whole = size >= len(context) - (context[0] == START)
                     order = walker.order if whole else size + 1

@@ -2,6 +2,7 @@
 
 from itertools import compress
 from random import Random
+from typing import NamedTuple
 
 import numpy as np
 import regex
@@ -16,11 +17,19 @@ CUSTOM_EMOJI = regex.compile(r"<a?:\w+:\d+>")
 
 _LONGEST_EMOJI = 57
 _TRIES = 8
-_TINY_TOKENS = 3000
 # Starting after these too reaches the middles of long sentences.
 _CLAUSE_MARKS = (";", ":")
-# How many places a crossing compares. In a small corpus, the same few would always win.
-_CROSSING_SAMPLES, _TOKENS_A_SAMPLE = 6, 50_000
+
+
+class Place(NamedTuple):
+    """Where a walk is, and which way it goes."""
+
+    at: int
+    step: int
+    #: How many tokens the next place must share with this one.
+    size: int
+    #: How many more tokens are wanted.
+    length: int
 
 
 class Subcorpus:
@@ -46,8 +55,6 @@ class Subcorpus:
             )
         #: How many sentences it has. For one author, that is an estimate.
         self.sentences = self._sentences * self.size / state.corpus.live_size
-        #: 1 for a tiny text, falling towards 0 as it grows.
-        self.smallness = min(1, _TINY_TOKENS / self.size)
 
     def random_start(self) -> int:
         """Return the first word of a sentence, or of a clause that could be one."""
@@ -57,6 +64,20 @@ class Subcorpus:
                 return position
             rank -= total
         return int(self._starts[self._sentence()]) + 1
+
+    def random_message(self, longest: int) -> range:
+        """Return the positions of a document, or of a sentence of a long one, less both ends."""
+        bounds = self.stream.bounds
+        for _ in range(_TRIES):
+            sentence = self._sentence()
+            start = int(self._starts[sentence])
+            row = int(bounds.searchsorted(start, "right")) - 1
+            if bounds[row + 1] - bounds[row] > longest:
+                break
+            # Or else a message would count once for each of its sentences.
+            if start == bounds[row] or len(self._within):
+                return range(bounds[row] + 1, bounds[row + 1] - 1)
+        return range(start + 1, self._ends[sentence])
 
     def capitalised(self, word: str) -> str:
         """Return a word as it would start a sentence. One such as iPhone or x86 stays as it is."""
@@ -68,17 +89,17 @@ class Subcorpus:
         counts = (self.occurrences.count([n]) for n in self._vocabulary.numbers(forms, add=False))
         return next(compress(forms, counts), word)
 
-    def after(self, context: list[int], unlike: int = END) -> int:
+    def after(self, context: list[int], unlike: int = END, random: Random | None = None) -> int:
         """Return a random position after the context whose token is not `unlike`, or ABSENT."""
-        return self.occurrences.after(context, self.random, unlike, self._within)
+        return self.occurrences.after(context, random or self.random, unlike, self._within)
 
     def find_crossing(
-        self, start: int, step: int, size: int, near: int, far: int
+        self, likeness: search.Likeness, place: Place, reads: tuple[int, int, int]
     ) -> tuple[int, int, float]:
-        samples = min(_CROSSING_SAMPLES, 1 + self.size // _TOKENS_A_SAMPLE)
         index, seed = self.occurrences.index, self.random.getrandbits(62)
+        at, step, size, length = place
         return search.find_crossing(
-            index, start, step, size, near, far, self._within, samples, seed
+            index, likeness, at, step, size, reads, length, self._within, seed
         )
 
     def random_inner_token(self) -> int:

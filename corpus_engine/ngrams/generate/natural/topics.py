@@ -7,6 +7,7 @@ import regex
 
 from corpus_engine.ngrams.generate import remarks
 from corpus_engine.ngrams.generate.content_filter import ContentFilter
+from corpus_engine.ngrams.generate.natural.burstiness import burstiness
 from corpus_engine.ngrams.state import ModelState
 from corpus_engine.options import Tokenization
 from corpus_engine.text.matching import runs_matching
@@ -14,7 +15,7 @@ from corpus_engine.text.stream import MARKERS
 from corpus_engine.text.tokenizer import encode_as, tokenize
 from corpus_engine.text.unsafe import without_unsafe
 
-_MOST_CHARACTERS = 4000
+MOST_CHARACTERS = 4000
 _WORD = regex.compile(r"\p{L}|<a?:")
 _CASES: tuple[Callable[[str], str], ...] = (str, str.lower, str.capitalize, str.title, str.upper)
 #: Runs of tokens, each with how often it occurs.
@@ -42,15 +43,19 @@ def spellings(state: ModelState, tokenization: Tokenization, phrases: list[str])
     ]
 
 
-def keyword(
+def subjects(
     state: ModelState, tokenization: Tokenization, text: str, content_filter: ContentFilter
-) -> str | None:
-    """Return the known word that the corpus uses least, and of those, the longest."""
-    words = dict.fromkeys(tokenize(without_unsafe(text[:_MOST_CHARACTERS])))
+) -> dict[str, float]:
+    """Return a text's known words, each with how likely it is to be what the text is about."""
+    words = dict.fromkeys(tokenize(without_unsafe(text[:MOST_CHARACTERS])))
     usable = [word for word in words if _WORD.match(word) and content_filter.allows(word)]
     found = zip(usable, spellings(state, tokenization, usable), strict=True)
-    uses = {word: sum(ways.values()) for word, ways in found if ways}
-    return min(uses, key=lambda word: (uses[word], -len(word)), default=None)
+    return {word: burstiness(state, list(ways)) for word, ways in found if ways}
+
+
+def keyword(scores: dict[str, float]) -> str | None:
+    """Return the best of some `subjects`, and of equals, the longest."""
+    return max(scores, key=lambda word: (scores[word], len(word)), default=None)
 
 
 def topic(
@@ -59,11 +64,11 @@ def topic(
     """Return what to grow a sentence from, and a remark if that is not all that was asked."""
     if not content_filter.allows(about):
         return {}, [remarks.UNUSABLE_TOPIC]
-    if ways := spellings(state, tokenization, [about[:_MOST_CHARACTERS]])[0]:
+    if ways := spellings(state, tokenization, [about[:MOST_CHARACTERS]])[0]:
         return ways, []
     runs, count = runs_matching(about.strip(), state.corpus.stream), state.occurrences().count
     if ways := {run: total for run in runs if (total := count(list(run)))}:
         return ways, []
-    if word := keyword(state, tokenization, about, content_filter):
+    if word := keyword(subjects(state, tokenization, about, content_filter)):
         return spellings(state, tokenization, [word])[0], [remarks.PARTLY_KNOWN_TOPIC]
     return {}, [remarks.UNKNOWN_TOPIC]

@@ -1,8 +1,11 @@
 """A natural babble: one sentence, or as many as make up the words asked for."""
 
-from dataclasses import dataclass, replace
-from operator import itemgetter
+import math
+from dataclasses import replace
+from itertools import cycle, islice
 from random import Random
+
+import numpy as np
 
 from corpus_engine.arrays import ABSENT, Longs
 from corpus_engine.ngrams.generate import remarks
@@ -11,8 +14,11 @@ from corpus_engine.ngrams.generate.content_filter import (
     ContentFilter,
     NothingToSayError,
 )
-from corpus_engine.ngrams.generate.draft import GIVEN, NO_PROMPT, Draft, Drafter
-from corpus_engine.ngrams.generate.natural.judge import MOSTLY_COPIED, NEW, Candidate, Cost, Judge
+from corpus_engine.ngrams.generate.draft import NO_PROMPT, Draft, Drafter
+from corpus_engine.ngrams.generate.natural import stock
+from corpus_engine.ngrams.generate.natural.chooser import CANDIDATES, ROUNDS, Chooser
+from corpus_engine.ngrams.generate.natural.fluency import NO_CLASSES, ClassModel
+from corpus_engine.ngrams.generate.natural.judge import FEWEST_WORDS, ROOMY_WORDS, Judge
 from corpus_engine.ngrams.generate.natural.openings import (
     AfterPrompt,
     AfterUnknownWord,
@@ -20,25 +26,27 @@ from corpus_engine.ngrams.generate.natural.openings import (
     AtStart,
     Opening,
 )
+from corpus_engine.ngrams.generate.natural.repair import repair
 from corpus_engine.ngrams.generate.natural.subcorpus import Subcorpus
 from corpus_engine.ngrams.generate.natural.topics import Spellings, cases
 from corpus_engine.ngrams.generate.natural.walker import (
+    FORWARDS,
     MAX_WORDS_EACH_WAY,
     Route,
-    Walker,
+    Span,
     plan_walkers,
 )
+from corpus_engine.ngrams.index.search import words_left
 from corpus_engine.ngrams.state import ModelState
 from corpus_engine.text.roles import CLOSERS, STOPS
+from corpus_engine.text.stream import MARKERS
 
-# The range of words to aim at.
-_SHORTEST, _LONGEST = 9, 22
-# From this many words on, fewer candidates are drawn for each sentence.
-_LONG_TEXT = 500
-# How many more rounds to go on for while the filter has stopped everything.
-_LAST_ROUNDS = 25
-# A walker that finds fewer new sentences than this would give the same one time after time.
-_VARIED = 3
+# From this many words on, only a few candidates are drawn for each sentence.
+_LONG_TEXT, _FEW = 500, 4
+# A context that has been seen this many times is kept for half of the prompts that end in it.
+_FAMILIAR = 5
+# How many places one babble first considers to carry on from its prompt.
+_CONTINUATIONS = 3
 
 
 class Writer:
@@ -53,15 +61,21 @@ class Writer:
         content_filter: ContentFilter,
         chaos: float,
         rows: Longs | None,
+        class_model: ClassModel | None,
     ) -> None:
         self.remarks: list[str] = []
+        #: Whether the text is a stock line, said whole.
+        self.is_stock = False
         self._state, self._drafter, self._order, self._random = state, drafter, order, random
+        self._filter, self._class_model = content_filter, class_model
         self._everyone = Subcorpus(state, random)
-        own = self._everyone if rows is None else Subcorpus(state, random, rows)
-        plan = plan_walkers(own, self._everyone, order, chaos, drafter.word_size)
-        self._chooser = Chooser(plan, content_filter)
-        if (drafter.words or 0) >= _LONG_TEXT:
-            self._chooser = replace(self._chooser, candidates=2)
+        self._own = self._everyone if rows is None else Subcorpus(state, random, rows)
+        classes = class_model.likeness if class_model else NO_CLASSES
+        self._walkers = plan_walkers(
+            self._own, self._everyone, classes, order, chaos, drafter.word_size
+        )
+        self._candidates = _FEW if (drafter.words or 0) >= _LONG_TEXT else CANDIDATES
+        self._rounds, self._lowest_order = ROUNDS, order
 
     def write(self, topic: Spellings) -> Draft:
         """Finish the prompt's sentence, then write one on the topic, then any more."""
@@ -78,7 +92,18 @@ class Writer:
             prompt, written = NO_PROMPT if whole.pieces else drafter.prompt, whole.words
             drafter = replace(drafter, prompt=prompt, words=words and words - written)
             self._add_any(whole, [AtStart()], drafter)
+        if self._lowest_order < self._order:
+            self.remarks.append(remarks.backed_off(self._lowest_order, "to say something new"))
         return whole
+
+    def quote(self, start: int, content_filter: ContentFilter) -> Draft | None:
+        """Write out the stock line whose first token is here, if it may be said."""
+        stream = self._everyone.stream
+        end = start + words_left(stream.tokens, start, FORWARDS, len(stream.tokens))
+        route = Route([Span(start, end, self._order, 0, False)], True, self._order)
+        draft = self._drafter.write(route.steps(stream, new_sentence=False))
+        self.is_stock = not repair(draft) and content_filter.allows(draft.text)
+        return draft if self.is_stock else None
 
     def _prompt_openings(self) -> list[Opening]:
         """Return the ways to carry on from the prompt, best first."""
@@ -95,7 +120,16 @@ class Writer:
             return [AfterUnknownWord(), AtStart()]
         if self._everyone.after(history[-1:]) == ABSENT:
             return [AtStart()]
-        return [AfterPrompt(history), AfterUnknownWord(), AtStart()]
+        # Too few things have followed a rare context for it to be kept every time.
+        most = min(len(history), max(1, self._order - 1))
+        while most > 1 and self._random.random() * (count(history[-most:]) + _FAMILIAR) < _FAMILIAR:
+            most -= 1
+        seeds = [self._random.getrandbits(32) for _ in range(_CONTINUATIONS)]
+        return [
+            AfterPrompt(history, most, islice(cycle(seeds), self._candidates)),
+            AfterUnknownWord(),
+            AtStart(),
+        ]
 
     def _add_any(self, whole: Draft, openings: list[Opening], drafter: Drafter) -> None:
         if not any(self._add(whole, opening, drafter) for opening in openings):
@@ -103,92 +137,48 @@ class Writer:
 
     def _add(self, whole: Draft, opening: Opening, drafter: Drafter) -> bool:
         """Append the best sentence from this opening, and return whether there was one."""
-        length = self._random.uniform(_SHORTEST, _LONGEST)
-        if drafter.words and drafter.words <= _LONGEST:
-            length = drafter.words + 1
+        message = self._own.random_message(MAX_WORDS_EACH_WAY * drafter.word_size)
+        is_free = isinstance(opening, AtStart) and not (drafter.words or drafter.prompt.text)
+        if (
+            is_free
+            and self._is_stock(message)
+            and (line := self.quote(message.start, self._filter))
+        ):
+            whole.extend(line)
+            return True
         lead = opening.history[1:] if isinstance(opening, AfterPrompt) else []
-        judge = Judge(self._everyone, drafter, lead, length * drafter.word_size)
-        if not (sentence := self._chooser.choose(opening, judge, whole.tail(FILTER_CONTEXT))):
+        length = self._length(message, opening, drafter)
+        judge = Judge(self._state, self._everyone, self._class_model, drafter, lead, length)
+        before = whole.tail(FILTER_CONTEXT)
+        chooser = Chooser(opening, judge, self._filter, before, self._candidates, self._rounds)
+        if not (sentence := chooser.choose(self._walkers)):
             return False
-        order, first = sentence.route.order, sentence.route.spans[0].order
-        if not sentence.is_new:
+        if sentence.is_new:
+            self._lowest_order = min(self._lowest_order, sentence.route.order)
+        else:
             self.remarks.append(remarks.TOO_SMALL)
             # The corpus has little that is new, so spend less on each later sentence.
-            self._chooser = replace(self._chooser, rounds=1)
-        elif order < self._order:
-            self.remarks.append(remarks.backed_off(order, "to say something new"))
-        elif isinstance(opening, AfterPrompt) and first < order:
-            self.remarks.append(remarks.backed_off(first, "to follow the prompt"))
+            self._candidates, self._rounds = _FEW, 1
         self.remarks += [remarks.BORROWED] * sentence.route.borrowed
         whole.extend(sentence.draft)
         return True
 
+    def _is_stock(self, message: range) -> bool:
+        stream = self._everyone.stream
+        tokens = stream.tokens[message.start : message.stop].tolist()
+        if min(tokens) < MARKERS:
+            return False
+        words = [stream.words[token - MARKERS] for token in tokens]
+        return stock.is_stock(self._state, words, self._drafter.word_size)
 
-@dataclass(frozen=True)
-class Chooser:
-    """Picks the best of several candidates for one sentence, backing off until one is new."""
-
-    #: Each is freer than the one before, and is used only if that one has little new to say.
-    walkers: list[Walker]
-    content_filter: ContentFilter
-    #: How many are drawn in a round, and the most rounds for each walker.
-    candidates: int = 5
-    rounds: int = 5
-
-    def choose(self, opening: Opening, judge: Judge, before: str) -> Candidate | None:
-        """Return a sentence that may follow the text `before`, if there is any."""
-        fallbacks: list[Candidate] = []
-        for walker in self.walkers:
-            best, new = None, set()
-            for _ in range(self.rounds):
-                routes = self._routes(walker, opening, judge)
-                new |= {tuple(route.spans) for estimate, route in routes if estimate.copying == NEW}
-                best = self._best(routes, best, opening, judge, before)
-                varied = len(new) >= min(_VARIED, self.rounds)
-                if best and varied and not best.flawed:
-                    break
-            if best and varied and best.is_new:
-                return best
-            fallbacks += [best] if best else []
-        if fresh := [sentence for sentence in fallbacks if sentence.is_new]:
-            return walker.random.choice(fresh)
-        own_first = sorted(fallbacks, key=lambda found: (found.route.borrowed, found.cost.copying))
-        return own_first[0] if own_first else self._word_by_word(opening, judge, before)
-
-    def _word_by_word(self, opening: Opening, judge: Judge, before: str) -> Candidate | None:
-        """Avoid whatever the filter stops, in ever shorter sentences."""
-        walker = max(self.walkers, key=lambda walker: len(walker.sources))
-        for attempt in range(_LAST_ROUNDS):
-            loose = replace(
-                walker, order=1, stretch=0, max_tokens=max(1, walker.max_tokens >> attempt // 3)
-            )
-            if best := self._best(
-                self._routes(loose, opening, judge), None, opening, judge, before
-            ):
-                return best
-        return None
-
-    def _routes(self, walker: Walker, opening: Opening, judge: Judge) -> list[tuple[Cost, Route]]:
-        routes = filter(None, (opening.walk(walker) for _ in range(self.candidates)))
-        return sorted(((judge.estimate(route), route) for route in routes), key=itemgetter(0))
-
-    def _best(
-        self,
-        routes: list[tuple[Cost, Route]],
-        best: Candidate | None,
-        opening: Opening,
-        judge: Judge,
-        before: str,
-    ) -> Candidate | None:
-        """Write out routes from the most promising down, until none that is left could win."""
-        for estimate, route in routes:
-            if best and (
-                best.cost <= estimate or best.cost.copying == estimate.copying == MOSTLY_COPIED
-            ):
-                break
-            found = judge.write(route, estimate, new_sentence=isinstance(opening, AtStart))
-            if found and (not best or found.cost < best.cost):
-                keeps_topic = not isinstance(opening, AroundTopic) or GIVEN in found.draft.orders
-                if keeps_topic and self.content_filter.allows(before + found.draft.text):
-                    best = found
-        return best
+    def _length(self, message: range, opening: Opening, drafter: Drafter) -> int:
+        """Return how many tokens to aim at: a real message's, or all the `words` that are left."""
+        tokens = self._everyone.stream.tokens[message.start : message.stop]
+        fewest, size = (
+            FEWEST_WORDS if isinstance(opening, AtStart) else ROOMY_WORDS,
+            drafter.word_size,
+        )
+        length = max(int(np.count_nonzero(tokens >= MARKERS)), fewest * size)
+        left = (drafter.words or math.inf) * size
+        is_last = left <= max(length + ROOMY_WORDS * size, MAX_WORDS_EACH_WAY * size // 2)
+        return int(left) + 1 if is_last else length

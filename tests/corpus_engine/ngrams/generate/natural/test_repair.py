@@ -12,7 +12,7 @@ from tests.corpus_engine.helpers import trained
         ("<@1>: have a look at this:", "have a look at this"),
         ("it is at (https://example.com), I think", "it is at, I think"),
         ('no time to lose,"I said', "no time to lose, I said"),
-        ("**very** loud", "very loud"),
+        ("very **loud**", "very loud"),
         ("他说：「你好，", "他说：你好"),
     ],
 )

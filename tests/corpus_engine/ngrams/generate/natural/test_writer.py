@@ -1,6 +1,7 @@
 import re
+from collections import Counter
 from itertools import pairwise
-from statistics import fmean
+from statistics import fmean, median
 
 import pytest
 from hypothesis import given
@@ -32,11 +33,71 @@ def samples(model, *prompt, count=30, **options):
     return [model.babble(*prompt, seed=seed, **options) for seed in range(count)]
 
 
-def test_it_is_new_and_neither_curt_nor_a_ramble(chat):
+def test_it_is_new_and_no_ramble(chat):
     for sample in samples(chat, count=200):
         assert sample.tokens == len(tokenize(sample.text))
-        assert sample.copied_run <= min(15, 0.7 * sample.tokens)
-        assert 5 <= len(sample.text.split()) <= 40
+        assert sample.copied_run <= min(15, max(4, 0.7 * sample.tokens))
+        assert sample.copied_run < sample.tokens
+        assert len(sample.text.split()) <= 40
+        assert sample.remarks == ()
+
+
+def test_lengths_are_the_channels_or_the_authors():
+    curt = [Document(" ".join(item.text.split()[:4]), "curt") for item in CHAT] * 2
+    model = trained([*CHAT, *curt])
+    everyone, author = (
+        [len(sample.text.split()) for sample in samples(model, count=100, like=like)]
+        for like in (None, "Bartholomew")
+    )
+    his = median(len(item.text.split()) for item in CHAT if item.author == "Bartholomew")
+    assert abs(median(everyone) - 4) <= 3
+    assert max(everyone) >= 18
+    assert abs(median(author) - his) <= 3
+
+
+def test_a_line_is_said_whole_only_if_three_people_have_said_it():
+    shared = [
+        Document(text, who) for text, who in (("gg wp", "a"), ("GG WP!", "b"), ("Gg wp", "c"))
+    ]
+    private = [Document("zug zug zop", who) for who in "ab"] + ["zug zug zop"]
+    long = [Document("we all say this long line", who) for who in "abc"]
+    model = trained([*CHAT[:300], *(shared + private + long) * 15])
+    drawn = samples(model, count=80)
+    assert {s.text for s in drawn if s.stock} == {item.text for item in shared}
+    drawn += samples(model, words=3)
+    assert not {"zug zug zop", long[0].text} & {sample.text for sample in drawn}
+    assert not any(s.stock for s in samples(model, forbidden=lambda text: "gg" in text.lower()))
+    model.forget(range(302, 300 + 9 * 15, 9))
+    assert not any(sample.stock for sample in samples(model))
+
+
+def test_a_prompt_goes_on_in_many_ways(chat):
+    drawn = samples(chat, "I think that", count=60)
+    assert max(Counter(tuple(sample.text.split()[3:9]) for sample in drawn).values()) <= 6
+
+
+def test_six_short_lines_give_different_sentences():
+    lines = ["hello there", "how are you", "I like pizza", "it is late", "see you soon", "no way"]
+    assert len({sample.text for sample in samples(trained(lines), count=10)}) >= 5
+
+
+@pytest.mark.parametrize("style", ["natural", "textbook"])
+def test_what_is_avoided_is_said_again_only_if_there_is_nothing_else(style):
+    model, said = trained(THREE), []
+    for _ in range(3):
+        sample = model.babble(style=style, seed=0, avoid=said)
+        assert sample.text not in said
+        assert sample.seed == (None if said else 0)
+        said.append(sample.text)
+    assert trained("hello").babble(style=style, avoid=["hello"]).text == "hello"
+
+
+@pytest.mark.parametrize("words", [7, 12, 30])
+def test_a_number_of_words_ends_where_a_sentence_does(chat, words):
+    endings = {item.text.split()[-1] for item in CHAT}
+    for sample in samples(chat, words=words):
+        assert len(sample.text.split()) == words
+        assert sample.text[-1] in ".!?" or sample.text.split()[-1] in endings
 
 
 @pytest.mark.parametrize("order", [3, 5])
@@ -114,9 +175,10 @@ def test_an_unknown_topic_is_owned_up_to(chat):
     assert "ladle" in partly.text.lower()
 
 
-def test_a_prompt_says_how_far_it_backed_off(chat):
-    assert chat.babble("the zzz", seed=0).remarks[0] == remarks.UNKNOWN_PROMPT
-    assert "order 2 to follow the prompt" in chat.babble("zzz the", seed=0).remarks[0]
+def test_a_prompt_is_remarked_on_only_if_its_last_word_is_unknown(chat):
+    assert chat.babble("the zzz", seed=0).remarks == (remarks.UNKNOWN_PROMPT,)
+    backed_off = chat.babble("zzz the", seed=0)
+    assert (backed_off.remarks, backed_off.stretches[1].order) == ((), 2)
     assert chat.babble("tHE", seed=0).remarks == ()
 
 
@@ -188,7 +250,7 @@ def test_any_corpus_gives_a_balanced_safe_answer(texts, tokens, order, chaos, ab
     assert unsafe_spans(sample.text) == []
 
 
-def test_keyword_is_the_rarest_known_word(chat):
+def test_keyword_is_a_known_word_that_may_be_said(chat):
     assert chat.keyword("<@1> What is the LADLE for, zzz? https://ladle.com") == "LADLE"
     assert chat.keyword("the ladle", forbidden=lambda text: "ladle" in text) == "the"
     assert chat.keyword("zzz <@1> !") is chat.keyword("") is Model().keyword("the") is None
