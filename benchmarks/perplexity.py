@@ -1,6 +1,6 @@
 """The mixture against Kneser-Ney, and how often /perplexity's verdict and suggestions are right.
 
-python -m benchmarks.perplexity CORPORA [--development]
+Usage: python -m benchmarks.perplexity CORPORA [--development]
 """
 
 import argparse
