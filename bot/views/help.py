@@ -28,6 +28,9 @@ EXERCISES = {
     "Stemming": ["/lab entropy corpus:cartographer other_corpus:lighthouse stem:5"],
     "The reverse model": ["/lab reverse corpus:lighthouse text:Which one has been on the floor?"],
     "Comparing smoothing methods": ["/lab compare corpus:lighthouse order:4"],
+    "Word classes": ["/lab classes corpus:lighthouse"],
+    "Beyond Kneser-Ney": ["/perplexity corpus:lighthouse smoothing:mixture order:5"],
+    "Spell-checking": ["/perplexity corpus:lighthouse text:Teh seagul has my ladel."],
     "Guessing the author": [
         "/whowrote corpus:lighthouse text:Darling, the acoustics...",
         "/lab authors corpus:lighthouse",
