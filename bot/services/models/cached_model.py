@@ -59,10 +59,10 @@ class CachedModel(ABC, Generic[_Model]):
         return self._model.nbytes if self._model else 0
 
     async def refresh(self) -> None:
-        """Catch up with the database, and once more if that took long enough for it to change."""
-        for _ in range(2):
+        """Catch up with the database, and once more if anything was taken out meanwhile."""
+        for is_second in (False, True):
             state, earlier = await self._store.channels.state(self.pool), self._state
-            if state == earlier:
+            if state == earlier or (is_second and earlier and state.only_adds_to(earlier)):
                 return
             removed = await self._removed_since(earlier, state) if earlier else []
             sources = await self._store.sources.of_pool(self.pool)

@@ -58,6 +58,9 @@ class State(NamedTuple):
         promotions = [(channel.channel_id, channel.promoted_at) for channel in self.channels]
         return self.blocked, self.links, promotions
 
+    def only_adds_to(self, earlier: "State") -> bool:
+        return (self.forgettings, self.basis) == (earlier.forgettings, earlier.basis)
+
     def members_in(self, channel_id: int) -> dict[int, int]:
         """Return the member that each linked author counts as."""
         return {who: member for channel, who, member in self.links if channel == channel_id}

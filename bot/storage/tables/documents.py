@@ -148,7 +148,7 @@ class Documents:
                 FROM ({query}) AS documents CROSS JOIN source_totals USING (source_id)""",
             *parameters,
         )
-        return await asyncio.to_thread(_decode_page, rows), last, total
+        return _decode_page(rows), last, total
 
 
 class _Encoded(NamedTuple):
