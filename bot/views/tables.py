@@ -6,7 +6,7 @@ from bot.views.text import FIELD_LIMIT, listing
 from corpus_engine.wording import aligned, cropped, isolated, width
 
 #: As many as a card's code block shows on a screen of 390 px.
-COLUMNS = 32
+COLUMNS = 30
 
 
 def table(rows: Sequence[Sequence[object]], limit: int = FIELD_LIMIT) -> str:
