@@ -125,5 +125,10 @@ UNSMOOTHED = Estimator("none")
 MIXTURE = Estimator("mixture")
 
 
+def implied_style(smoothing: Smoothing | None, *, needs_natural: bool) -> Style | None:
+    """Naming any estimator, `none` included, asks for the one style that can compare them all."""
+    return "textbook" if smoothing and not needs_natural else None
+
+
 def seed_or_any(seed: int | None) -> int:
     return secrets.randbelow(SEEDS) if seed is None else seed

@@ -7,7 +7,7 @@ from functools import partial
 from bot.cli.options import Estimating, Paths, Stemming
 from bot.cli.output import Output, Report, printable, progress, rows_of
 from bot.errors import UserError
-from corpus_engine.options import Style, seed_or_any
+from corpus_engine.options import Style, implied_style, seed_or_any
 
 
 def babble(
@@ -47,6 +47,8 @@ def babble(
             "A reply picks its own subject, length and style. "
             "Leave out --prompt, --about, --words, --style and --smoothing."
         )
+    needs_natural = bool(about) or chaos is not None
+    style = style or implied_style(smoothing.smoothing, needs_natural=needs_natural)
     model = corpus.model(*paths)
     write = (
         partial(model.babble, prompt, about=about, words=words, style=style, estimator=estimator)

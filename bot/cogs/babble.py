@@ -33,7 +33,7 @@ from bot.services.models.retractions import Shown
 from bot.views import babble as views
 from bot.views.reply import Reply
 from corpus_engine import Babble
-from corpus_engine.options import Smoothing, Style, TokenKind
+from corpus_engine.options import Smoothing, Style, TokenKind, implied_style
 
 # About as many as fit in one message.
 _MAX_WORDS = 250
@@ -72,7 +72,7 @@ class BabbleCog(commands.Cog):
         words="Exactly how many words to write; one sentence by default",
         chaos="From 0, nearly sensible, to 1, word salad",
         style="natural picks a good sentence, textbook is one plain draw, invented makes up words",
-        smoothing="none draws only seen n-grams; the others reach unseen ones. More in /help",
+        smoothing="Textbook style: none draws seen n-grams, the rest unseen too. See /help",
     )
     async def babble(
         self,
@@ -100,7 +100,10 @@ class BabbleCog(commands.Cog):
 
         async def work() -> Reply:
             estimator = estimator_of(interaction, default="none")
-            options = BabbleOptions(prompt, about, like, words, chaos, style, estimator, seed)
+            implied = implied_style(smoothing, needs_natural=bool(about) or chaos is not None)
+            options = BabbleOptions(
+                prompt, about, like, words, chaos, style or implied, estimator, seed
+            )
             return await self._answer(
                 interaction,
                 _Request(interaction, spec_of(interaction), options),

@@ -1,5 +1,6 @@
 """What the demo cannot show, through one real process that has no privileged intent."""
 
+import asyncio
 import json
 
 import discord as discord_py
@@ -114,6 +115,9 @@ async def test_the_log_follows_servers_and_jobs(discord, bot, channel):
     await discord.remove_from(guild)
     await until(lambda: f"Left server {guild}." in bot.output)
     await until(lambda: f"Joined server {joined}." in bot.output)
+    assert "/setup" in await asyncio.wait_for(
+        discord.posts[discord.world.guilds[joined][0]].get(), PATIENCE
+    )
     assert f"Trained channel {channel}. Documents: 8." in bot.output
     assert "pets" not in bot.output
 

@@ -43,7 +43,8 @@ def member(user_id):
         "user": user(user_id),
         "roles": [],
         "flags": 0,
-        "joined_at": discord.utils.utcnow().isoformat(),
+        # Long ago, or the bot would post a welcome at its first start.
+        "joined_at": "2020-01-01T00:00:00+00:00",
         **nulls("avatar banner communication_disabled_until nick premium_since"),
         **falses("pending mute deaf"),
     }

@@ -68,6 +68,7 @@ class FakeDiscord:
         guild_id = self.world.add_guild(1)
         guild = payloads.guild(guild_id, self.world.guilds[guild_id])
         del guild["unavailable"]
+        guild["members"][0]["joined_at"] = discord.utils.utcnow().isoformat()
         await self.gateway.dispatch(guild_id, "GUILD_CREATE", guild)
         return guild_id
 

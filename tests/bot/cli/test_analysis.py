@@ -139,3 +139,8 @@ def test_babble_about_a_word_with_remarks_on_stderr(smarg, result):
     status, out, err = smarg("babble", "pets.jsonl", "--about", "zzz", "--count", 2)
     assert (status, len(out.splitlines())) == (0, 2)
     assert "2 of 2: I have not seen that word" in err
+
+
+def test_naming_no_smoothing_babbles_in_the_textbook_style(result):
+    [sample] = result("babble", "library:lighthouse", "--smoothing", "none")["samples"]
+    assert "textbook" in sample["method"]

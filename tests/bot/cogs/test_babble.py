@@ -175,3 +175,12 @@ async def test_slow_word_classes_are_made_in_the_background(server, monkeypatch)
     await server.moderate("settings", block="cat")
     assert "seed" not in text_of(await server.ask("babble"))
     assert "seed 1" in text_of(await server.ask("babble", seed=1))
+
+
+async def test_naming_no_smoothing_uses_the_style_of_the_other_estimators(server):
+    await server.train()
+    named = text_of(await server.ask("babble", smoothing="none", seed=3))
+    assert named == text_of(await server.ask("babble", style="textbook", seed=3))
+    natural = await server.ask("babble", smoothing="none", about="cats")
+    assert not natural.ephemeral
+    assert "textbook" not in text_of(natural) + text_of(await server.ask("babble"))
