@@ -7,6 +7,8 @@ from typing import Literal
 
 import msgspec
 
+from corpus_engine.errors import EngineError
+
 #: The app that a message was written in, or "table" for any other record of who said what.
 Service = Literal["discord", "whatsapp", "telegram", "slack", "messenger", "irc", "line", "table"]
 
@@ -34,9 +36,13 @@ Texts = str | Document | Iterable[str | Document]
 
 
 def listed(texts: Texts) -> Sequence[str | Document]:
-    if isinstance(texts, str | Document):
-        return [texts]
-    return texts if isinstance(texts, list) else list(texts)
+    if isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
+        texts = [texts]
+    several = texts if isinstance(texts, list) else list(texts)
+    for kind in set(map(type, several)):
+        if not issubclass(kind, str | Document):
+            raise EngineError(f"Give text as str or Document, not as {kind.__name__}.")
+    return several
 
 
 def plain(texts: Sequence[str | Document]) -> list[str]:

@@ -5,6 +5,7 @@ import re
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Literal, get_args
 
 from corpus_engine.errors import EngineError
@@ -55,6 +56,8 @@ class Tokenization:
     def check_order(self, order: int) -> int:
         """Return the order if it is in range for these tokens."""
         limit = MAX_CHARACTER_ORDER if self.kind == "chars" else MAX_WORD_ORDER
+        if not isinstance(order, Integral):
+            raise EngineError(f"Give the order as a whole number, not as {order!r}.")
         if not 1 <= order <= limit:
             raise EngineError(f"Order {order} is out of range. Choose one from 1 to {limit}.")
         return order

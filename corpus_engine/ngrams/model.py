@@ -17,7 +17,7 @@ from corpus_engine.ngrams.generate.content_filter import ContentFilter, Forbidde
 from corpus_engine.ngrams.generate.natural.fluency import ClassModel
 from corpus_engine.ngrams.generate.natural.topics import keyword, subjects
 from corpus_engine.ngrams.generate.reply import ReplyRequest
-from corpus_engine.ngrams.smoothing.scoring import summarise
+from corpus_engine.ngrams.smoothing.scoring import TextScores, summarise, summarise_each
 from corpus_engine.ngrams.state import ModelState
 from corpus_engine.options import (
     DEFAULT_ORDER,
@@ -219,6 +219,20 @@ class Model:
             scores = score(state, tokens, order, estimator)
         how = method(order, self.tokenization, estimator)
         return summarise(stream, scores, order, how, held_out=False)
+
+    def score_each(
+        self, texts: Texts, *, order: int | None = None, estimator: Estimator = KNESER_NEY
+    ) -> TextScores:
+        """Score each text as `perplexity` would score it alone."""
+        if estimator.smoothing == "mixture":
+            raise EngineError(
+                "The mixture's caches carry over from one text to the next. "
+                "Call perplexity on each, or choose another smoothing."
+            )
+        order, stream = self.resolve(order), self.encode(texts)
+        with self.open() as state:
+            tokens = state.corpus.vocabulary.translate(stream, add=False)
+            return summarise_each(stream, score(state, tokens, order, estimator))
 
     def held_out_perplexity(
         self, *, order: int | None = None, estimator: Estimator = KNESER_NEY

@@ -1,12 +1,13 @@
 """Reading a file, a zip or a folder, in whichever formats they hold."""
 
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import islice
 from pathlib import Path, PurePath
 
-from corpus_engine.errors import EmptyFileError, FileTooLargeError
+from corpus_engine.errors import EmptyFileError, FileTooLargeError, UnsupportedFileError
 from corpus_engine.readers import containers
 from corpus_engine.readers.decoding import gunzipped, read_file
 from corpus_engine.readers.formats import FORMATS
@@ -15,6 +16,7 @@ from corpus_engine.readers.reading import Reading, with_unique_names
 from corpus_engine.readers.text_file import Folder, TextFile
 
 LIBRARY_PREFIX = "library:"
+_ARPA = re.compile(r"\A(?:.*\n){0,20}?\\data\\ *\nngram +1 *=")
 
 
 def read(data: bytes, name: str = "The file", options: ReadOptions = ReadOptions()) -> Reading:
@@ -64,6 +66,10 @@ def _named(readings: list[Reading], options: ReadOptions) -> list[Reading]:
 
 
 def _read_text(file: TextFile) -> Reading:
+    if _ARPA.search(file.head):
+        raise UnsupportedFileError(
+            file.name, "is an ARPA language model. Use the text that it was trained on."
+        )
     reading = next(found.reading(item.name) for item in FORMATS if (found := item.read(file)))
     if not reading.size:
         raise EmptyFileError(file.name, reading.skipped)

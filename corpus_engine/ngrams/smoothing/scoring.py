@@ -1,11 +1,12 @@
 """The cost, in bits, of a token stream under a model."""
 
 import math
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from corpus_engine.arrays import Flags, Floats, Ids, looked_up, zeros
+from corpus_engine.arrays import Flags, Floats, Ids, Longs, looked_up, zeros
 from corpus_engine.ngrams.counts.counts import Counts, Walk
 from corpus_engine.ngrams.counts.trie import NGrams
 from corpus_engine.ngrams.smoothing.estimators import estimate
@@ -21,6 +22,17 @@ class Scores(NamedTuple):
     unknown: Flags
     #: Of the mixture's parts.
     weights: dict[str, float]
+
+
+@dataclass(frozen=True, eq=False)
+class TextScores:
+    """One entry for each text. A text with no tokens has a perplexity of NaN."""
+
+    #: In base 10, as KenLM gives it.
+    log_probability: Floats
+    tokens: Longs
+    unknown: Longs
+    perplexity: Floats
 
 
 def surprisal(
@@ -66,3 +78,19 @@ def summarise(
         method,
         weights=weights,
     )
+
+
+def summarise_each(text: TokenStream, scores: Scores) -> TextScores:
+    lengths = np.diff(text.bounds)
+    starts = text.bounds[:-1][lengths > 0]  # `reduceat` cannot sum an empty run
+
+    def totals(values: Floats | Flags) -> Floats:
+        sums = np.zeros(len(lengths))
+        sums[lengths > 0] = np.add.reduceat(values, starts, dtype=np.float64)
+        return sums
+
+    bits, tokens, unknown = map(totals, (scores.bits, text.tokens != START, scores.unknown))
+    with np.errstate(invalid="ignore"):
+        perplexity = 2 ** (bits / tokens)
+    counts = tokens.astype(np.int64), unknown.astype(np.int64)
+    return TextScores(0 - bits * math.log10(2), *counts, perplexity)

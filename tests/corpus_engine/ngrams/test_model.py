@@ -1,3 +1,4 @@
+import math
 from concurrent.futures import ThreadPoolExecutor
 from random import Random
 from typing import get_args
@@ -151,3 +152,35 @@ def test_lower_casing_and_stemming_apply_to_training_and_queries_alike():
 def test_bad_input_names_its_cause(query, error, cause):
     with pytest.raises(error, match=cause):
         query()
+
+
+@pytest.mark.parametrize("smoothing", ["kneser-ney", "laplace", "none"])
+def test_each_text_is_scored_as_it_would_be_alone(smoothing):
+    model, estimator = Model(), Estimator(smoothing)
+    model.learn(["the cat sat", "the dog sat down. Then it ran"])
+    texts = ["", "a zebra sat", " ", "the cat sat", "the dog sat down. Then it ran", ""]
+    each = model.score_each(texts, estimator=estimator)
+    assert each.tokens.tolist() == [0, 4, 0, 4, 10, 0]
+    assert each.unknown.tolist() == [0, 2, 0, 0, 0, 0]
+    for at in (1, 3, 4):
+        alone = model.perplexity(texts[at], estimator=estimator).perplexity
+        assert each.perplexity[at] == pytest.approx(alone)
+        assert 10 ** each.log_probability[at] == pytest.approx(alone ** -each.tokens[at])
+    assert math.isnan(each.perplexity[0])
+    assert not len(model.score_each([]).tokens)
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: Model().learn(5), "not as int"),
+        (lambda: Model().learn(b"x"), "not as bytes"),
+        (lambda: Model().learn(["a", b"x"]), "not as bytes"),
+        (lambda: Model().perplexity([None]), "not as NoneType"),
+        (lambda: Model(order="3"), "whole number"),
+        (lambda: Model().score_each(["a"], estimator=Estimator("mixture")), "caches"),
+    ],
+)
+def test_a_wrong_argument_is_named(call, cause):
+    with pytest.raises(EngineError, match=cause):
+        call()

@@ -88,6 +88,7 @@ def test_any_text_survives_json_lines(messages, escaped):
         ("a.csv", b"author,text\nann,hi\nbo,well, no", "line 3: it has 3 cells"),
         ("a.csv", b'author,text\nann,"hi\nbo,no', "line 3"),
         ("a.txt", b"\x89PNG\r\n\x1a\n" + bytes(99), "is an image"),
+        ("a.txt", b"\r\n\\data\\\r\nngram 1=1\r\n\r\n\\1-grams:\r\n0\t<s>\r\n", "ARPA"),
         ("a.txt", b"{\\rtf1\\ansi hello}", "Rich Text"),
         ("a.txt", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600), "Word or Excel"),
         ("a.html", b'<html><div class="chatlog__message">hi</div>', "Export it as JSON"),
