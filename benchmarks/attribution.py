@@ -2,9 +2,10 @@
 
 Usage: python -m benchmarks.attribution CORPORA [TABLE]...
 
-The tables are accuracy, balanced, honesty, drift, strangers, texts, methods and cost.
+The tables are accuracy, files, balanced, honesty, drift, strangers, texts, methods and cost.
 
-CORPORA holds chat/*.jsonl.gz, oldest message first, enron10.jsonl.gz and federalist.jsonl.gz.
+CORPORA holds chat/*.jsonl.gz, oldest message first, authors/*.jsonl.gz, enron10.jsonl.gz and
+federalist.jsonl.gz. Times are of the processor.
 """
 
 import gc
@@ -15,7 +16,7 @@ from multiprocessing import get_context
 from pathlib import Path
 from random import Random
 from statistics import mean, median
-from time import perf_counter
+from time import process_time
 
 import numpy as np
 import psutil
@@ -24,12 +25,23 @@ from sklearn.pipeline import make_pipeline, make_union
 from sklearn.svm import LinearSVC
 
 from benchmarks.episodes import garbled, joined
-from benchmarks.rooms import evened, fitting_rooms, read_rooms, split
+from benchmarks.rooms import (
+    FITTING_MESSAGES,
+    FITTING_WORKS,
+    evened,
+    fitting_rooms,
+    flattened,
+    read_authors,
+    read_rooms,
+    split,
+    split_authors,
+)
 from corpus_engine import AuthorModel, Document, read_paths
 from corpus_engine.authors import holdout
 from corpus_engine.authors.evaluation import calibration_error
+from corpus_engine.authors.holdout import thinned
 from corpus_engine.authors.results import METHODS
-from corpus_engine.authors.scoring import softmax, thinned
+from corpus_engine.authors.scoring import softmax
 from corpus_engine.warmup import warm_up
 
 
@@ -89,6 +101,18 @@ def accuracy(corpora):
 
     header("Room", "Up to 10", "Smarg", "SVM", "Up to 50", "Smarg", "SVM")
     by_room(read_rooms(corpora), measure)
+
+
+def files(corpora):
+    """A star marks the files whose training parts were fitted on."""
+    header("File", "Authors", "Tests", "Smarg", "SVM", "Calibration error", "Nobody here")
+    for path in sorted(Path(corpora, "authors").glob("*.jsonl.gz")):
+        name = path.name.split(".")[0]
+        train, test = flattened(pairs := split_authors(read_authors(corpora, name)))
+        result = held_out(train, test)
+        name += "*" * (name in (FITTING_MESSAGES, FITTING_WORKS))
+        figures = result.accuracy, svm_accuracy(train, test), result.ece
+        row(name, len(pairs), f"{len(test):,}", *figures, result.verdicts["nobody here"])
 
 
 def balanced(corpora):
@@ -214,8 +238,8 @@ def methods(corpora):
 
 
 def timed(work, *arguments):
-    start = perf_counter()
-    return work(*arguments), perf_counter() - start
+    start = process_time()
+    return work(*arguments), process_time() - start
 
 
 def quickest(work, train):
@@ -253,6 +277,7 @@ def cost(corpora):
         training = f"{ours:.2f} s", f"{theirs:.2f} s ({theirs / ours:.0f}x)"
         asking = f"{query * 1e3:.2f} ms", f"{predict * 1e3:.2f} ms ({predict / query:.1f}x)"
         row(name, f"{len(train):,}", *training, *asking, f"{fresh * 1e3:.1f} ms")
+    articles(corpora)
     header("25,000 messages", "Authors", "Growth of the process", "`nbytes`")
     mixed = [item for documents in rooms.values() for item in documents[:2100] if item.author]
     for name, documents in (("ubuntu's newest", newest), ("from every room", mixed[:25_000])):
@@ -260,6 +285,21 @@ def cost(corpora):
             sizes = process.submit(memory, documents).result()
         authors = len({document.author for document in documents})
         row(name, f"{authors:,}", *(f"{size / 1e6:.0f} MB" for size in sizes))
+
+
+def articles(corpora):
+    """Pieces of 3,000 characters among 50 authors, each of whom is one or two novels."""
+    works = [work for own in read_authors(corpora, FITTING_WORKS) for work in own]
+    train = [
+        Document(d.text, str(n * 50 // len(works)))
+        for n, work in enumerate(works)
+        for d in work[4:]
+    ]
+    asked = [item.text[:3000] for work in works for item in work[:4]]
+    model = AuthorModel(train)
+    first, *rest = (timed(model.rank, text)[1] for text in asked)
+    header("Articles", "First query, with the fit", "Query")
+    row(f"{len(train):,}", f"{first:.1f} s", f"{mean(rest) * 1e3:.1f} ms")
 
 
 def memory(documents):
@@ -274,7 +314,7 @@ def memory(documents):
 
 
 def main(corpora, *wanted):
-    for table in (accuracy, balanced, honesty, drift, strangers, texts, methods, cost):
+    for table in (accuracy, files, balanced, honesty, drift, strangers, texts, methods, cost):
         if table.__name__ in wanted or not wanted:
             table(corpora)
 

@@ -1,4 +1,4 @@
-"""Attribution problems of many shapes, made from the fitting rooms and the books."""
+"""Attribution problems of many shapes, made from the fitting rooms, files and books."""
 
 import re
 import sys
@@ -11,9 +11,20 @@ from zlib import crc32
 
 import numpy as np
 
-from benchmarks.rooms import evened, fitting_rooms, split
+from benchmarks.rooms import (
+    FITTING_MESSAGES,
+    FITTING_WORKS,
+    evened,
+    fitting_rooms,
+    flattened,
+    read_authors,
+    split,
+    split_authors,
+)
 from corpus_engine import Document, read_paths
-from corpus_engine.authors.scoring import gather_evidence, thinned
+from corpus_engine.authors.holdout import thinned
+from corpus_engine.authors.layer import LazyLayer
+from corpus_engine.authors.scoring import gather_evidence, needs_layer
 from corpus_engine.authors.stats import AuthorStats
 from corpus_engine.authors.store import PassageStore
 
@@ -28,9 +39,13 @@ class Episode(NamedTuple):
     strangers: list
     #: Members' texts with their letters drawn at random.
     gibberish: list
+    #: What it was made from, and whether its texts are long.
+    source: str
+    long: bool
 
 
-def episode(train, test, others, size):
+def episodes_from(source, train, test, others, size):
+    """Yield an episode of the short texts and one of the long, where there are a few."""
     store = PassageStore()
     store.add(train)
     stats = AuthorStats(store)
@@ -40,20 +55,28 @@ def episode(train, test, others, size):
     random = Random(len(train))
     noise = [garbled(item, random) for item in thinned(test, len(others) // 3)]
     noise = [item for item in noise if sum(map(str.isalpha, item.text)) >= 4]
-    members, *rest = (
-        [gather_evidence(item.text, stats)[0] for item in part] for part in (test, others, noise)
-    )
-    return Episode(members, np.array([columns[item.author] for item in test]), *rest)
+    layer = LazyLayer(train)
+
+    def evidence(item):
+        found, _ = gather_evidence(item.text, stats, layer.get() if long else None)
+        return found._replace(inputs=found.inputs.astype(np.float32))
+
+    for long in (False, True):
+        parts = [[d for d in part if needs_layer(d.text) == long] for part in (test, others, noise)]
+        if len(parts[0]) > len(test) // 10:
+            members, *rest = (list(map(evidence, part)) for part in parts)
+            truths = np.array([columns[item.author] for item in parts[0]])
+            yield Episode(members, truths, *rest, source, long)
 
 
-def joined(documents, random):
+def joined(documents, random, sizes=(4, 12, 12, 20, 40, 150)):
     """Run each author's messages together, as stand-ins for letters and essays."""
     texts, found = {}, []
     for document in documents:
         texts.setdefault(document.author, []).append(document.text)
     for author, own in texts.items():
         while own:
-            size = random.choice((4, 4, 12, 12, 40, 150))
+            size = random.choice(sizes)
             found.append(Document(" ".join(own[:size]), author))
             del own[:size]
     return found
@@ -72,6 +95,13 @@ def first_tries(documents, random):
             train += some[2:]
             test += [*some[:2], Document(" ".join(fragment), name)]
         yield train, test, documents, 15
+
+
+def repeated_episodes(documents):
+    """Yield first tries whose messages were each sent several times, as when trying a bot out."""
+    random = Random(1)
+    for train, test, _, size in first_tries(documents, random):
+        yield from episodes_from("repeated", train * random.choice((2, 3, 6)), test, [], size)
 
 
 def stretches(documents, random):
@@ -97,7 +127,7 @@ def garbled(document, random):
 
 
 def logographic(documents):
-    """Write each word as one of 3,000 characters, with no spaces, as a stand-in for Chinese."""
+    """Write each word as one of 3,000 characters, as a stand-in for other unspaced scripts."""
 
     def character(word):
         return chr(ord("一") + crc32(word[0].strip().lower().encode()) % 3000)
@@ -109,7 +139,19 @@ def logographic_episodes(documents):
     for length in (300, 1000, 4000):
         train, test, others = map(logographic, split(documents[-length:], 10))
         if len({item.author for item in train}) > 1:
-            yield episode(train, test, others, 200)
+            yield from episodes_from("logographic", train, test, others, 200)
+
+
+def subsets(documents, random):
+    """Yield other casts than the most active, so that the weights meet many authors."""
+    for _ in range(min(len(documents) // 300, 250)):
+        start = random.randrange(max(1, len(documents) - 15_000))
+        some = documents[start : start + random.randrange(3000, 15_000)]
+        active = [name for name, _ in Counter(item.author for item in some).most_common(25)]
+        names = set(random.sample(active, min(len(active), 14)))
+        train, test, _ = split([item for item in some if item.author in names], 10)
+        if len({item.author for item in train}) > 2 and len(test) >= 100:
+            yield train, test, [], 100
 
 
 def splits(documents, random):
@@ -130,6 +172,7 @@ def splits(documents, random):
     yield documents[max(0, cut - 12_000) : cut], after, after, 100
     yield from first_tries(documents, random)
     yield from stretches(documents, random)
+    yield from subsets(documents, random)
     for authors in (3, 5, 10, 25):
         train, test = evened(documents, authors)
         yield train, test, documents, 1000
@@ -174,6 +217,54 @@ def book_splits(shelves, random):
         yield train, test, test, 72
 
 
+def message_splits(authors, random):
+    """Yield some senders' messages, from a few each to thousands, alone and run together."""
+    for _ in range(240):
+        random.shuffle(authors)
+        count, most, runs = (
+            random.choice((3, 5, 8, 10, 12)),
+            random.choice((30, 200, 2000, 2000)),
+            [],
+        )
+        for own in authors[:count]:
+            length = int(min(len(own), most) * random.uniform(0.3, 1))
+            runs.append(own[random.randrange(len(own) - length + 1) :][:length])
+        train, test = flattened(
+            (own[: len(own) * 4 // 5], own[len(own) * 4 // 5 :]) for own in runs
+        )
+        others = [item for own in authors[count:] for [item] in own]
+        yield train, test, others, 300
+        yield train, joined(test, random, (60,)), joined(others, random, (60,)), 10
+
+
+def work_splits(authors, random):
+    """Yield prose by few authors or many, evenly or not, in excerpts of every length.
+
+    The tests are mostly from another work, but texts on one subject are attributed too.
+    """
+    for _ in range(120):
+        random.shuffle(authors)
+        count, pairs = random.choice((2, 3, 5, 10, 16, 24, 28, 28)), []
+        sizes = random.choice(((24,), (24,), (6,), (3, 6, 12, 24, 24), (2, 8, 24)))
+        is_mixed = random.random() < 0.25
+        for own in authors[:count]:
+            first, *rest = random.sample(own, len(own))
+            if is_mixed:
+                pieces = random.sample([item for work in own for item in work], len(first) + 12)
+                first, rest = pieces[12:], [pieces[:12]]
+            pairs.append(([first[: random.choice(sizes)]], rest))
+        train, test = flattened(pairs)
+        others = [item for own in authors[count:] for item in own[0]]
+        yield train, excerpts(test, random), excerpts(others, random), min(12 * count, 150)
+
+
+def excerpts(pieces, random):
+    """Return runs of consecutive pieces, most of them cut to a piece or less."""
+    runs = joined(pieces, random, (*[1] * 12, 3, 8))
+    lengths = (150, 400, 700, 1500, None, None, None, None)
+    return [Document(run.text[: random.choice(lengths)], run.author) for run in runs]
+
+
 def episodes_of(rooms, corpora):
     random, names, shelves = Random(0), fitting_rooms(rooms), read_shelves(corpora)
     prose = [book for books in shelves.values() for book in books]
@@ -189,7 +280,18 @@ def episodes_of(rooms, corpora):
             others += [
                 Document(item.text) for item in random.choices(elsewhere, k=len(others) // 2)
             ]
-            if len(known) > 1 and (found := episode(train, test, others, size)).members:
-                yield found
+            if len(known) > 1:
+                yield from episodes_from(name, train, test, others, size)
+    for parts in book_splits(shelves, random):
+        yield from episodes_from("books", *parts)
+    for name, cut in ((FITTING_MESSAGES, message_splits), (FITTING_WORKS, work_splits)):
+        print("Counting", name, file=sys.stderr)
+        authors = read_authors(corpora, name)
+        # The benchmark's tests are kept back. It has none by the least active senders.
+        kept = [train for train, _ in split_authors(authors)]
+        kept = [own for own in kept + authors[len(kept) :] if len(own) > 1]
+        for parts in cut(kept, random):
+            yield from episodes_from(name, *parts)
+    for name in names:
         yield from logographic_episodes(rooms[name])
-    yield from (episode(*parts) for parts in book_splits(shelves, random))
+        yield from repeated_episodes(rooms[name])

@@ -1,4 +1,4 @@
-"""Fit the attribution weights on every other chat room and the books, and write them in.
+"""Fit the attribution weights for short texts and long ones, and write them in.
 
 Usage: python -m benchmarks.fitting CORPORA
 """
@@ -9,17 +9,24 @@ import sys
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from benchmarks.episodes import episodes_of, logographic_episodes
-from benchmarks.rooms import fitting_rooms, read_rooms
+from benchmarks.episodes import episodes_of
+from benchmarks.rooms import read_rooms
 from corpus_engine.authors.evaluation import calibration_error
+from corpus_engine.authors.layer import LAYER_INPUTS
 from corpus_engine.authors.scoring import TEXT_INPUTS, WEIGHTS_FILE, Evidence, Weights, softmax
 
 UNITS, STEPS, RATE = 16, 8000, 0.004
 EPISODES_A_STEP, TEXTS_AN_EPISODE = 10, 24
+# A tiny episode is drawn as if it had this many texts, or a new channel would count for nothing.
+LEAST_SIZE = 60
 # Penalties on the squares of standardised weights.
 PENALTY, GATE_PENALTY, HIDDEN_PENALTY, ALARM_PENALTY = 0.01, 0.06, 0.002, 0.02
-LONG_GATE, LOGOGRAPHIC_COPIES = 2, 8
-FALSE_STRANGERS, FALSE_GIBBERISH = 0.05, 0.05
+# Each of the layer's inputs sums up a whole model, so it is let count for many measures.
+LAYER_SCALE = 8
+LOGOGRAPHIC_COPIES = 4
+# For short texts and long. The long come from few authors, so their weights are held back more,
+# and they raise more false alarms in a new corpus than here.
+PENALTY_FACTORS, FALSE_ALARMS = (1, 4), (0.05, 0.02)
 
 
 def gradients(weights, inputs, gates, truths):
@@ -37,20 +44,21 @@ def gradients(weights, inputs, gates, truths):
 
 
 def scales(episodes):
-    """Return what standardises inputs and gates. Long texts are not let set the scale."""
-    short = [
+    """Return what standardises inputs and gates."""
+    cases = [
         (case.inputs[:, truth], case.gates[:, truth])
         for e in episodes
         for case, truth in zip(e.members, e.truths, strict=True)
-        if case.gates[LONG_GATE, 0] < 0.3
     ]
-    inputs, gates = map(np.array, zip(*short, strict=True))
+    inputs, gates = map(np.array, zip(*cases, strict=True))
+    spread = inputs.std(axis=0) + 1e-3
+    spread[TEXT_INPUTS:][:LAYER_INPUTS] /= LAYER_SCALE
     standardise = np.diag(1 / np.r_[1, np.maximum(gates[:, 1:].std(axis=0), 0.1)])
     standardise[1:, 0] = -gates[:, 1:].mean(axis=0) * standardise.diagonal()[1:]
-    return inputs.std(axis=0) + 1e-3, standardise
+    return spread, standardise
 
 
-def fit_authors(episodes, seed=0):
+def fit_authors(episodes, penalty_factor, seed=0):
     """Minimise the log loss with Adam. One set of weights serves every author and room."""
     random, (spread, standardise) = np.random.default_rng(seed), scales(episodes)
     problems = [
@@ -72,15 +80,16 @@ def fit_authors(episodes, seed=0):
     ]
     moments = [np.zeros((2, *table.shape)) for table in weights]
     sizes = np.array([len(e.truths) for e in episodes])
+    chances = np.maximum(sizes, LEAST_SIZE) / np.maximum(sizes, LEAST_SIZE).sum()
     for step in range(1, STEPS + 1):
         found = []
-        for chosen in random.choice(len(sizes), EPISODES_A_STEP, p=sizes / sizes.sum()):
+        for chosen in random.choice(len(sizes), EPISODES_A_STEP, p=chances):
             texts = random.integers(sizes[chosen], size=TEXTS_AN_EPISODE)
             found.append(gradients(weights, *(array[texts] for array in problems[chosen])))
         for table, penalty, (mean, square), *parts in zip(
             weights, penalties, moments, *found, strict=True
         ):
-            gradient = np.mean(parts, axis=0) + penalty * table
+            gradient = np.mean(parts, axis=0) + penalty_factor * penalty * table
             mean += 0.1 * (gradient - mean)
             square += 0.01 * (gradient**2 - square)
             table -= RATE * (1 - step / STEPS) * mean / (np.sqrt(square / (1 - 0.99**step)) + 1e-8)
@@ -91,7 +100,7 @@ def fit_authors(episodes, seed=0):
 
 def sharpened(weights, episodes):
     """Scale the scores for the least calibration error, on average over the larger episodes."""
-    large = [e for e in episodes if len(e.truths) >= 150]
+    large = [e for e in episodes if len(e.truths) >= 100]
     scores = [np.array([case.scores(weights) for case in e.members]) for e in large]
 
     def error(factor):
@@ -100,7 +109,7 @@ def sharpened(weights, episodes):
             for some, e in zip(scores, large, strict=True)
         )
 
-    factor = min(np.arange(0.8, 1.3, 0.02), key=error)
+    factor = min(np.arange(0.7, 1.4, 0.02), key=error)
     return weights._replace(linear=weights.linear * factor, output=weights.output * factor)
 
 
@@ -125,36 +134,41 @@ def fit_alarm(sides, signs_of, false_alarms):
     return found.reshape(shape)
 
 
-def with_alarms(weights, episodes):
+def with_alarms(weights, episodes, false_alarms):
     def signs(case):
         return case.stranger_features(softmax(case.scores(weights)))
 
     strangers = [(e.members, e.strangers + e.gibberish) for e in episodes]
     gibberish = [(e.members, e.gibberish) for e in episodes]
     return weights._replace(
-        strangers=fit_alarm(strangers, signs, FALSE_STRANGERS),
-        gibberish=fit_alarm(gibberish, Evidence.gibberish_features, FALSE_GIBBERISH),
+        strangers=fit_alarm(strangers, signs, false_alarms),
+        gibberish=fit_alarm(gibberish, Evidence.gibberish_features, false_alarms),
     )
 
 
-def write(weights):
+def as_json(weights):
     def rounded(row):
-        return json.dumps(np.vectorize(lambda value: float(f"{value:.5g}"))(row).tolist())
+        return json.dumps(np.vectorize(lambda value: float(f"{value:.4g}"))(row).tolist())
 
     tables = (
         f'"{name}": [\n' + ",\n".join(map(rounded, table)) + "\n]"
         for name, table in weights._asdict().items()
     )
-    WEIGHTS_FILE.write_text("{\n" + ",\n".join(tables) + "\n}\n")
+    return "{\n" + ",\n".join(tables) + "\n}"
+
+
+def fit(episodes, long):
+    episodes = [e for e in episodes if e.long == long]
+    weights = sharpened(fit_authors(episodes, PENALTY_FACTORS[long]), episodes)
+    # Unless they weigh more, the alarms are content to go off at every unspaced script but Chinese.
+    rare = [e for e in episodes if e.source == "logographic"]
+    return with_alarms(weights, episodes + rare * LOGOGRAPHIC_COPIES, FALSE_ALARMS[long])
 
 
 def main(corpora):
-    rooms = read_rooms(corpora)
-    episodes = list(episodes_of(rooms, corpora))
-    weights = sharpened(fit_authors(episodes), episodes)
-    # Unless they weigh more, the alarms are content to go off at everyone in a Chinese channel.
-    rare = [e for name in fitting_rooms(rooms) for e in logographic_episodes(rooms[name])]
-    write(with_alarms(weights, episodes + rare * LOGOGRAPHIC_COPIES))
+    episodes = list(episodes_of(read_rooms(corpora), corpora))
+    short, long = (as_json(fit(episodes, is_long)) for is_long in (False, True))
+    WEIGHTS_FILE.write_text(f'{{"short": {short},\n"long": {long}}}\n')
 
 
 if __name__ == "__main__":

@@ -22,4 +22,5 @@ def warm_up() -> None:
     model.forget(model.learn("Old fish"))
     model.forget(model.learn([*documents, " ".join(map(str, range(500)))]))
     Model.from_bytes(model.to_bytes())
-    AuthorModel(documents).rank("Old fish")
+    authors = AuthorModel(documents)
+    authors.rank("One old fish"), authors.rank("One fish. Two fish. " * 30)

@@ -1,6 +1,7 @@
 """Guessing who wrote a text, and comparing ways of guessing."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypeVar
@@ -17,6 +18,7 @@ from bot.storage.tables.documents import Page
 from corpus_engine.authors.comparison import compare_methods
 from corpus_engine.authors.model import AuthorModel
 from corpus_engine.authors.results import Attribution, AuthorComparison, Method, Record
+from corpus_engine.authors.scoring import needs_layer
 from corpus_engine.document import Document
 from corpus_engine.errors import TooFewAuthorsError
 from corpus_engine.progress import Meter
@@ -57,14 +59,26 @@ class WhoWroteService:
             record = model.held_out_accuracy() if method == "style" else None
             return checked.answer(_leaders(found, record), is_partial=is_partial)
 
-        async def of_the_channel(cached: CachedAuthorModel) -> Guess:
-            found = await self._workers.run(partial(rank, cached.model))
-            return _leaders(found, await cached.record() if method == "style" else None)
+        async def prepare(cached: CachedAuthorModel) -> Callable[[], Awaitable[Guess]]:
+            """Fitting and testing take seconds, so they wait until the model is given back."""
+            model, size, test = (
+                cached.model,
+                cached.size * needs_layer(text, method),
+                cached.tester(),
+            )
+
+            async def guess() -> Guess:
+                found = await self._workers.run(partial(rank, model), size)
+                return _leaders(found, await test() if method == "style" else None)
+
+            return guess
 
         async with self._queries.open(query) as checked:
             if reading := checked.reading:
                 return await self._workers.run(partial(of_a_file, reading), reading.size)
-            result, is_partial = await self.with_model(checked.pool, of_the_channel)
+            guess, is_partial = await self.with_model(checked.pool, prepare)
+            with _explaining_the_sample():
+                result = await guess()
         ranking = result.attribution.ranking
         names = await self._author_names.current(checked.pool, [item.author for item in ranking])
         named = [replace(item, author=names[item.author]) for item in ranking]
@@ -95,14 +109,20 @@ class WhoWroteService:
         """Lend a channel's model. Also return whether it had to leave some text out."""
         if len(names := (await self._author_names.people(pool)).by_name) < 2:
             raise TooFewAuthorsError(list(names))
-        try:
+        with _explaining_the_sample():
             async with self._cache.use(CachedAuthorModel, pool) as cached:
                 return await work(cached), cached.partial
-        except TooFewAuthorsError:
-            raise UserError(
-                f"I guess from the newest {SAMPLE_DOCUMENTS:,} messages at most, and one person "
-                "wrote all of those. Train some newer text by someone else."
-            ) from None
+
+
+@contextmanager
+def _explaining_the_sample() -> Iterator[None]:
+    try:
+        yield
+    except TooFewAuthorsError:
+        raise UserError(
+            f"I guess from the newest {SAMPLE_DOCUMENTS:,} messages at most, and one person "
+            "wrote all of those. Train some newer text by someone else."
+        ) from None
 
 
 def _leaders(found: Attribution, record: Record | None) -> Guess:

@@ -13,6 +13,35 @@ from corpus_engine.text.vocabulary import Vocabulary
 DELTA_WORDS: dict[Method, int] = {"delta": 150, "cosine-delta": 2000}
 
 
+class Profiles:
+    """Authors' relative frequencies of words, commonest first, as z-scores among those authors."""
+
+    def __init__(self, rates: Floats, method: Method) -> None:
+        self._is_cosine = method == "cosine-delta"
+        self._varying = np.flatnonzero(np.ptp(rates[:, : DELTA_WORDS[method]], axis=0))
+        rates = rates[:, self._varying]
+        self._mean = rates.mean(axis=0)
+        self._deviation = rates.std(axis=0, ddof=1) if rates.size else self._mean
+        self._scores = (rates - self._mean) / self._deviation
+        self._norms = np.linalg.norm(self._scores, axis=1)
+
+    @property
+    def nbytes(self) -> int:
+        return int(self._scores.nbytes)
+
+    def distances(self, rates: Floats) -> Floats:
+        """Return how far a text's frequencies are from each author's."""
+        scores = (rates[self._varying] - self._mean) / self._deviation
+        if self._is_cosine:
+            norms = self._norms * np.linalg.norm(scores)
+            distances: Floats = 1 - np.einsum("aw,w->a", self._scores, scores) / np.where(
+                norms, norms, 1
+            )
+        else:
+            distances = np.abs(self._scores - scores).sum(axis=1) / max(len(scores), 1)
+        return distances
+
+
 class FrequentWords:
     """Each author's relative frequencies of the commonest words, ignoring case and marks."""
 
@@ -46,20 +75,9 @@ class FrequentWords:
         uses = np.bincount(cells, self._counts[kept], len(authors) * size).reshape(
             len(authors), size
         )
-        theirs = uses[:, : DELTA_WORDS[method]] / self._lengths[authors, None]
         counts = Counter(filter(None, map(_folded, words)))
-        mine = np.array([counts[word] for word in self._words[: DELTA_WORDS[method]]])
-        mine = mine / max(counts.total(), 1)
-        if not (varies := np.ptp(theirs, axis=0) > 0).any():
-            return np.zeros(len(authors))
-        theirs, mine = theirs[:, varies], mine[varies]
-        mean, deviation = theirs.mean(axis=0), theirs.std(axis=0, ddof=1)
-        theirs, mine = (theirs - mean) / deviation, (mine - mean) / deviation
-        distances: Floats = np.abs(theirs - mine).mean(axis=1)
-        if method == "cosine-delta":
-            norms = np.linalg.norm(theirs, axis=1) * np.linalg.norm(mine)
-            distances = 1 - (theirs * mine).sum(axis=1) / np.where(norms, norms, 1)
-        return distances
+        rates = np.array([counts[word] for word in self._words]) / max(counts.total(), 1)
+        return Profiles(uses / self._lengths[authors, None], method).distances(rates)
 
 
 def _folded(token: str) -> str:

@@ -1,6 +1,7 @@
 """The words and habits that put the winner ahead of the runner-up."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable
 from itertools import islice
 from typing import NamedTuple
@@ -13,16 +14,26 @@ from corpus_engine.authors.counter import PLAIN
 from corpus_engine.authors.features import (
     CHARACTERS,
     CLOSINGS,
+    FAMILIES,
     GROUP_VIEWS,
     GROUPS,
     LENGTH,
     OPENINGS,
     WORDS,
     features_of,
+    hash_ngrams,
 )
-from corpus_engine.authors.measures import MEASURES, Singles, Usage
+from corpus_engine.authors.layer import COSINE_DELTA, DELTA, LAYER_INPUTS, MARGIN, Layer
+from corpus_engine.authors.measures import MEASURES, Singles
 from corpus_engine.authors.results import Clue
-from corpus_engine.authors.scoring import ACTIVITY, LENGTH_MISFIT, TEXT_INPUTS, Evidence, Weights
+from corpus_engine.authors.scoring import (
+    ACTIVITY,
+    LENGTH_MISFIT,
+    TEXT_INPUTS,
+    Block,
+    Evidence,
+    load_weights,
+)
 from corpus_engine.authors.stats import AuthorStats
 from corpus_engine.text.patterns import PATTERNS, UNSPACED_LETTER
 
@@ -38,6 +49,7 @@ _GROUP_KINDS = np.select(
     [_WORDING, _LENGTH, _CLOSING, _OPENING],
     _PUNCTUATION,
 )
+_WORDING_FAMILIES = FAMILIES[:, 0] <= WORDS
 
 
 class Explanation(NamedTuple):
@@ -47,36 +59,44 @@ class Explanation(NamedTuple):
 
 def explain(
     evidence: Evidence,
-    usages: Iterable[Usage],
+    blocks: Iterable[Block],
     stats: AuthorStats,
-    weights: Weights,
+    layer: Layer | None,
     pair: list[int],
     margin: float,
 ) -> Explanation:
     """Split the margin between the scores of a winner and a runner-up among its causes."""
+    weights = load_weights(long=bool(layer))
     slopes = evidence.slopes(weights, pair) * _IN_BITS
-    by_group = (slopes * evidence.inputs[:TEXT_INPUTS, pair]).reshape(GROUPS, -1).sum(axis=1)
+    by_input = (slopes * evidence.inputs[:, pair]).sum(axis=1)
+    by_group = by_input[:TEXT_INPUTS].reshape(GROUPS, -1).sum(axis=1)
     _, punctuation, opening, closing, length = np.bincount(_GROUP_KINDS, by_group).tolist()
-    usual_length = (
-        weights.linear[:, LENGTH_MISFIT] @ evidence.gates * evidence.inputs[LENGTH_MISFIT]
-    )[pair] @ _IN_BITS
-    activity = margin / math.log(2) - by_group.sum() - usual_length
-    signed = slopes.reshape(GROUPS, MEASURES, 2) * evidence.scale
-    bits: dict[str, float] = {}
-    for passage, usage in zip(evidence.passages, usages, strict=True):
-        tokens = [m for m in PATTERNS["chat"].finditer(_SPACE.sub("\n", passage)) if m[0] != "\n"]
+    by_layer = by_input[TEXT_INPUTS:][:LAYER_INPUTS]
+    activity = margin / math.log(2) - by_group.sum() - by_layer.sum() - by_input[LENGTH_MISFIT]
+    signed = slopes[:TEXT_INPUTS].reshape(GROUPS, MEASURES, 2) * evidence.scale
+    bits, names = defaultdict[str, float](float), [stats.names[column] for column in pair]
+    for text, hashed, usage, share in blocks:
+        tokens = [m for m in PATTERNS["chat"].finditer(_SPACE.sub("\n", text)) if m[0] != "\n"]
         places = np.array([token.span() for token in tokens], np.int64).reshape(-1, 2)
         _, groups, firsts, lasts, _ = usage.features
         terms = usage.by_feature(pair)
         shares = _bits_by_token(terms, signed, groups, _GROUP_KINDS, firsts, lasts, places)
-        for token, share in zip(tokens, shares.tolist(), strict=True):
-            bits[token[0]] = bits.get(token[0], 0) + share
-    habits = {"the punctuation, capitals and spacing": punctuation}
+        if layer and tokens:
+            ending = layer.terms(hashed, names, slopes[TEXT_INPUTS + MARGIN] * share)
+            # Each n-gram goes to the token that it ends in or after.
+            shares += np.add.reduceat(ending[_WORDING_FAMILIES].sum(axis=0), places[:, 0] + 1)
+            punctuation += float(ending[~_WORDING_FAMILIES].sum())
+        for token, added in zip(tokens, shares.tolist(), strict=True):
+            bits[token[0]] += added
+    habits = {
+        "the punctuation, capitals and spacing": punctuation,
+        "the rates of common words": float(by_layer[[DELTA, COSINE_DELTA]].sum()),
+    }
     # A long text's passages have edges and lengths that its author never chose.
-    if len(evidence.passages) == 1:
-        habits[f"starts {_edge(evidence.passages[0][:1], opening=True)}"] = opening
-        habits[f"ends {_edge(evidence.passages[0][-1:], opening=False)}"] = closing
-        habits["a text of this length"] = length + float(usual_length)
+    if evidence.passages == 1:
+        habits[f"starts {_edge(text[:1], opening=True)}"] = opening
+        habits[f"ends {_edge(text[-1:], opening=False)}"] = closing
+        habits["a text of this length"] = length + float(by_input[LENGTH_MISFIT])
     if evidence.inputs[ACTIVITY, pair[0]] > evidence.inputs[ACTIVITY, pair[1]]:
         habits["being the more active"] = float(activity)
     words = (clue for clue in _strongest(bits) if _has_used(stats, pair[0], clue.text))
@@ -85,7 +105,7 @@ def explain(
 
 def _has_used(stats: AuthorStats, author: int, token: str) -> bool:
     """Whether they have written each of its n-grams, as a whole word where words have spaces."""
-    features = features_of(token)
+    features = features_of(hash_ngrams([token]))
     view = CHARACTERS if UNSPACED_LETTER.match(token) else WORDS
     inside = (features.groups < OPENINGS) & (GROUP_VIEWS[features.groups] <= view)
     return bool(stats.count(features.keys[inside])[:, PLAIN, author].all())

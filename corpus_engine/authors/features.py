@@ -1,7 +1,7 @@
 """What attribution counts: n-grams of five views of a text, as 32-bit hashes."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +17,7 @@ CHARACTERS, WORDS, SHAPE, MARKS, LENGTH = range(VIEWS := 5)
 _ORDERS = {CHARACTERS: (1, 2, 3, 4, 5), WORDS: (1, 2), SHAPE: (2, 3, 5, 8), MARKS: (2, 3)}
 #: A family is a view and an order.
 FAMILIES = np.array([(view, n) for view in _ORDERS for n in _ORDERS[view]] + [(LENGTH, 1)])
+SINGLE_WORDS = FAMILIES.tolist().index([WORDS, 1])
 #: N-grams are weighed by group. Each family is one. Those that open or close a text are taken out
 #: of their families, into a group for each view but the last, numbered from these two.
 OPENINGS = len(FAMILIES)
@@ -25,6 +26,7 @@ GROUPS = CLOSINGS + LENGTH
 #: The view of each group.
 GROUP_VIEWS = np.array([*FAMILIES[:, 0], *range(LENGTH), *range(LENGTH)])
 
+_TEXTS_A_STEP = 500
 _START, _END = 0x110001, 0x110002
 _SMALL, _CAPITAL, _DIGIT, _SPACE = map(ord, "aA0 ")
 # Each code point's lower case and shape, filled in when it is first met.
@@ -53,6 +55,11 @@ def hash_ngrams(texts: Sequence[str]) -> HashedNGrams:
     _fill_views(rows[:VIEWS], points, _LOWER, shapes, bounds)
     _fill_keys(rows[VIEWS:], rows[:VIEWS], bounds)
     return HashedNGrams(rows[:VIEWS], rows[VIEWS:], bounds)
+
+
+def hash_in_steps(texts: Sequence[str]) -> Iterator[HashedNGrams]:
+    for start in range(0, len(texts), _TEXTS_A_STEP):
+        yield hash_ngrams(texts[start : start + _TEXTS_A_STEP])
 
 
 def _shape_of(character: str) -> int:
@@ -136,13 +143,15 @@ class Features(NamedTuple):
     parts: Ids
 
 
-def features_of(text: str) -> Features:
-    symbols, keys, _ = hash_ngrams([text])
-    return Features(*_distinct(symbols, keys, FAMILIES))
+def features_of(text: HashedNGrams, characters: int = max(_ORDERS[CHARACTERS])) -> Features:
+    """Runs of more than this many `characters` are left out."""
+    return Features(*_distinct(text.symbols, text.keys, FAMILIES, characters))
 
 
 @brief_kernel
-def _distinct(symbols: Keys, keys: Keys, families: Longs) -> tuple[Keys, Ids, Ids, Ids, Ids]:
+def _distinct(
+    symbols: Keys, keys: Keys, families: Longs, characters: int
+) -> tuple[Keys, Ids, Ids, Ids, Ids]:
     """Return the fields of `Features` for one text: each key once, where it first occurs.
 
     `slots` is a hash table of the keys found. Families come in rising order, so an n-gram's parts
@@ -154,6 +163,8 @@ def _distinct(symbols: Keys, keys: Keys, families: Longs) -> tuple[Keys, Ids, Id
     slots, size = np.full(2 * keys.size, -1, np.int32), 0
     for family in range(len(families)):
         view, order = families[family]
+        if view == CHARACTERS and order > characters:
+            continue
         places = np.flatnonzero(symbols[view])
         for start in range(len(places) - order + 1):
             first, last = places[start], places[start + order - 1]

@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from heapq import merge
+from typing import TypeVar
 from zlib import crc32
 
-from corpus_engine.authors.scoring import thinned
 from corpus_engine.document import Document, size_of
 
 _FIFTH, _FEW = 5, 20
 # Sorting holds the GIL, so this many are sorted at a time.
 _SLICE = 10_000
+
+_Item = TypeVar("_Item")
 
 
 def split(documents: Sequence[Document]) -> tuple[list[Document], list[Document]]:
@@ -17,8 +19,7 @@ def split(documents: Sequence[Document]) -> tuple[list[Document], list[Document]
 
     Undated files are often sorted by author, so their end would not do. Both parts come sorted.
     """
-    parts = (documents[start : start + _SLICE] for start in range(0, len(documents), _SLICE))
-    ordered = list(merge(*(sorted(part, key=_shuffled) for part in parts), key=_shuffled))
+    ordered = shuffled(documents)
     dated = [document for document in ordered if document.time is not None]
     cut = len(dated) * (_FIFTH - 1) // _FIFTH
     train: list[Document] = []
@@ -35,8 +36,19 @@ def sample(documents: list[Document], most: int, characters: int) -> list[Docume
     return thinned(documents, max(_FEW, len(some) * characters // max(size_of(some), characters)))
 
 
-def _shuffled(document: Document) -> tuple[float, int, str, str]:
-    """By time, and at one time as if at random, so that any run is a fair sample."""
+def thinned(items: Sequence[_Item], most: int) -> list[_Item]:
+    """Return at most this many items, evenly spaced."""
+    kept = min(len(items), most)
+    return [items[index * len(items) // kept] for index in range(kept)]
+
+
+def shuffled(documents: Sequence[Document]) -> list[Document]:
+    """Sort by time, and at one time as if at random, so that any run is a fair sample."""
+    parts = (documents[start : start + _SLICE] for start in range(0, len(documents), _SLICE))
+    return list(merge(*(sorted(part, key=_place) for part in parts), key=_place))
+
+
+def _place(document: Document) -> tuple[float, int, str, str]:
     return document.time or 0, _checksum(document), document.text, document.author or ""
 
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from corpus_engine.arrays import Floats, Ids, Longs, kernel
 from corpus_engine.authors.counter import BRIEF, PLAIN, RECENT, SESSIONS, UNIT, WEIGHTINGS
-from corpus_engine.authors.features import GROUPS, Features, features_of
+from corpus_engine.authors.features import GROUPS, Features
 from corpus_engine.authors.stats import AuthorStats
 
 Singles = NDArray[np.float32]
@@ -43,7 +43,7 @@ _ONE, _TENTH = np.float32(UNIT), np.float32(UNIT / 10)
 
 
 class Usage(NamedTuple):
-    """Everyone's use of one passage's n-grams."""
+    """Everyone's use of a text's n-grams."""
 
     features: Features
     #: By n-gram, weighting and author.
@@ -54,8 +54,7 @@ class Usage(NamedTuple):
     shares: Singles
 
     @classmethod
-    def of(cls, passage: str, stats: AuthorStats) -> "Usage":
-        features = features_of(passage)
+    def of(cls, features: Features, stats: AuthorStats) -> "Usage":
         counts = stats.count(features.keys)
         profiles = _profile(counts, stats.shares, features.parts, 3 / stats.documents)
         return cls(features, counts, profiles, stats.shares)

@@ -1,15 +1,18 @@
-"""Attribution from counts alone, so that it learns and forgets one document at a time."""
+"""Attribution that learns and forgets one document at a time."""
 
 import threading
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
+from functools import partial
 
 from corpus_engine.authors import holdout
 from corpus_engine.authors.baselines import WordCounts
 from corpus_engine.authors.evaluation import Guess, evaluate
+from corpus_engine.authors.layer import Layer, LazyLayer
 from corpus_engine.authors.ranking import Ranking, rank_by_style, rank_by_words
 from corpus_engine.authors.results import Attribution, Evaluation, Method, Record, check_method
+from corpus_engine.authors.scoring import needs_layer
 from corpus_engine.authors.stats import AuthorStats
 from corpus_engine.authors.store import PassageStore
 from corpus_engine.document import Document
@@ -18,6 +21,7 @@ from corpus_engine.names import is_visible
 from corpus_engine.progress import Meter
 
 _RECORD_TESTS, _RECORD_CHARACTERS, _FEWEST_TESTS = 400, 100_000, 5
+_FOLDS = 10
 
 
 class AuthorModel:
@@ -29,7 +33,8 @@ class AuthorModel:
     def __init__(self, documents: Iterable[Document] = ()) -> None:
         self._lock = threading.Lock()
         self._store = PassageStore()
-        # Both are made when first needed. A change drops the statistics, and updates the counts.
+        # These are made when first needed. A change drops the first two, and updates the counts.
+        self._layer: LazyLayer | None = None
         self._stats: AuthorStats | None = None
         self._words: WordCounts | None = None
         self.learn(documents)
@@ -37,7 +42,8 @@ class AuthorModel:
     @property
     def nbytes(self) -> int:
         """Roughly how much memory the model holds, with its documents."""
-        return sum(part.nbytes for part in (self._store, self._stats, self._words) if part)
+        parts = (self._store, self._layer, self._stats, self._words)
+        return sum(part.nbytes for part in parts if part)
 
     def documents(self) -> list[Document]:
         with self._lock:
@@ -77,9 +83,12 @@ class AuthorModel:
         """
         if not is_visible(text):
             raise EngineError("There is nothing to attribute. Give a text with at least one word.")
+        layer = None
+        if needs_layer(text, method):
+            layer = self._fitted(lambda: self._store.find(text, id) if leave_out else [])
         with self._lock:
             own = self._store.find(text, id)
-            found, left_out = self._rank(text, method, own if leave_out else [], candidates)
+            found, left_out = self._rank(text, method, own if leave_out else [], layer, candidates)
             # Recognising the very text is no reason to be sure.
             recognised = own and leave_out and not left_out
             verdict = "can't tell" if recognised and found.verdict else found.verdict
@@ -96,20 +105,32 @@ class AuthorModel:
         leave_out: bool = True,
         meter: Meter | None = None,
     ) -> Evaluation:
-        """Attribute documents whose authors are known, leaving out any that was itself learned."""
-        tests, guesses, meter = list(documents), [], meter or Meter()
+        """Attribute documents whose authors are known, leaving out any that was itself learned.
+
+        Refitting the layer for each long one would be slow, so it leaves out a tenth at a time.
+        """
+        tests, guesses, meter = list(documents), {}, meter or Meter()
         truths = [document.author for document in tests if document.author]
         if not tests or len(truths) < len(tests):
             raise EngineError("Every test document needs an `author` to check the guess against.")
         meter.start(len(tests))
-        with self._lock:
-            for test in meter.track(tests):
-                own = self._store.numbers([test]) or self._store.paragraphs_of(test.text)
-                found, left_out = self._rank(test.text, method, own if leave_out else [])
+
+        def own(*some: int) -> list[int]:
+            return [n for at in some if leave_out for n in self._store.copy_of(tests[at])]
+
+        for fold in range(_FOLDS):
+            places = range(fold, len(tests), _FOLDS)
+            long = {at for at in places if needs_layer(tests[at].text, method)}
+            layer = self._fitted(partial(own, *long)) if long else None
+            for at in meter.track(places):
+                with self._lock:
+                    found, left_out = self._rank(
+                        tests[at].text, method, own(at), layer if at in long else None
+                    )
                 best = found.candidates(3)
                 names = [candidate.author for candidate in best]
-                guesses.append(Guess(names, best[0].probability, found.verdict, left_out))
-            return evaluate(guesses, truths, method)
+                guesses[at] = Guess(names, best[0].probability, found.verdict, left_out)
+        return evaluate([guesses[at] for at in range(len(tests))], truths, method)
 
     def held_out_accuracy(self) -> Record | None:
         """Test on a held-out fifth of the documents, or return None if there are too few.
@@ -126,7 +147,7 @@ class AuthorModel:
         return Record(result.accuracy, result.most_active, len(test), len(authors))
 
     def _changed(self, documents: list[Document], sign: int) -> None:
-        self._stats = None
+        self._layer = self._stats = None
         if self._words:
             self._words.update(documents, sign)
 
@@ -134,19 +155,37 @@ class AuthorModel:
         self._stats = self._stats or AuthorStats(self._store)
         return self._stats
 
+    def _fitted(self, find_own: Callable[[], list[int]]) -> Layer:
+        """Return the layer, fitted without some documents unless they are all that there is.
+
+        The lock is free during the fit. A change meanwhile only leaves this one answer behind.
+        """
+        with self._lock:
+            if (own := find_own()) and (others := self._store.held(without=own)):
+                lazy = LazyLayer(others)
+            else:
+                self._current_stats()  # Raises an error if there is nobody to choose between.
+                lazy = self._layer = self._layer or LazyLayer(self._store.held())
+        return lazy.get()
+
     def _rank(
-        self, text: str, method: Method, own: Sequence[int], wanted: Collection[str] | None = None
+        self,
+        text: str,
+        method: Method,
+        own: Sequence[int],
+        layer: Layer | None,
+        wanted: Collection[str] | None = None,
     ) -> tuple[Ranking, bool]:
         """Rank a text without its own documents if that can be done, and say whether it was."""
         check_method(method)
         if own:
             with suppress(TooLittleTextError):
                 stats = AuthorStats(self._store, own, wanted or ())
-                return self._score(text, method, stats, own, wanted), True
+                return self._score(text, method, stats, own, layer, wanted), True
         stats = self._current_stats()
         if wanted and not set(wanted) <= set(stats.names):
             stats = AuthorStats(self._store, (), wanted)
-        return self._score(text, method, stats, (), wanted), False
+        return self._score(text, method, stats, (), layer, wanted), False
 
     def _score(
         self,
@@ -154,11 +193,12 @@ class AuthorModel:
         method: Method,
         stats: AuthorStats,
         without: Sequence[int],
+        layer: Layer | None,
         wanted: Collection[str] | None,
     ) -> Ranking:
         columns = stats.columns(wanted)
         if method == "style":
-            return rank_by_style(text, stats, columns)
+            return rank_by_style(text, stats, columns, layer)
         if not self._words:
             self._words = WordCounts()
             self._words.update(self._store.held(), +1)

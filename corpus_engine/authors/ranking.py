@@ -11,15 +11,15 @@ import regex
 from corpus_engine.arrays import Floats, Longs
 from corpus_engine.authors.baselines import WordCounts
 from corpus_engine.authors.explanation import Explanation, explain
-from corpus_engine.authors.measures import Usage
+from corpus_engine.authors.layer import Layer
 from corpus_engine.authors.results import SURE_FROM, Candidate, Method, Verdict
-from corpus_engine.authors.scoring import Evidence, gather_evidence, load_weights, softmax
+from corpus_engine.authors.scoring import Block, Evidence, gather_evidence, load_weights, softmax
 from corpus_engine.authors.stats import AuthorStats
 from corpus_engine.text.patterns import UNSPACED_LETTER
 
 _FEWEST_WORDS = 3
 _WORD = regex.compile(rf"[\w--{UNSPACED_LETTER.pattern}]+|\w", regex.VERSION1)
-_REPEAT = regex.compile(r"(.{1,4}?)\1+")
+_REPEAT = regex.compile(r"(\w{1,4}?)\1+")
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Ranking:
     probabilities: Floats
     verdict: Verdict | None = None
     #: What the `style` method worked from, to explain the result.
-    basis: tuple[Evidence, Iterator[Usage]] | None = None
+    basis: tuple[Evidence, Iterator[Block], AuthorStats, Layer | None] | None = None
 
     def candidates(self, most: int | None = None) -> list[Candidate]:
         names = map(self.stats.names.__getitem__, self.columns[:most].tolist())
@@ -42,27 +42,28 @@ class Ranking:
         if not self.basis:
             return Explanation([], [])
         margin = self.scores[0] - self.scores[1]
-        return explain(*self.basis, self.stats, load_weights(), self.columns[:2].tolist(), margin)
+        return explain(*self.basis, self.columns[:2].tolist(), margin)
 
 
-def rank_by_style(text: str, stats: AuthorStats, columns: Longs) -> Ranking:
-    evidence, usages = gather_evidence(text, stats)
-    scores = evidence.scores(load_weights())
+def rank_by_style(text: str, stats: AuthorStats, columns: Longs, layer: Layer | None) -> Ranking:
+    evidence, blocks = gather_evidence(text, stats, layer)
+    weights = load_weights(long=bool(layer))
+    scores = evidence.scores(weights)
     everyone = softmax(scores)
     columns = columns[np.argsort(-scores[columns], kind="stable")]
     probabilities = softmax(scores[columns])
     ranked = partial(Ranking, stats, columns, scores[columns], probabilities)
-    is_gibberish, too_little = evidence.is_gibberish(load_weights()), _is_too_little(text)
+    is_gibberish, too_little = evidence.is_gibberish(weights), _is_too_little(text)
     # A word or two cannot show that someone is a stranger, unless they are not in the language.
-    if evidence.stranger_score(everyone, load_weights()) > 0 and (is_gibberish or not too_little):
+    if evidence.stranger_score(everyone, weights) > 0 and (is_gibberish or not too_little):
         return ranked("nobody here")
     is_sure = probabilities[0] >= SURE_FROM and not (is_gibberish or too_little)
-    return ranked("sure" if is_sure else "can't tell", (evidence, usages))
+    return ranked("sure" if is_sure else "can't tell", (evidence, blocks, stats, layer))
 
 
 def _is_too_little(text: str) -> bool:
     """Whether it has too few words that it does not repeat. "Hahaha" is a repeat of "ha"."""
-    words = Counter(_REPEAT.sub(r"\1", word) for word in _WORD.findall(text.casefold()))
+    words = Counter(_WORD.findall(_REPEAT.sub(r"\1", text.casefold())))
     return list(words.values()).count(1) < _FEWEST_WORDS
 
 

@@ -2,39 +2,46 @@
 
 import json
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cache
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
 from corpus_engine.arrays import Floats
-from corpus_engine.authors.features import GROUPS
+from corpus_engine.authors.features import GROUPS, HashedNGrams, features_of, hash_ngrams
+from corpus_engine.authors.layer import LAYER_INPUTS, Layer
 from corpus_engine.authors.measures import MEASURES, Usage
+from corpus_engine.authors.results import Method
 from corpus_engine.authors.stats import AuthorStats
 from corpus_engine.authors.store import passages_of
+from corpus_engine.text.patterns import UNSPACED_LETTER
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
-#: The rows of `Evidence.inputs` start with each group's measures, and go on with the priors.
+#: The rows of `Evidence.inputs` start with each group's measures, and go on with the layer's
+#: inputs and the priors.
 TEXT_INPUTS = GROUPS * MEASURES
+_PRIORS = TEXT_INPUTS + LAYER_INPUTS
 #: The last prior, which is the share of recent passages at the slowest decay.
 ACTIVITY = -2
 #: The last row: how far the text's length is from the author's usual.
 LENGTH_MISFIT = -1
 
-_MAX_PASSAGES = 32
+# In characters. Past the last, more text makes the evidence steadier but no stronger.
+_LONG_FROM, _MOST_TELLING = 500, 32_000
+_BLOCK_PASSAGES = 4
+# The SVM makes better use of longer runs of characters, and they are most of the cost of counting.
+_CHARACTERS_BESIDE_LAYER = 2
 # Where in `unfamiliarity` the share of unseen single characters is.
 _NEW_CHARACTERS = GROUPS
 # This share of unseen characters is gibberish outright: a tiny text is too little to regress on.
 _FOREIGN_FROM = 0.25
 # The tests for a stranger and for gibberish vary only with this many of the first gates.
-_TEXT_GATES = 5
-# Where each gate is half open.
-_LENGTHS, _CHANNEL_PASSAGES, _AUTHOR_SHARE = (50, 1500), (50, 4000), 0.1
-
-_Item = TypeVar("_Item")
+_TEXT_GATES = 6
+# Where each gate is half open. Short texts and long ones have their own lengths.
+_LENGTHS, _CHANNEL_PASSAGES, _AUTHOR_SHARE = ((50, 500), (1500, 10_000)), (50, 4000), 0.1
 
 
 class Weights(NamedTuple):
@@ -51,20 +58,31 @@ class Weights(NamedTuple):
 
 
 @cache
-def load_weights() -> Weights:
-    tables = json.loads(WEIGHTS_FILE.read_bytes())
+def load_weights(*, long: bool) -> Weights:
+    tables = json.loads(WEIGHTS_FILE.read_bytes())["long" if long else "short"]
     return Weights(**{name: np.array(rows) for name, rows in tables.items()})
+
+
+class Block(NamedTuple):
+    """A few passages of a question, which are read together."""
+
+    text: str
+    hashed: HashedNGrams
+    usage: Usage
+    #: Of the question's characters.
+    share: float
 
 
 class Evidence(NamedTuple):
     """What the scores of one text are worked out from, with a column for each author."""
 
-    passages: list[str]
+    passages: int
     #: N-grams overlap, so their sums are divided by the square root of the text's length.
     scale: float
     inputs: Floats
     #: Each weight varies with these: a constant, the text's length twice, the channel's size twice,
-    #: its dated share and the author's share. All are from 0 to 1, so they never extrapolate.
+    #: the text's share of unspaced script, the channel's dated share and the author's share. All
+    #: are from 0 to 1, so they never extrapolate.
     gates: Floats
     #: How much of the text nobody has used. The rows of `Usage.unfamiliarity`, end to end.
     unfamiliarity: Floats
@@ -76,15 +94,15 @@ class Evidence(NamedTuple):
         return scores
 
     def slopes(self, weights: Weights, authors: list[int]) -> Floats:
-        """Return what a unit of each measure added to these authors' scores, on average.
+        """Return what a unit of each input added to these authors' scores, on average.
 
         Times the measures, they sum to exactly what the text's n-grams did to each score.
         """
         gates, measures = self.gates.take(authors, axis=1), self.inputs[:TEXT_INPUTS, authors]
         rest, moved = weights.hidden_gates @ gates, weights.hidden @ measures
         secants = (np.tanh(rest + moved) - np.tanh(rest)) / np.where(moved, moved, 1)
-        slopes: Floats = weights.linear[:, :TEXT_INPUTS].T @ gates
-        slopes += weights.hidden.T @ (secants * weights.output[:, None])
+        slopes: Floats = weights.linear.T @ gates
+        slopes[:TEXT_INPUTS] += weights.hidden.T @ (secants * weights.output[:, None])
         return slopes
 
     def stranger_features(self, probabilities: Floats) -> Floats:
@@ -109,41 +127,52 @@ class Evidence(NamedTuple):
         return bool(is_foreign or np.vdot(weights.gibberish, self.gibberish_features()) > 0)
 
 
-def gather_evidence(text: str, stats: AuthorStats) -> tuple[Evidence, Iterator[Usage]]:
-    """Return a text's evidence, and each passage's usage. A long text is sampled evenly."""
-    passages = thinned(passages_of(text), _MAX_PASSAGES)
-    length = sum(map(len, passages)) + 2
-    own, everyone, scale = stats.passages, int(stats.passages.sum()), length**-0.5
-    inputs = np.zeros((TEXT_INPUTS + len(stats.priors) + 2, len(own)))
+def needs_layer(text: str, method: Method = "style") -> bool:
+    """Whether a text is long, and so judged with the `Layer`, which may take seconds to fit."""
+    return method == "style" and len(text) >= _LONG_FROM
+
+
+def gather_evidence(
+    text: str, stats: AuthorStats, layer: Layer | None
+) -> tuple[Evidence, Iterator[Block]]:
+    """Return a text's evidence, and its blocks. A long text needs the layer."""
+    passages = passages_of(text)
+    size = math.ceil(len(passages) / math.ceil(len(passages) / _BLOCK_PASSAGES))
+    texts = [" ".join(passages[at : at + size]) for at in range(0, len(passages), size)]
+    total = sum(map(len, texts)) + 2
+    length = min(total, _MOST_TELLING)
+    own, everyone, scale = stats.passages, int(stats.passages.sum()), length**0.5 / total
+    inputs = np.zeros((_PRIORS + len(stats.priors) + 2, len(own)))
     unfamiliarity = np.zeros((3, GROUPS))
-    for passage in passages:
-        usage = Usage.of(passage, stats)
-        inputs[:TEXT_INPUTS] += usage.by_group().reshape(TEXT_INPUTS, -1)
-        unfamiliarity += usage.unfamiliarity(everyone)
-    inputs[:TEXT_INPUTS] *= scale
+
+    def block_of(text: str) -> Block:
+        hashed = hash_ngrams([text])
+        features = features_of(hashed, _CHARACTERS_BESIDE_LAYER) if layer else features_of(hashed)
+        return Block(text, hashed, Usage.of(features, stats), len(text) / total)
+
+    for block in map(block_of, texts):
+        inputs[:TEXT_INPUTS] += block.usage.by_group().reshape(TEXT_INPUTS, -1) * scale
+        unfamiliarity += block.usage.unfamiliarity(everyone)
+        if layer:
+            inputs[TEXT_INPUTS:_PRIORS] += layer.inputs(block.hashed, stats.names) * block.share
     unfamiliarity[0] *= scale
-    unfamiliarity[1:] /= len(passages)
+    unfamiliarity[1:] /= len(texts)
     # Chance alone leaves a quiet author short on most n-grams, the more so the more there are.
-    inputs[TEXT_INPUTS] = stats.priors[0] / scale
-    inputs[TEXT_INPUTS + 1 : LENGTH_MISFIT] = stats.priors
-    inputs[LENGTH_MISFIT] = np.log1p((math.log(length / len(passages)) - stats.log_lengths) ** 2)
-    sizes = [length / (length + half) for half in _LENGTHS]
+    inputs[_PRIORS] = stats.priors[0] * length**0.5
+    inputs[_PRIORS + 1 : LENGTH_MISFIT] = stats.priors
+    inputs[LENGTH_MISFIT] = np.log1p((math.log(total / len(passages)) - stats.log_lengths) ** 2)
+    sizes = [length / (length + half) for half in _LENGTHS[bool(layer)]]
     sizes += [everyone / (everyone + half) for half in _CHANNEL_PASSAGES]
+    unspaced = len(UNSPACED_LETTER.findall(passages[0])) / max(len(passages[0]), 1)
     gates = np.empty((_TEXT_GATES + 2, len(own)))
-    gates[:-1].T[:] = 1, *sizes, stats.dated
+    gates[:-1].T[:] = 1, *sizes, unspaced, stats.dated
     gates[-1] = own / (own + _AUTHOR_SHARE * everyone)
-    # Only the last usage is kept, because each can take megabytes.
-    usages = chain((Usage.of(passage, stats) for passage in passages[:-1]), [usage])
-    return Evidence(passages, scale, inputs, gates, unfamiliarity.ravel()), usages
+    # Only the last block is kept, because each can take megabytes.
+    blocks = chain(map(block_of, texts[:-1]), [block])
+    return Evidence(len(passages), scale, inputs, gates, unfamiliarity.ravel()), blocks
 
 
 def softmax(scores: Floats) -> Floats:
     odds = np.exp(scores - scores.max(axis=-1, keepdims=True))
     probabilities: Floats = odds / odds.sum(axis=-1, keepdims=True)
     return probabilities
-
-
-def thinned(items: Sequence[_Item], most: int) -> list[_Item]:
-    """Return at most this many items, evenly spaced."""
-    kept = min(len(items), most)
-    return [items[index * len(items) // kept] for index in range(kept)]

@@ -3,6 +3,7 @@
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
+from itertools import compress
 from operator import attrgetter
 
 import numpy as np
@@ -65,8 +66,10 @@ class PassageStore:
         held, passages = self.records["held"], self.records["passages"]
         return bool(2 * passages.sum(where=held) < len(self.lengths))
 
-    def held(self) -> list[Document]:
-        return [document for document in self.documents if document is not _FORGOTTEN]
+    def held(self, without: Collection[int] = ()) -> list[Document]:
+        held = self.records["held"].copy()
+        held[list(without)] = False
+        return list(compress(self.documents, held.tolist()))
 
     def add(self, documents: list[Document]) -> None:
         added: list[str] = []
@@ -119,9 +122,13 @@ class PassageStore:
             if found := [number for number in alike if self.documents[number].id == id]:
                 return found
         copies = [n for n in self._copies({text}) if None in (id, self.documents[n].id)]
-        return copies[:1] or self.paragraphs_of(text)
+        return copies[:1] or self._paragraphs_of(text)
 
-    def paragraphs_of(self, text: str) -> list[int]:
+    def copy_of(self, document: Document) -> list[int]:
+        """Return the document itself if it is held, or else its paragraphs."""
+        return self.numbers([document]) or self._paragraphs_of(document.text)
+
+    def _paragraphs_of(self, text: str) -> list[int]:
         """Return the documents of one author that are this text's paragraphs, if all are held."""
         paragraphs = Counter(text.split("\n\n"))
         if paragraphs.total() == 1:
@@ -160,13 +167,18 @@ def passages_of(text: str) -> list[str]:
     text = normalized(text.strip())
     if len(text) <= PASSAGE_CHARACTERS:
         return [text]
-    passages, start = [], 0
-    while (end := start + PASSAGE_CHARACTERS) < len(text):
-        end = text.rfind(" ", end - PASSAGE_CHARACTERS // 2, end) + 1 or end
-        passages.append(text[start:end])
-        start = end
     # In a long text, line breaks and indents are the typesetter's rather than the author's.
-    return [" ".join(passage.split()) for passage in (*passages, text[start:])]
+    return [" ".join(passage.split()) for passage in pieces_of(text, PASSAGE_CHARACTERS)]
+
+
+def pieces_of(text: str, most: int) -> list[str]:
+    """Cut a text into pieces of at most this many characters, after a space if one is near."""
+    pieces, start = [], 0
+    while (end := start + most) < len(text):
+        end = text.rfind(" ", end - most // 2, end) + 1 or end
+        pieces.append(text[start:end])
+        start = end
+    return [*pieces, text[start:]]
 
 
 def _bytes_of(documents: list[Document], cut: Iterable[list[str]]) -> int:

@@ -1,5 +1,7 @@
 """A channel's attribution model, built on demand from a bounded sample of its documents."""
 
+import asyncio
+from collections.abc import Awaitable, Callable
 from functools import partial
 
 from bot.services.models.cached_model import CachedModel
@@ -14,12 +16,30 @@ _BYTES_IN_AN_ENTRY = 250
 _ALWAYS_RETESTED, _CHANGE_WORTH_RETESTING = 500, 0.05
 
 
+class HeldOutRecord:
+    """One model's accuracy on held-out documents. Testing it needs no lock on the model."""
+
+    def __init__(self) -> None:
+        self.changes = 0
+        self._record: Record | None = None
+        self._testing = asyncio.Lock()
+
+    async def current(
+        self, documents: int, test: Callable[[], Awaitable[Record | None]]
+    ) -> Record | None:
+        async with self._testing:
+            changes = self.changes
+            if changes > _CHANGE_WORTH_RETESTING * documents * (documents > _ALWAYS_RETESTED):
+                self._record = await test()
+                self.changes -= changes
+            return self._record
+
+
 class CachedAuthorModel(CachedModel[AuthorModel]):
     #: What the model holds, by row.
     documents: dict[int, Document]
     _sample: Sample
-    _record: Record | None
-    _changes_since_record: int
+    _record: HeldOutRecord
 
     @property
     def nbytes(self) -> int:
@@ -28,15 +48,12 @@ class CachedAuthorModel(CachedModel[AuthorModel]):
     def reset(self) -> None:
         super().reset()
         self._sample, self.documents = Sample(), {}
-        self._record, self._changes_since_record = None, 0
+        self._record = HeldOutRecord()
 
-    async def record(self) -> Record | None:
-        """Return the model's accuracy on held-out documents."""
-        size = len(self.documents)
-        if self._changes_since_record > _CHANGE_WORTH_RETESTING * size * (size > _ALWAYS_RETESTED):
-            self._record = await self._workers.run(self.model.held_out_accuracy, self.size)
-            self._changes_since_record = 0
-        return self._record
+    def tester(self) -> Callable[[], Awaitable[Record | None]]:
+        """Return a way to get the model's held-out accuracy after the model is given back."""
+        test = partial(self._workers.run, self.model.held_out_accuracy, self.size)
+        return partial(self._record.current, len(self.documents), test)
 
     async def _follow(self, sources: list[Source], removed: list[int]) -> None:
         lost_a_source = self._read_to.keys() - {source.id for source in sources}
@@ -56,5 +73,5 @@ class CachedAuthorModel(CachedModel[AuthorModel]):
         model = self._model or AuthorModel()
         model.forget([held[number] for number in held.keys() - chosen.keys()])
         model.learn([chosen[number] for number in sorted(chosen.keys() - held.keys())])
-        self._changes_since_record += len(held.keys() ^ chosen.keys())
+        self._record.changes += len(held.keys() ^ chosen.keys())
         self._model, self.documents = model, chosen

@@ -1,6 +1,10 @@
 import re
+from contextlib import asynccontextmanager
 
+from bot.services.models.cache import ModelCache
+from corpus_engine.authors import layer
 from corpus_engine.authors.results import METHODS
+from corpus_engine.library.shelves import Library
 from tests.bot.helpers import text_of
 
 
@@ -23,6 +27,24 @@ async def test_no_percentages_or_reasons_without_an_answer(server):
         assert verdict in embed.description
         assert "%" not in embed.description
         assert "Why" not in [field.name for field in embed.fields]
+
+
+async def test_a_long_text_is_fitted_for_with_the_channels_model_free(server, monkeypatch):
+    await server.moderate("train library", name="lighthouse")
+    lent, held, use, fit = [], [], ModelCache.use, layer.Layer
+
+    @asynccontextmanager
+    async def watched(*arguments):
+        async with use(*arguments) as cached:
+            lent.append(cached)
+            yield cached
+            lent.remove(cached)
+
+    monkeypatch.setattr(ModelCache, "use", watched)
+    monkeypatch.setattr(layer, "Layer", lambda documents: held.append(len(lent)) or fit(documents))
+    own = [item.text for item in Library().read("lighthouse").documents if item.author == "dex"]
+    assert "Probably **dex**" in text_of(await server.ask("whowrote", text=" ".join(own[:30])))
+    assert held == [0]
 
 
 async def test_the_menu_leaves_the_message_out_and_shows_current_names_without_a_ping(server):

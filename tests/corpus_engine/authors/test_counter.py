@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from corpus_engine import Document
 from corpus_engine.authors.counter import PLAIN, SESSIONS, UNIT
-from corpus_engine.authors.features import features_of
+from corpus_engine.authors.features import features_of, hash_ngrams
 from corpus_engine.authors.stats import AuthorStats
 from corpus_engine.authors.store import PassageStore
 
@@ -42,5 +42,5 @@ def test_it_counts_the_messages_and_sessions_with_each_n_gram(messages, query):
         return [[len(own) for own in times], [len({t > 9 for t in own}) for own in times]]
 
     for _ in ("counted", "remembered"):
-        found = stats.count(features_of(query).keys)[:, [PLAIN, SESSIONS]] / UNIT
+        found = stats.count(features_of(hash_ngrams([query])).keys)[:, [PLAIN, SESSIONS]] / UNIT
         assert sorted(found.tolist()) == sorted(map(expected, grams(query)))

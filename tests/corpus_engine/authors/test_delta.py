@@ -36,7 +36,7 @@ def test_only_the_most_frequent_words_count_and_ties_go_by_spelling(monkeypatch)
 def test_authors_with_no_words_or_the_same_ones_tie(method):
     for text in ("?!", "same"):
         model = AuthorModel([Document(text, "a"), Document(text, "b")])
-        assert scores("what?", method, model) == {"a": 0, "b": 0}
+        assert len(set(scores("what?", method, model).values())) == 1
 
 
 @pytest.mark.parametrize("method", delta.DELTA_WORDS)

@@ -213,6 +213,7 @@ def test_clues_are_what_sets_the_winner_apart():
         ("मुझे चाय पसंद है", "كيف حالك اليوم", "حالك"),
         ("👍👍 🎉", "😭 💀💀\ud800\0", "💀"),
         ("yes", "no", "no!"),
+        ("good morning all", "pizza time folks", "pizza"),
     ],
 )
 def test_any_script_and_single_words(first, second, query):
@@ -225,9 +226,8 @@ def test_whole_books():
     books = {name: " ".join(d.text for d in CHAT if d.author == name) for name in ("Pip", "dex")}
     model = AuthorModel(Document(text[:3000] * 150, name) for name, text in books.items())
     for name, text in books.items():
-        found = model.rank(text[3000:] * 100)
-        assert found.ranking[0].author == name
-        assert found.words or found.verdict == "nobody here"
+        assert model.rank(text[3000:] * 100).ranking[0].author == name
+        assert model.rank(text[:3000] * 100).words
 
 
 def test_tells_the_starter_characters_apart_and_knows_it():
