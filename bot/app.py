@@ -16,6 +16,7 @@ from bot.cogs.forget import ForgetCog
 from bot.cogs.help import HelpCog
 from bot.cogs.housekeeping import HousekeepingCog
 from bot.cogs.lab import LabCog
+from bot.cogs.leaderboard import LeaderboardCog
 from bot.cogs.learning import LearningCog
 from bot.cogs.messages import MessagesCog
 from bot.cogs.perplexity import PerplexityCog
@@ -25,6 +26,7 @@ from bot.cogs.replies import RepliesCog
 from bot.cogs.settings import SettingsCog
 from bot.cogs.setup import SetupCog
 from bot.cogs.soda import SodaCog
+from bot.cogs.stats import StatsCog
 from bot.cogs.train import TrainCog
 from bot.cogs.whowrote import WhoWroteCog
 from bot.gateway import GatewayBot
@@ -84,7 +86,9 @@ class Smarg(GatewayBot):
             BabbleCog(services),
             RepliesCog(services),
             whowrote,
-            QuizCog(services.quiz),
+            QuizCog(self, services),
+            LeaderboardCog(services.leaderboard),
+            StatsCog(services),
             perplexity,
             LabCog(services.queries, services.whowrote),
             SodaCog(services.queries),

@@ -107,7 +107,7 @@ class ForgetCog(commands.GroupCog, name="forget", description="Unlearn text and 
     async def _find(self, scope: Scope, name: str) -> Author:
         """One who is only elsewhere in the pool is found too, so that the reply says where."""
         names = self._services.author_names
-        with suppress(EngineError):
+        with suppress(EngineError, UserError):
             return await names.find(Pool.of(scope), name)
         return await names.find((await self._services.pools.select(scope, "server")).pool, name)
 

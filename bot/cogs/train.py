@@ -51,7 +51,7 @@ class TrainCog(commands.GroupCog, name="train", description="Teach this channel'
     @app_commands.command()
     @app_commands.describe(
         file="A chat export, a book, a table, a web page, or a zip of them",
-        author="Who wrote the text that names no author: a name, or @ a member",
+        author="Who wrote the text that names no author: me, a name, or @ a member",
         text_column="The column or key that holds the text, if I do not recognise it",
         author_column="The column or key that holds the author, if I do not recognise it",
         quotable="Let /quiz show whole messages from this chat",
@@ -87,7 +87,9 @@ class TrainCog(commands.GroupCog, name="train", description="Teach this channel'
         await self._pending.trim()
 
     @app_commands.command()
-    @app_commands.describe(text="The text to learn", author="Who wrote it: a name, or @ a member")
+    @app_commands.describe(
+        text="The text to learn", author="Who wrote it: me, a name, or @ a member"
+    )
     async def text(
         self, interaction: discord.Interaction, text: str, author: _Name | None = None
     ) -> None:

@@ -4,6 +4,7 @@ import discord
 
 from bot.errors import UserError
 from bot.services.ingest.planner import TrainOptions
+from bot.services.models.author_names import ME
 from corpus_engine.identity import mentioned_id
 from corpus_engine.names import tidy_name
 
@@ -17,6 +18,8 @@ async def credit_to(interaction: discord.Interaction, typed: str | None) -> Trai
 
 async def _user_meant(interaction: discord.Interaction, typed: str) -> discord.abc.User | None:
     """Discord sends @name as typed, with no ID, unless it was picked from the list."""
+    if typed.casefold() == ME:
+        return interaction.user
     if typed.startswith("@"):
         if typed[1:].casefold() == interaction.user.name:
             return interaction.user

@@ -27,3 +27,8 @@ def on_button(prefix: str) -> Callable[[_Handler[_Cog]], _Handler[_Cog]]:
         return listener
 
     return listen
+
+
+def numbers_in(click: discord.Interaction) -> list[int]:
+    """Return the numbers that follow a prefix such as "smarg:pick:" in a button's ID."""
+    return [int(part) for part in (click.custom_id or "").split(":")[2:]]

@@ -6,7 +6,7 @@ A command declares the ones it takes, and the functions here read them from the 
 import asyncio
 import inspect
 from collections.abc import Callable
-from itertools import filterfalse
+from itertools import chain
 from typing import Any, TypeVar
 
 import discord
@@ -18,6 +18,7 @@ from bot.interactions.access import access_of, home_of
 from bot.interactions.context import choices, services_of
 from bot.interactions.downloads import upload
 from bot.interactions.screening import censor_of
+from bot.services.models.author_names import ME
 from bot.services.models.pools import Reach
 from bot.services.models.queries import ModelSpec, Query
 from corpus_engine.options import (
@@ -117,6 +118,12 @@ def query_of(
     return Query(scope, private=private, typed=typed, elsewhere=name, reach=given.scope)
 
 
+def query_about(click: discord.Interaction, channel_id: int, reach: Reach | None = None) -> Query:
+    """For a button that carries its command's options in its ID."""
+    scope, private, name = access_of(click, discord.Object(channel_id))
+    return Query(scope, private=private, elsewhere=name, reach=reach)
+
+
 def typed_in(interaction: discord.Interaction) -> str:
     """Return all the text in a command's options, except for picks from a fixed list."""
     parameters = getattr(interaction.command, "parameters", ())
@@ -143,7 +150,8 @@ async def author_choices(
         return []
     pool = (await services.pools.select(scope, reach or given.scope)).pool
     names, censor = (await services.author_names.people(pool)).by_name, await censor_of(interaction)
-    return await asyncio.to_thread(choices, filterfalse(censor.forbids, names), typed)
+    others = (name for name in names if name != ME and not censor.forbids(name))
+    return await asyncio.to_thread(choices, chain([ME] if names else [], others), typed)
 
 
 def estimator_of(interaction: discord.Interaction, default: Smoothing = "kneser-ney") -> Estimator:

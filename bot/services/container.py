@@ -12,6 +12,7 @@ from bot.services.ingest.history import History
 from bot.services.ingest.history_reader import DiscordReader
 from bot.services.ingest.importer import Importer
 from bot.services.ingest.inbox import Inbox
+from bot.services.leaderboard import LeaderboardService
 from bot.services.links import LinkService
 from bot.services.models.author_names import AuthorNames
 from bot.services.models.cache import ModelCache
@@ -21,9 +22,11 @@ from bot.services.models.retractions import Retractions
 from bot.services.policy.sweeper import Sweeper
 from bot.services.privacy import PrivacyService
 from bot.services.quiz import QuizService
+from bot.services.quiz_questions import QuestionService
 from bot.services.servers import ServerService
 from bot.services.settings import SettingsService
 from bot.services.setup import SetupService
+from bot.services.stats import StatsService
 from bot.services.train import TrainService
 from bot.services.whowrote import WhoWroteService
 from bot.settings import Settings
@@ -63,9 +66,12 @@ class Services:
         self.retractions = retractions = Retractions(store, self.queries)
         self.babble = BabbleService(self.queries, author_names, workers, clock)
         self.whowrote = WhoWroteService(self.queries, cache, workers, author_names)
-        self.quiz = QuizService(
-            store, workers, retractions, self.queries, self.whowrote, author_names
+        self.questions = QuestionService(
+            store, workers, retractions, self.queries, self.whowrote, author_names, clock
         )
+        self.leaderboard = LeaderboardService(store, discord, clock)
+        self.quiz = QuizService(store, self.questions, self.leaderboard, clock)
+        self.stats = StatsService(store, self.queries, author_names)
         self.train = TrainService(
             store, cache, workers, files, importer, inbox, author_names, pools
         )
@@ -97,6 +103,7 @@ class Services:
         """The slower chores, which must not hold erasing up."""
         await self.history.start_backfills()
         await self.cache.save_idle()
+        await self.quiz.expire()
         self._workers.start(trim_heap)
         self.inbox.full = await self.store.sources.guilds_holding(self.config.max_server_mb * MB)
         await self._sweeper.resume()

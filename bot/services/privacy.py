@@ -16,6 +16,7 @@ from bot.services.policy.admission import Policy, policies_of
 from bot.services.policy.sweeper import Sweeper
 from bot.storage.store import Store
 from bot.storage.tables.channels import Scope
+from bot.storage.tables.scores import Score
 from bot.storage.tables.sources import Source
 from bot.storage.tables.tombstones import Tombstone
 from corpus_engine.document import Document
@@ -43,6 +44,7 @@ class StoredCounts:
     visible: dict[int, int]
     #: Documents in channels that the member cannot read.
     hidden: int
+    scores: list[Score]
 
 
 @dataclass(frozen=True)
@@ -91,6 +93,9 @@ class PrivacyService:
             await self._workers.run(partial(_as_lines, found.source, found.page.documents))
             async for found in self._sweeper.find_once_each(readable)
         ]
+        for score in counts.scores:
+            picks = await self._store.rounds.picks_of(member.id, score.guild_id)
+            lines.append(_score_line(score, picks))
         name, data = "smarg-export.jsonl", b"".join(lines)
         if len(data) > max_bytes:
             name, data = (
@@ -128,7 +133,8 @@ class PrivacyService:
             allowed[channel_id] = scope is not None and await may_read(scope)
         visible = {channel: total for channel, total in totals.most_common() if allowed[channel]}
         readable = [Tombstone(channel_id=n, author=who) for n in visible for who in own[n]]
-        return StoredCounts(visible, totals.total() - sum(visible.values())), readable
+        scores = await store.scores.of_member(member.id, member.guild_id)
+        return StoredCounts(visible, totals.total() - sum(visible.values()), scores), readable
 
 
 def _as_lines(source: Source, documents: list[Document]) -> bytes:
@@ -143,6 +149,20 @@ def _as_lines(source: Source, documents: list[Document]) -> bytes:
         }
         for document in documents
     )
+
+
+def _score_line(score: Score, picks: list[tuple[float, bool]]) -> bytes:
+    """It has a message's keys too, so that a program can read every line alike."""
+    figures = {key: value for key, value in score._asdict().items() if not key.endswith("_id")}
+    recent = [{"time": datetime.fromtimestamp(at, UTC), "right": right} for at, right in picks]
+    line = {
+        **dict.fromkeys(("channel", "author", "time", "id")),
+        "source": "quiz scores",
+        "text": "",
+        "server": str(score.guild_id) if score.guild_id else None,
+        "scores": figures | {"recent_answers": recent},
+    }
+    return msgspec.json.Encoder().encode_lines([line])
 
 
 def _written(document: Document) -> datetime | str | None:

@@ -22,9 +22,12 @@ _CARRIED_OVER = (
        FROM old.channels AS later WHERE later.id = channels.id""",
     "DELETE FROM links",
     "INSERT INTO links SELECT * FROM old.links",
+    "INSERT INTO scores SELECT * FROM old.scores",
     "UPDATE snapshots SET state = 'stale' WHERE state IS NOT NULL",
 )
+_ROUND_TABLES = ("rounds", "picks", "asked")
 _CARRIED_OVER_BY_ID = (
+    *(f"INSERT INTO {table} SELECT * FROM old.{table}" for table in _ROUND_TABLES),
     f"""REPLACE INTO messages SELECT * FROM old.messages WHERE version = {DELETED}
         AND source_id IN (SELECT live_source FROM channels)""",
     # For a newer backup, should that be restored next.
@@ -40,7 +43,9 @@ class Recovery:
         self._database = database
 
     async def withdraw_consents(self) -> None:
-        await self._database.write("DELETE FROM joined")
+        """Scores go too, since only the database being replaced can tell which were erased."""
+        for table in ("joined", "scores", *_ROUND_TABLES):
+            await self._database.write(f"DELETE FROM {table}")
         await self._database.write("UPDATE links SET accepted = 0")
         # The run may have been cancelled since, or its messages forgotten.
         await self._database.write(

@@ -15,6 +15,8 @@ from bot.storage.tables.history_jobs import HistoryJobs
 from bot.storage.tables.links import Links
 from bot.storage.tables.messages import Messages
 from bot.storage.tables.removals import Removals
+from bot.storage.tables.rounds import Rounds
+from bot.storage.tables.scores import Scores
 from bot.storage.tables.settings import SettingsTable
 from bot.storage.tables.snapshots import Snapshots
 from bot.storage.tables.sources import Sources
@@ -38,5 +40,7 @@ class Store:
         self.history_jobs = HistoryJobs(database)
         self.backfills = Backfills(database)
         self.snapshots = Snapshots(database)
+        self.rounds = Rounds(database)
+        self.scores = Scores(database)
         self.commands = SyncedCommands(database)
         self.eraser = Eraser(database)

@@ -8,6 +8,7 @@ from bot.errors import LearningOffError
 from bot.services.forget import Forgotten
 from bot.services.links import NamedLink
 from bot.services.privacy import Export, Member, PrivacyStatus, StoredCounts
+from bot.storage.tables.scores import Score
 from bot.views import links
 from bot.views.forget import erasure
 from bot.views.reply import Reply, card, field
@@ -31,10 +32,11 @@ def joined(backfills: int, *, is_on: bool) -> Reply:
 
 
 def left(result: Forgotten, member: Member) -> Reply:
-    erased = erasure(result) if result.documents else "I found nothing that is tied to you."
+    erased = erasure(result) if result.documents else "I found nothing that you wrote."
     return Reply(
         f"{erased} I will not learn from you {_where(member)}, live or from an uploaded Discord "
-        f"export, unless you `/privacy join`.\n{_UNLINKED}"
+        f"export, unless you `/privacy join`. Any quiz scores are erased too. You can still play, "
+        f"unranked.\n{_UNLINKED}"
     )
 
 
@@ -65,12 +67,23 @@ def export(result: Export) -> Reply:
 
 def _held(counts: StoredCounts) -> str:
     total = sum(counts.visible.values()) + counts.hidden
+    scores = [_scores(counts.scores)] if counts.scores else []
     if not total:
-        return f"I hold nothing that is tied to your ID.\n{_UNLINKED}"
+        nothing = "no messages that are" if scores else "nothing that is"
+        return "\n".join([f"I hold {nothing} tied to your ID.", *scores, _UNLINKED])
     lines = [f"- <#{channel}>: {number:,}" for channel, number in counts.visible.items()]
     hidden = f"- {counts.hidden:,} where you cannot read, which I can erase but not show"
     parts = [field(lines)] * bool(lines) + [hidden] * bool(counts.hidden)
-    return "\n".join([f"I hold {counted(total, 'message')} tied to your ID:", *parts, _UNLINKED])
+    held = f"I hold {counted(total, 'message')} tied to your ID:"
+    return "\n".join([held, *parts, *scores, _UNLINKED])
+
+
+def _scores(scores: list[Score]) -> str:
+    points, played = sum(s.points for s in scores), sum(s.played for s in scores)
+    return (
+        f"Your quiz scores: {counted(points, 'point')} from {counted(played, 'round')}, "
+        f"with a best streak of {max(s.best_streak for s in scores):,}."
+    )
 
 
 def _where(member: Member) -> str:

@@ -7,6 +7,7 @@ from bot.app import create_bot
 from bot.services.container import Services
 from bot.settings import Settings
 from tests.bot.layout import sent_texts, too_wide
+from tests.bot.games import Game
 from tests.bot.simulated import Server
 
 NO_DISCORD = SimpleNamespace(access=lambda guild_id: None)
@@ -53,3 +54,8 @@ async def server(simcord_bot, simcord_env):
     yield Server(simcord_env)
     await simcord_env.bot.close()
     assert too_wide(sent_texts(simcord_env)) == []
+
+
+@pytest.fixture
+async def game(server):
+    return await Game(server).chat()

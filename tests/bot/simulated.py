@@ -48,7 +48,7 @@ class Server:
 
     async def authors(self):
         offered = await self.moderator.autocomplete(self.channel, "forget member", "author", "")
-        return [choice["value"] for choice in offered]
+        return [choice["value"] for choice in offered[1:]]  # after "me"
 
     async def export(self, member=None):
         """The texts that /privacy export hands over."""

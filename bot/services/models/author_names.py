@@ -5,6 +5,8 @@ from collections.abc import Callable, Collection
 
 from cachetools import LRUCache, TTLCache
 
+from bot.errors import UserError
+from bot.services.concurrency.fairness import caller
 from bot.services.ingest.history_reader import DiscordReader
 from bot.services.policy.people import People
 from bot.storage.identity import author_key
@@ -13,6 +15,11 @@ from bot.storage.tables.authors import Author
 from bot.storage.tables.channels import Pool, State
 from corpus_engine.identity import numbered
 
+ME = "me"
+HOW_TO_BE_LEARNED = (
+    "Run /privacy join and chat where learning is on, or ask a moderator to /train link your "
+    "name in an upload."
+)
 _MODELS_REMEMBERED, _MEMBERS_REMEMBERED = 16, 10_000
 _SECONDS_REMEMBERED = 600
 
@@ -36,8 +43,13 @@ class AuthorNames:
         return people
 
     async def find(self, pool: Pool, typed: str) -> Author:
-        """A name that has just been shown for a member counts too."""
+        """A name that has just been shown for a member counts too, and so does "me"."""
         people = await self.people(pool)
+        if typed.strip().casefold() == ME:
+            own = people.by_key.get(author_key(caller.get().member or 0))
+            if not (author := own or people.by_name.get(typed)):
+                raise UserError(f"I have no messages of yours here. {HOW_TO_BE_LEARNED}")
+            return author
         if author := people.by_name.get(typed):
             return author
         renamed = (

@@ -1,8 +1,17 @@
 """Between the keys that models have for authors, and the names that people use."""
 
+from collections.abc import Iterable
+from functools import cached_property
+
+import regex
+
 from bot.storage.tables.authors import Author
 from corpus_engine.identity import APPS, distinct_names
 from corpus_engine.names import find_name
+
+# Capitals part words too, as in "DexTheGreat".
+_NAME_WORD = regex.compile(r"\p{Lu}?[\p{Ll}\p{Lo}\p{M}]+|\p{Lu}+(?!\p{Ll})")
+_SHORTEST_WORD = 3
 
 
 class People:
@@ -18,6 +27,21 @@ class People:
         """Take a name, or a mention of a member."""
         author = self.by_name.get(typed) or self.by_key.get(typed.strip().replace("<@!", "<@"))
         return author or self.by_name[find_name(typed, self.by_name, "author")]
+
+    def is_named_by(self, word: str) -> bool:
+        """Whether a word is, or holds, what one of them might be called."""
+        return not self._name_words.isdisjoint((word.casefold(), *name_words([word])))
+
+    @cached_property
+    def _name_words(self) -> set[str]:
+        return name_words(author.name for author in self.by_key.values())
+
+
+def name_words(names: Iterable[str]) -> set[str]:
+    """Return what these people might be called in a message, in lower case."""
+    whole = list(names)
+    parts = (word for word in _NAME_WORD.findall(" ".join(whole)) if len(word) >= _SHORTEST_WORD)
+    return {word.casefold() for word in (*whole, *parts)}
 
 
 def _app_of(author: Author) -> str:

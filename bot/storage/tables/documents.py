@@ -125,6 +125,12 @@ class Documents:
         )
         return page
 
+    async def get(self, document_id: int) -> tuple[int | None, Page]:
+        """Return a row's source, and its document unless that has been blanked."""
+        row = "FROM documents WHERE id = ?"
+        [(source_id,)] = await self._database.read(f"SELECT (SELECT source_id {row})", document_id)
+        return source_id, (await self._page(f"SELECT * {row}", document_id, duplicates=True))[0]
+
     async def holds(self, pool: Pool, document_id: int) -> bool:
         return bool(
             await self._database.read(

@@ -2,6 +2,7 @@
 
 from bot.storage.database import Database
 from bot.storage.tables.channels import mark_forgot
+from bot.storage.tables.rounds import drop_rounds
 
 
 class Guilds:
@@ -50,10 +51,12 @@ class Guilds:
         """Retire all that a channel has. Its revision stays, so that no model outlives that."""
         async with self._database.transaction() as transaction:
             await mark_forgot(transaction, [channel_id])
+            await drop_rounds(transaction, "channel_id = ?", channel_id)
             for statement in (
                 "UPDATE sources SET state = 'stale' WHERE channel_id = ?",
                 "DELETE FROM removals WHERE channel_id = ?",
                 "DELETE FROM tombstones WHERE channel_id = ?",
+                "DELETE FROM asked WHERE channel_id = ?",
                 "DELETE FROM links WHERE channel_id = ?",
                 "DELETE FROM backfills WHERE channel_id = ?",
                 "DELETE FROM history_jobs WHERE channel_id = ?",
@@ -66,5 +69,6 @@ class Guilds:
         """Whoever left stays out, should the bot ever be invited back."""
         async with self._database.transaction() as transaction:
             await transaction.run("DELETE FROM joined WHERE guild_id = ?", guild_id)
+            await transaction.run("DELETE FROM scores WHERE guild_id = ?", guild_id)
             await transaction.run("DELETE FROM guilds WHERE id = ?", guild_id)
             transaction.mark_blanked()

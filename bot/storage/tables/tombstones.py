@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import astuple, dataclass, field, fields, replace
 
 from bot.storage.database import Database, Transaction, as_json
+from bot.storage.tables.scores import erase_player
 
 
 @dataclass(frozen=True)
@@ -119,9 +120,23 @@ class Tombstones:
 _LEFT = "channel_id IS NULL AND user_id = ? AND guild_id IS ?"
 
 
+async def has_left(transaction: Transaction, user_id: int, guild_id: int | None) -> bool:
+    """Asked inside a transaction, so that no write can slip in after their leaving."""
+    return bool(
+        await transaction.run(
+            """SELECT 1 FROM tombstones
+               WHERE channel_id IS NULL AND user_id = ?1 AND (guild_id IS NULL OR guild_id = ?2)
+                 AND NOT EXISTS (SELECT 1 FROM joined WHERE user_id = ?1 AND guild_id = ?2)""",
+            user_id,
+            guild_id,
+        )
+    )
+
+
 async def _withdraw_consent(transaction: Transaction, leaver: Tombstone) -> None:
     member, there = (leaver.user_id, leaver.guild_id), "coalesce(?, guild_id) = guild_id"
     await transaction.run(f"DELETE FROM joined WHERE user_id = ? AND {there}", *member)
+    await erase_player(transaction, *member)
     await transaction.run(
         f"""DELETE FROM backfills
             WHERE user_id = ? AND channel_id IN (SELECT id FROM channels WHERE {there})""",

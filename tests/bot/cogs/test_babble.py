@@ -184,3 +184,15 @@ async def test_naming_no_smoothing_uses_the_style_of_the_other_estimators(server
     natural = await server.ask("babble", smoothing="none", about="cats")
     assert not natural.ephemeral
     assert "textbook" not in text_of(natural) + text_of(await server.ask("babble"))
+
+
+async def test_me_is_the_first_author_offered_and_means_the_caller(server, game):
+    for command, option in (("babble", "like"), ("forget member", "author")):
+        offered = await server.moderator.autocomplete(server.channel, command, option, "")
+        assert [choice["value"] for choice in offered] == ["me", "member", "mod"]
+    assert "imitating mod" in text_of(await server.moderate("babble", like="me"))
+    assert "imitating member" in text_of(await server.ask("babble", like="Me"))
+    refusal = await game.ann.slash(server.channel, "babble", like="me")
+    assert "no messages of yours" in text_of(refusal)
+    await server.moderate("train text", text="Credited to the caller.", author="me")
+    assert "Credited to the caller." in await server.export(server.moderator)

@@ -48,7 +48,7 @@ async def test_each_dm_has_its_own_which_its_owner_trains(server):
 
 SECRET = jsonl(
     *(
-        (name, f"xylophone {name} plays tune {n} for {n % 7} hours.")
+        (name, f"xylophone {name[0]} plays tune {n} for {n % 7} hours.")
         for name in ("Zed", "Yan")
         for n in range(30)
     )
@@ -80,7 +80,12 @@ MODERATING = {
     "learning off": {},
     "settings": {},
 }
-NO_MODEL = {"soda", "help", *(f"privacy {name}" for name in ("join", "leave", "status", "export"))}
+NO_MODEL = {
+    "soda",
+    "help",
+    "leaderboard",
+    *(f"privacy {name}" for name in ("join", "leave", "status", "export")),
+}
 DENIED = {
     "view": discord.PermissionOverwrite(view_channel=False),
     "history": discord.PermissionOverwrite(read_message_history=False),
@@ -152,7 +157,7 @@ async def test_another_channels_model(server, who, denial, outcome):
     offered = await server.member.autocomplete(
         server.channel, "babble", "like", "", channel=channel
     )
-    assert len(offered) == 2 * is_allowed
+    assert len(offered) == 3 * is_allowed
 
 
 async def test_an_age_restricted_channel_can_use_another(server):

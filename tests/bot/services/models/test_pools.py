@@ -75,7 +75,7 @@ async def test_a_channel_stands_alone_once_it_has_enough(server, quiet, monkeypa
 async def test_locking_takes_effect_on_the_very_next_use(server, quiet):
     babble = await server.member.slash(quiet, "babble")
     quiz = await server.member.slash(quiet, "quiz", game="Human or bot?")
-    assert len(await server.member.autocomplete(quiet, "babble", "like", "")) == 2
+    assert len(await server.member.autocomplete(quiet, "babble", "like", "")) == 3
     await lock(server)
     shown = [
         text_of(await server.member.click(babble.response, label=n)) for n in ("Again", "How?")

@@ -107,7 +107,9 @@ async def chat(server):
 
 
 async def start_round(server, monkeypatch, *, is_real):
-    monkeypatch.setattr(server.env.bot.services.quiz._random, "random", lambda: 0.6 - is_real / 2)
+    monkeypatch.setattr(
+        server.env.bot.services.questions._random, "random", lambda: 0.6 - is_real / 2
+    )
     return await server.moderate("quiz", game="Human or bot?")
 
 
