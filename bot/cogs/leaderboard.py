@@ -8,7 +8,7 @@ from bot.errors import UserError
 from bot.interactions.access import home_of
 from bot.interactions.responding import respond
 from bot.services.leaderboard import Leaderboard, LeaderboardService
-from bot.views import leaderboard as views
+from bot.views.games import leaderboard as views
 
 
 class LeaderboardCog(commands.Cog):

@@ -23,7 +23,7 @@ from bot.services.privacy import Member
 from bot.services.quiz_questions import Game
 from bot.storage.tables.channels import Scope
 from bot.storage.tables.rounds import Round
-from bot.views import quiz as views
+from bot.views.games import quiz as views
 from bot.views.reply import Reply
 
 #: Where a public round is shown. After a restart, only its message is known.

@@ -16,7 +16,7 @@ from bot.services.container import Services
 from bot.services.models.pools import Reach
 from bot.services.models.queries import Query
 from bot.services.stats import Drawn
-from bot.views import stats as views
+from bot.views.games import stats as views
 from bot.views.reply import Reply
 
 _CARDS_KEPT, _SECONDS_KEPT = 200, 600

@@ -45,6 +45,8 @@ _PLAY = """\
 - `/babble` makes up a sentence. Try `prompt`, `about`, `like` or `chaos`.
 - Mention me, or reply to me, and I answer.{unheard}
 - `/whowrote` guesses which author wrote a text, and `/quiz` makes a game of it.
+- `/quiz` also has a daily round, and `/leaderboard` shows who is beating me.
+- `/stats` is a card of your own style.
 - `/perplexity` measures how surprising a text is here.
 - `/soda` works out by Bayes' rule where a speaker is from.
 - `/lab` tunes, compares and dissects the model, with charts.

@@ -125,15 +125,15 @@ class _Page:
             word += " " * piece[-1].isspace()
             width = self._width(word, font)
             if text and used + width > _ROOM - 40:
-                yield text, FontProperties(families, size=size)
+                yield text, FontProperties(family=families, size=size)
                 text, families, used = "", [], 0
             text, used = text + word, used + width
             families = list(dict.fromkeys([*families, *font.get_family()]))
-        yield text, FontProperties(families or None, size=size)
+        yield text, FontProperties(family=families or None, size=size)
 
     def _lettered(self, text: str, size: float) -> tuple[str, FontProperties]:
         shown, families = self._canvas.letter(_CUSTOM_EMOJI.sub(r"\1", text))
-        return shown, FontProperties(families, size=size)
+        return shown, FontProperties(family=families, size=size)
 
     def _width(self, text: str, font: FontProperties) -> float:
         return max(1, self._renderer.get_text_width_height_descent(text, font, False)[0])

@@ -26,6 +26,8 @@ FEWEST_MESSAGES = 30
 #: How many messages each figure looks at, and how many tokens of one.
 _FOR_WORDS, _FOR_HABITS, _FOR_A_RIVAL, _TESTED, _LONGEST = 6000, 250, 60, 30, 100
 _RIVALS, _FOLDS = 3, 5
+#: In characters. Attribution takes far longer over a text the size of an article.
+_CHAT_SIZED = 300
 
 
 @dataclass(frozen=True)
@@ -148,7 +150,7 @@ def _held_out_bits(state: ModelState, rows: Longs) -> tuple[Floats, Floats]:
     for fold in range(_FOLDS):
         text = state.corpus.stream.select(rows[fold::_FOLDS])
         with counts.without(text.tokens) as walk:
-            costs, _ = surprisal(counts, text.tokens, DEFAULT_ORDER, KNESER_NEY, walk())
+            costs = surprisal(counts, text.tokens, DEFAULT_ORDER, KNESER_NEY, walk()).bits
         bits[fold::_FOLDS] = np.add.reduceat(costs, text.bounds[:-1])
         sizes[fold::_FOLDS] = np.add.reduceat(text.tokens != START, text.bounds[:-1], dtype=float)
     return bits, sizes
@@ -172,7 +174,9 @@ def _with_rivals(state: ModelState, rows: Longs, rest: Longs) -> list[Longs]:
 
 def _recognition(groups: list[list[str]]) -> Recognition:
     """Test on the first group's texts, with each left out in its turn."""
-    documents = [[Document(text, str(n)) for text in texts] for n, texts in enumerate(groups)]
+    documents = [
+        [Document(text[:_CHAT_SIZED], str(n)) for text in texts] for n, texts in enumerate(groups)
+    ]
     tests = [documents[0][at] for at in _spread(np.arange(len(groups[0])), _TESTED)]
     result = AuthorModel(item for group in documents for item in group).evaluate(tests)
     return Recognition(result.predictions.count("0"), len(tests), len(groups))

@@ -19,6 +19,7 @@ _PRIOR = 500
 _ADDRESSED = 0.1
 #: A conversation is taken to last about this many tokens.
 _BLOCK = 300
+_LONG_WORD, _LENGTH_POWER = 6, 3
 _WORD = regex.compile(
     r"\p{L}[\p{L}\p{M}'’-]{1,19}|\p{Han}|\p{Extended_Pictographic}.*|<a?:\w+:\d+>"
 )
@@ -79,7 +80,9 @@ class Words:
         residual = np.log((expected + 1) / (seen_in + 1))
         enough = min(_FEWEST_AUTHORS, len(np.unique(authors)))
         is_shared = self._groups_with(authors[self._rows]) >= enough
-        scores = np.maximum(residual, 0) ** 2 * seen_in
+        # Pronouns come in bursts too, but are short.
+        lengths = np.minimum([0] * MARKERS + list(map(len, self._spellings)), _LONG_WORD)
+        scores = np.maximum(residual, 0) ** 2 * seen_in * lengths**_LENGTH_POWER
         return self._best(np.where(is_shared & (uses >= _FEWEST_MESSAGES), scores, 0), allowed)
 
     def _groups_with(self, groups: Longs | Ids) -> Longs:

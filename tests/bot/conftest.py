@@ -6,8 +6,8 @@ import pytest
 from bot.app import create_bot
 from bot.services.container import Services
 from bot.settings import Settings
-from tests.bot.layout import sent_texts, too_wide
 from tests.bot.games import Game
+from tests.bot.layout import sent_texts, too_wide
 from tests.bot.simulated import Server
 
 NO_DISCORD = SimpleNamespace(access=lambda guild_id: None)

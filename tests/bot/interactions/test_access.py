@@ -63,6 +63,7 @@ ASKING = {
     "quiz": {},
     "lab reverse": SOME_TEXT,
 }
+ALWAYS_PRIVATE = {"stats": {"of": "channel"}}
 MODERATING = {
     "train file": {"file": ("a.txt", b"words")},
     "train text": SOME_TEXT,
@@ -102,14 +103,15 @@ async def trained(server, overwrites=None):
 async def test_the_matrix_covers_every_command(server):
     commands = server.env.bot.tree.walk_commands()
     names = {item.qualified_name for item in commands if isinstance(item, app_commands.Command)}
-    assert names == {*ASKING, *MODERATING, "train link", *NO_MODEL}
+    assert names == {*ASKING, *ALWAYS_PRIVATE, *MODERATING, "train link", *NO_MODEL}
 
 
 async def test_nothing_answers_someone_who_cannot_read_this_channels_history(server):
     channel = await trained(server, {server.role: DENIED["history"]})
     caller = server.moderator
     results = [
-        await caller.slash(channel, name, **given) for name, given in (ASKING | MODERATING).items()
+        await caller.slash(channel, name, **given)
+        for name, given in (ASKING | ALWAYS_PRIVATE | MODERATING).items()
     ]
     results.append(await caller.slash(channel, "train link", author="Zed", member=caller))
     message = await caller.send(channel, "a tune")
@@ -150,9 +152,9 @@ async def test_another_channels_model(server, who, denial, outcome):
     )
     server.env.bot.get_channel(channel.id).nsfw = denial == "age"
     is_allowed = outcome in ("public", "private")
-    for name, given in ASKING.items():
+    for name, given in (ASKING | ALWAYS_PRIVATE).items():
         result = await server.ask(name, channel=channel, **given)
-        assert result.ephemeral == (outcome != "public"), name
+        assert result.ephemeral == (outcome != "public" or name in ALWAYS_PRIVATE), name
         assert ("#secret" if is_allowed else outcome) in text_of(result), name
     offered = await server.member.autocomplete(
         server.channel, "babble", "like", "", channel=channel

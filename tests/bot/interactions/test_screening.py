@@ -57,7 +57,7 @@ async def test_no_command_says_one(server):
         if "seed" in options:
             assert "fucking" in text_of(result)
     offered = await server.member.autocomplete(server.channel, "babble", "like", "")
-    assert [item["name"] for item in offered] == ["Bob"]
+    assert [item["name"] for item in offered] == ["me", "Bob"]
 
 
 async def test_no_chart_is_given_one(server, monkeypatch):
@@ -69,8 +69,7 @@ async def test_no_chart_is_given_one(server, monkeypatch):
 
 @pytest.mark.parametrize("game", ["Who said it?", "Human or bot?"])
 async def test_no_quiz_says_one(server, game):
-    if game == "Human or bot?":  # which takes enough text to make a new line
-        await server.moderate("train library", name="lighthouse")
+    await server.moderate("train library", name="lighthouse")  # for authors whom it can name
     for _ in range(8):
         quiz = await server.ask("quiz", game=game)
         assert not says_one(text_of(quiz) + str(quiz.response.components))

@@ -17,7 +17,7 @@ _CHANGED = "That card is out of date. Here is a new one to share."
 
 def shown(answer: Answer[Card]) -> Reply:
     stats, line = answer.value.stats, answer.value.line
-    title = f"How {short(answer.value.name, 100)} writes"
+    title = short(f"How {answer.value.name} writes", 120)
     embed = card(title, wording.summary(stats), CAVEAT if stats.recognition else None)
     sections = {
         wording.words_title(stats): [" · ".join(map(short, stats.words))] * bool(stats.words),

@@ -1,0 +1,1 @@
+"""The replies of the games: /quiz, /leaderboard, /stats and /dialogue."""
