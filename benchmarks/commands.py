@@ -29,6 +29,8 @@ COMMANDS = [
     ("quiz", {"game": "Human or bot?"}),
     ("quiz", {"game": "Daily round"}),
     ("leaderboard", {}),
+    ("dialogue", {}),
+    ("dialogue", {"about": "sound", "turns": 8}),
     ("stats", {}),
     ("stats", {"of": "channel"}),
     ("soda", {"said": "pop"}),

@@ -12,6 +12,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.cogs.babble import BabbleCog
+from bot.cogs.dialogue import DialogueCog
 from bot.cogs.forget import ForgetCog
 from bot.cogs.help import HelpCog
 from bot.cogs.housekeeping import HousekeepingCog
@@ -89,6 +90,7 @@ class Smarg(GatewayBot):
             QuizCog(self, services),
             LeaderboardCog(services.leaderboard),
             StatsCog(services),
+            DialogueCog(services.dialogue),
             perplexity,
             LabCog(services.queries, services.whowrote),
             SodaCog(services.queries),

@@ -9,6 +9,7 @@ CLASSROOM_WARNING = (
     "The classroom protocol looks at the test text, so its figures cannot be compared with a "
     "proper model's."
 )
+MADE_UP = "Made up by Smarg. Nobody said this."
 NO_VERDICT = "No verdict: that takes 50 learned sentences."
 #: Unicode's first-strong isolate, and its end.
 ISOLATE, END_ISOLATE = "\u2068", "\u2069"

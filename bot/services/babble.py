@@ -79,7 +79,7 @@ class BabbleService:
             result = model.babble(
                 **vars(options), order=order, forbidden=checked.forbidden, safe=True, wait=wait
             )
-            self._prepare(model, result)
+            self.prepare(model, result.seed)
             runs = trace(model, result.text, options.prompt)
             return replace(result, like=name or result.like)
 
@@ -118,7 +118,7 @@ class BabbleService:
                 forbidden=checked.forbidden,
                 wait=False,
             )
-            self._prepare(model, result)
+            self.prepare(model, result.seed)
             return result
 
         async with self._queries.open(Query(scope)) as checked:
@@ -129,9 +129,9 @@ class BabbleService:
         if reply.about:
             self._subjects[message_id] = reply.about
 
-    def _prepare(self, model: Model, result: Babble) -> None:
-        """If a babble may have done without word classes, have them made in the background."""
-        if result.seed is None and model not in self._preparing:
+    def prepare(self, model: Model, seed: int | None) -> None:
+        """A babble with no seed may have done without word classes. Make them in the background."""
+        if seed is None and model not in self._preparing:
             self._preparing.add(model)
             self._workers.start(partial(self._make_classes, model))
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from bot.logs import log_failure
 from bot.services.babble import BabbleService
 from bot.services.concurrency.workers import Workers, trim_heap
+from bot.services.dialogue import DialogueService
 from bot.services.forget import ForgetService
 from bot.services.ingest.files import Files
 from bot.services.ingest.history import History
@@ -67,11 +68,19 @@ class Services:
         self.babble = BabbleService(self.queries, author_names, workers, clock)
         self.whowrote = WhoWroteService(self.queries, cache, workers, author_names)
         self.questions = QuestionService(
-            store, workers, retractions, self.queries, self.whowrote, author_names, clock
+            store,
+            workers,
+            retractions,
+            self.queries,
+            self.babble,
+            self.whowrote,
+            author_names,
+            clock,
         )
         self.leaderboard = LeaderboardService(store, discord, clock)
         self.quiz = QuizService(store, self.questions, self.leaderboard, clock)
-        self.stats = StatsService(store, self.queries, author_names)
+        self.stats = StatsService(store, self.queries, self.babble, author_names)
+        self.dialogue = DialogueService(store, self.queries, self.babble, author_names)
         self.train = TrainService(
             store, cache, workers, files, importer, inbox, author_names, pools
         )

@@ -14,6 +14,7 @@ from typing import Literal
 from cachetools import TTLCache
 
 from bot.errors import UserError
+from bot.services.babble import BabbleService
 from bot.services.concurrency.workers import Workers
 from bot.services.models.author_model import CachedAuthorModel
 from bot.services.models.author_names import AuthorNames
@@ -60,6 +61,7 @@ class QuestionService:
         workers: Workers,
         retractions: Retractions,
         queries: QueryService,
+        babble: BabbleService,
         whowrote: WhoWroteService,
         author_names: AuthorNames,
         clock: Callable[[], float],
@@ -68,6 +70,7 @@ class QuestionService:
         self._workers = workers
         self._retractions = retractions
         self._queries = queries
+        self._babble = babble
         self._whowrote = whowrote
         self._author_names = author_names
         self._clock = clock
@@ -120,8 +123,12 @@ class QuestionService:
     async def _made_up(self, checked: CheckedQuery, played: Round) -> str | None:
         if shown := self._lines.get(played.id):
             return None if await self._retractions.is_retracted(shown) else shown.text
-        _, shown = await self._invent(checked, played.seed or 0)
-        return shown.text if _checksum(shown.text) == played.checksum else ""
+        for wait in (False, True):  # it may have been written with word classes, or without
+            shown = await self._invent(checked, played.seed or 0, wait=wait)
+            if _checksum(shown.text) == played.checksum:
+                self._lines[played.id] = shown
+                return shown.text
+        return ""
 
     async def _who_said_it(
         self, checked: CheckedQuery, count: int
@@ -192,7 +199,7 @@ class QuestionService:
         drawn = await self._messages.draw(checked, 5 * _TRIES, suits)
         if not drawn.messages:
             raise _too_little("sentences")
-        seed, shown = await self._invent(checked, secrets.randbelow(SEEDS))
+        shown = await self._invent(checked, seed := secrets.randbelow(SEEDS))
         message, place = await self._workers.run(partial(_as_long_as, shown.text, drawn))
         if self._random.random() < 0.5:
             chosen, used = self._round(checked, 0, message)._replace(sentence=place), [message]
@@ -202,16 +209,18 @@ class QuestionService:
         await self._store_rounds(checked, [chosen], used)
         return chosen
 
-    async def _invent(self, checked: CheckedQuery, first_seed: int) -> tuple[int, Shown]:
-        def invent(model: Model, *, order: int) -> tuple[int, str, list[int] | None]:
-            write = partial(model.babble, order=order, forbidden=checked.forbidden)
-            seeds = range(first_seed, first_seed + _BABBLES)
-            if not (made := original(write, seeds, lambda made: is_fair(made.text))):
+    async def _invent(self, checked: CheckedQuery, seed: int, *, wait: bool = False) -> Shown:
+        def invent(model: Model, *, order: int) -> tuple[str, list[int] | None]:
+            write = partial(model.babble, order=order, forbidden=checked.forbidden, wait=wait)
+            if not (
+                made := original(write, range(seed, seed + _BABBLES), lambda m: is_fair(m.text))
+            ):
                 raise _too_little("text")
-            return made.seed, made.text, trace(model, made.text)
+            self._babble.prepare(model, made.seed)
+            return made.text, trace(model, made.text)
 
-        seed, text, runs = (await self._queries.ask_checked(checked, _SPEC, invent)).value
-        return seed, Shown(checked.query, checked.version, text, Generated(_SPEC, runs))
+        text, runs = (await self._queries.ask_checked(checked, _SPEC, invent)).value
+        return Shown(checked.query, checked.version, text, Generated(_SPEC, runs))
 
     def _round(self, checked: CheckedQuery, truth: int, message: Message | None = None) -> Round:
         """Its ID is random, so that no button means another round after a restore."""

@@ -1,11 +1,13 @@
 """A card of the caller's own style, or of a channel's."""
 
 import secrets
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
 from bot.errors import UntrainedError, UserError
+from bot.services.babble import BabbleService
 from bot.services.models.author_names import HOW_TO_BE_LEARNED, AuthorNames
 from bot.services.models.queries import Answer, CheckedQuery, ModelSpec, Query, QueryService
 from bot.services.policy.people import People
@@ -43,9 +45,12 @@ class Drawn(NamedTuple):
 
 
 class StatsService:
-    def __init__(self, store: Store, queries: QueryService, author_names: AuthorNames) -> None:
+    def __init__(
+        self, store: Store, queries: QueryService, babble: BabbleService, author_names: AuthorNames
+    ) -> None:
         self._store = store
         self._queries = queries
+        self._babble = babble
         self._author_names = author_names
 
     async def card(self, query: Query, name: str, user_id: int | None) -> Drawn:
@@ -54,7 +59,7 @@ class StatsService:
             checked = await self._queries.check(query)
             version = await self._version(checked, user_id)
             people = await self._author_names.people(checked.pool)
-            question = partial(_card, checked, people, name, user_id)
+            question = partial(self._describe, checked, people, user_id)
             answer = await self._queries.ask_checked(
                 checked, ModelSpec(order=DEFAULT_ORDER), question
             )
@@ -63,7 +68,8 @@ class StatsService:
         except (UntrainedError, TooLittleTextError):
             raise _too_few(FEWEST_MESSAGES, user_id) from None
         drawn = await self._queries.illustrate(
-            answer, lambda c: stats_chart(c.stats, c.name, c.line)
+            checked.answer(Card(name, *answer.value), is_partial=answer.partial),
+            lambda c: stats_chart(c.stats, c.name, c.line),
         )
         return Drawn(drawn, version)
 
@@ -80,25 +86,27 @@ class StatsService:
         settings = await self._store.settings.of(scope)
         return checked.version, settings.blocked, settings.allow_slurs
 
+    def _describe(
+        self, checked: CheckedQuery, people: People, user_id: int | None, model: Model, order: int
+    ) -> tuple[Stats, str | None]:
+        def is_allowed(word: str) -> bool:
+            return not (people.is_named_by(word) or checked.censor.forbids(word))
 
-def _card(
-    checked: CheckedQuery, people: People, name: str, user_id: int | None, model: Model, order: int
-) -> Card:
-    def is_allowed(word: str) -> bool:
-        return not (people.is_named_by(word) or checked.censor.forbids(word))
+        if not user_id:
+            return chat_stats(model, is_allowed), None
+        key = author_key(user_id)
+        return author_stats(model, key, is_allowed), self._line(checked, model, key)
 
-    if not user_id:
-        return Card(name, chat_stats(model, is_allowed))
-    card = Card(name, author_stats(model, author_key(user_id), is_allowed))
-    write = partial(
-        model.babble, like=author_key(user_id), order=checked.order, forbidden=checked.forbidden
-    )
-    seed = secrets.randbelow(SEEDS)
-    try:
-        line = original(write, range(seed, seed + _TRIES), lambda made: len(made.text) in _LENGTHS)
-    except EngineError:  # such as that all of it is blocked
-        return card
-    return replace(card, line=line.text if line else None)
+    def _line(self, checked: CheckedQuery, model: Model, key: str) -> str | None:
+        write = partial(
+            model.babble, like=key, order=checked.order, forbidden=checked.forbidden, wait=False
+        )
+        seeds = range(first := secrets.randbelow(SEEDS), first + _TRIES)
+        with suppress(EngineError):  # such as that all of it is blocked
+            if made := original(write, seeds, lambda made: len(made.text) in _LENGTHS):
+                self._babble.prepare(model, made.seed)
+                return made.text
+        return None
 
 
 def _too_few(missing: int, user_id: int | None) -> UserError:

@@ -46,7 +46,7 @@ _PLAY = """\
 - Mention me, or reply to me, and I answer.{unheard}
 - `/whowrote` guesses which author wrote a text, and `/quiz` makes a game of it.
 - `/quiz` also has a daily round, and `/leaderboard` shows who is beating me.
-- `/stats` is a card of your own style.
+- `/stats` is a card of your own style, and `/dialogue` has two authors talk.
 - `/perplexity` measures how surprising a text is here.
 - `/soda` works out by Bayes' rule where a speaker is from.
 - `/lab` tunes, compares and dissects the model, with charts.

@@ -61,6 +61,7 @@ ASKING = {
     "whowrote": SOME_TEXT,
     **{f"lab {name}": {} for name in ("tune", "compare", "entropy", "next", "classes", "authors")},
     "quiz": {},
+    "dialogue": {},
     "lab reverse": SOME_TEXT,
 }
 ALWAYS_PRIVATE = {"stats": {"of": "channel"}}
@@ -122,6 +123,7 @@ async def test_nothing_answers_someone_who_cannot_read_this_channels_history(ser
         assert "Read Message History" in text_of(result)
     for command, option in (
         ("babble", "like"),
+        ("dialogue", "first"),
         ("forget source", "name"),
         ("forget member", "author"),
         ("train link", "author"),

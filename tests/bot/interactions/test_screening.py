@@ -26,6 +26,8 @@ COMMANDS = [
     ("babble", {"about": SLUR}),
     ("babble", {"like": f"{SLUR}99"}),
     ("babble", {"like": "nobody"}),
+    ("dialogue", {"first": f"{SLUR}99", "about": SLUR}),
+    ("stats", {"of": "channel"}),
     ("lab compare", {}),
     ("lab next", {"text": "you are a"}),
     ("lab reverse", {"text": f"a {SLUR}"}),
