@@ -112,20 +112,17 @@ class CachedModel(ABC, Generic[_Model]):
 
     async def _unread(self, source: Source) -> AsyncIterator[Page]:
         """Yield a source's new documents, as a model should hold them."""
-        blocked = Phrases.of(self._target.blocked)
-        members = self._target.members_in(source.channel_id)
         async for page in self._store.documents.pages(
             source.id, self._read_to.setdefault(source.id, 0)
         ):
             self._read_to[source.id] = page.ids[-1]
-            yield await self._workers.run(partial(_prepared, page, blocked, members))
+            yield await self._workers.run(partial(self._prepared, source, page))
 
-
-def _prepared(page: Page, blocked: Phrases, members: dict[int, int]) -> Page:
-    """A document with a blocked word is hidden, not erased, so unblocking the word restores it."""
-    if blocked:
-        page = page.where(lambda document: not blocked.occur_in(document.text))
-    return Page(page.ids, keyed(page.documents, members))
+    def _prepared(self, source: Source, page: Page) -> Page:
+        """A document with a blocked word is hidden, not erased, so unblocking restores it."""
+        if blocked := Phrases.of(self._target.blocked):
+            page = page.where(lambda document: not blocked.occur_in(document.text))
+        return Page(page.ids, keyed(page.documents, self._target.members_in(source.channel_id)))
 
 
 def keyed(documents: list[Document], members: dict[int, int]) -> list[Document]:

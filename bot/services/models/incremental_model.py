@@ -1,5 +1,6 @@
 """An n-gram model that learns and forgets just what changed."""
 
+from collections.abc import Collection
 from functools import partial
 
 import numpy as np
@@ -22,8 +23,27 @@ class IncrementalModel(CachedModel[Model]):
         if removed:
             size = len(removed) * _BYTES_IN_A_MESSAGE
             await self._workers.run(partial(self.model.forget, removed), size)
-        for source in self._with_news(sources):
-            await self._learn(source)
+        news = self._with_news(sources)
+        done = await self._learn_few({item.id: item for item in news if item.id in self._read_to})
+        for source in news:
+            if source.id not in done:
+                await self._learn(source)
+
+    async def _learn_few(self, sources: dict[int, Source]) -> Collection[int]:
+        """Learn the sources that have only a few new messages in one step, and return them.
+
+        In a busy pool, a step for each would let messages arrive faster than they are learned.
+        """
+
+        def add() -> None:
+            for number, page in pages.items():
+                self._add_page(sources[number], self._prepared(sources[number], page))
+
+        read_to = {number: self._read_to[number] for number in sources}
+        if pages := await self._store.documents.few_after(read_to) if sources else {}:
+            await self._workers.run(add, sum(size_of(page.documents) for page in pages.values()))
+        self._read_to |= {number: page.ids[-1] for number, page in pages.items()}
+        return pages
 
     async def _learn(self, source: Source) -> None:
         pending = Page([], [])
@@ -36,8 +56,9 @@ class IncrementalModel(CachedModel[Model]):
             await self._add(source, pending)
 
     async def _add(self, source: Source, page: Page) -> None:
-        def add() -> None:
-            self.model.add(self.model.tokenize(page.documents), str(source.id), np.array(page.ids))
+        size = size_of(page.documents) if len(page.ids) < 1000 else source.bytes
+        await self._workers.run(partial(self._add_page, source, page), size)
 
-        is_small = len(page.ids) < 1000
-        await self._workers.run(add, size_of(page.documents) if is_small else source.bytes)
+    def _add_page(self, source: Source, page: Page) -> None:
+        ids = np.array(page.ids, np.int64)
+        self.model.add(self.model.tokenize(page.documents), str(source.id), ids)

@@ -20,6 +20,7 @@ from bot.storage.tables.removals import remove_rows
 from corpus_engine.document import Document
 
 BATCH_ROWS = 5000
+_A_FEW_ROWS = 100
 _IS_ORIGINAL = "NOT EXISTS (SELECT 1 FROM duplicates WHERE document_id = documents.id)"
 _FIELDS = ", ".join(SERVICE if column == "service" else column for column in COLUMNS)
 
@@ -94,6 +95,24 @@ class Documents:
                 yield page
             if total < BATCH_ROWS:
                 return
+
+    async def few_after(self, read_to: Mapping[int, int]) -> dict[int, Page]:
+        """Given the last row read of some sources, return the rest of each that has just a few."""
+        [(pages,)] = await self._database.read(
+            f"""WITH read (source_id, last) AS MATERIALIZED (
+                    SELECT CAST(key AS INTEGER), value FROM json_each(?) WHERE NOT EXISTS (
+                        SELECT 1 FROM documents WHERE source_id = CAST(key AS INTEGER)
+                        AND documents.id > value LIMIT 1 OFFSET {_A_FEW_ROWS}))
+                SELECT json_group_object(CAST(source_id AS TEXT), json(page)) FROM (
+                    SELECT source_id, json_array(
+                        json_group_array(id ORDER BY id),
+                        json_group_array(json_array({_FIELDS}) ORDER BY id)) AS page
+                    FROM read CROSS JOIN documents USING (source_id)
+                    CROSS JOIN source_totals USING (source_id)
+                    WHERE id > last AND {_IS_ORIGINAL} GROUP BY source_id)""",
+            as_json(read_to),
+        )
+        return msgspec.json.decode(pages, type=dict[int, Page])
 
     async def last_id(self) -> int:
         """Return the newest row. Whatever is stored later has a higher ID."""

@@ -201,3 +201,15 @@ async def test_forget_also_names_a_channel_where_the_member_is_only_linked(serve
     await server.moderate("train link", author="Bob", member=bob)
     question = await server.moderator.slash(quiet, "forget member", member=bob)
     assert f"matching text in {server.channel.mention}" in text_of(question)
+
+
+async def test_a_pool_catches_up_with_a_few_messages_and_with_many_at_once(server, quiet):
+    busy = server.guild.create_text_channel("busy")
+    await server.moderator.slash(busy, "learning on")
+    await server.member.send(busy, "first")
+    assert await server.held(quiet, None) == sorted([*SAID, "first"])
+    many = [server.say_unheard(f"past {n}", channel=busy).content for n in range(150)]
+    await server.moderator.slash(busy, "train history")
+    for text in (few := ["one more", "and another"]):
+        await server.member.send(server.channel, text)
+    assert await server.held(quiet, None) == sorted([*SAID, "first", *many, *few])
