@@ -15,9 +15,10 @@ from functools import cache
 from importlib.util import find_spec
 from itertools import pairwise
 from pathlib import Path
-from statistics import fmean, median, stdev
+from statistics import fmean, median
 
 import markovify
+import numpy as np
 
 from corpus_engine import Model, read_paths
 
@@ -77,11 +78,20 @@ def judge():
     return AutoTokenizer.from_pretrained(JUDGE), model
 
 
-@cache
-def bits_per_token(text):
-    tokenizer, model = judge()
-    tokens = tokenizer(tokenizer.bos_token + text, return_tensors="pt").input_ids[:, :1024]
-    return float(model(tokens, labels=tokens).loss) / math.log(2)
+def bits_per_token(texts):
+    """Texts with the same number of tokens are scored together, which is several times quicker."""
+    import torch
+
+    (tokenizer, model), bits = judge(), np.empty(len(texts))
+    tokens = tokenizer([tokenizer.bos_token + text for text in texts]).input_ids
+    lengths = np.array([*map(len, tokens)])
+    for length in set(lengths):
+        batch = torch.tensor([some for some in tokens if len(some) == length])
+        with torch.autocast("cpu", torch.bfloat16):
+            logits = model(batch[:, :-1]).logits
+        nats = -logits.float().log_softmax(-1).gather(-1, batch[:, 1:, None])
+        bits[lengths == length] = nats.mean((1, 2)).numpy() / math.log(2)
+    return bits
 
 
 def matched(ours, theirs):
@@ -105,8 +115,8 @@ def gap(pairs):
     """Return how many more bits a token the first of each pair takes, with its standard error."""
     if not find_spec("transformers"):
         return ""
-    gaps = [bits_per_token(one) - bits_per_token(other) for one, other in pairs[:MOST_JUDGED]]
-    return f"{fmean(gaps):+.2f} ± {stdev(gaps) / math.sqrt(len(gaps)):.2f}"
+    gaps = np.subtract(*map(bits_per_token, zip(*pairs[:MOST_JUDGED], strict=True)))
+    return f"{gaps.mean():+.2f} ± {gaps.std() / math.sqrt(len(gaps)):.2f}"
 
 
 def median_words(texts):
