@@ -13,7 +13,7 @@ from corpus_engine.ngrams.generate.natural.openings import AroundTopic, AtStart,
 from corpus_engine.ngrams.generate.natural.walker import Route, Walker
 
 # How many routes are drawn in a round, and the most rounds for each walker.
-CANDIDATES, ROUNDS = 16, 4
+CANDIDATES, ROUNDS = 12, 5
 # How many more rounds to go on for while the filter has stopped everything.
 _LAST_ROUNDS = 25
 # A walker that finds fewer new sentences than this would give the same one time after time.
