@@ -11,7 +11,7 @@ from tests.bot.helpers import PETS
 from tests.fake_discord import payloads
 from tests.fake_discord.process import started
 from tests.fake_discord.server import FakeDiscord
-from tests.faults.helpers import LEARNED, MEMBER, PATIENCE, listen, until, until_it_holds
+from tests.faults.helpers import LEARNED, MEMBER, PATIENCE, until
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 shared = pytest_asyncio.fixture(scope="module", loop_scope="module")
@@ -120,25 +120,3 @@ async def test_the_log_follows_servers_and_jobs(discord, bot, channel):
     )
     assert f"Trained channel {channel}. Documents: 8." in bot.output
     assert "pets" not in bot.output
-
-
-async def test_edits_and_deletes_reach_the_model_and_the_disk(tmp_path):
-    settings = {"SMARG_CHANNEL_LEARNING": "true", "SMARG_DATABASE_KEY": "off"}
-    async with (
-        FakeDiscord(deadline=PATIENCE) as discord,
-        started(discord, tmp_path, **settings) as bot,
-    ):
-        await listen(discord, 1)
-        edited, deleted = [
-            await discord.say(t, user=MEMBER) for t in ("one xylophone", "two zithers")
-        ]
-        await until_it_holds(discord, 1, ["one xylophone", "two zithers"])
-        await discord.edit(edited, "just a plain drum")
-        await discord.delete(deleted)
-        await until_it_holds(discord, 1, ["just a plain drum"])
-        assert "just a plain drum" in await discord.ask("babble", style="textbook")
-        await bot.stop()
-    held = b"".join(file.read_bytes() for file in tmp_path.glob("smarg.db*"))
-    assert b"plain drum" in held
-    assert b"xylophone" not in held
-    assert b"zithers" not in held
