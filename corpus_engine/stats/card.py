@@ -93,7 +93,7 @@ def chat_stats(model: Model, allowed: Allowed = bool) -> Stats:
     with model.open() as state:
         corpus = state.corpus
         rows = _enough(state, corpus.live_rows())
-        authors, latest = corpus.all_documents.rows["author"], rows[-5 * _FOR_WORDS :]
+        authors, latest = corpus.all_documents.rows["author"], rows[-3 * _FOR_WORDS :]
         some = _spread(rows, 2 * _FOR_HABITS)
         bits, sizes = _held_out_bits(state, some)
         return Stats(

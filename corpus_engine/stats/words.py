@@ -71,7 +71,8 @@ class Words:
     def topics(self, authors: Ids, allowed: Allowed) -> list[str]:
         """Return the words that come in bursts, as a subject does and grammar does not.
 
-        The score grows with residual IDF. No word counts that only one or two people use.
+        The score grows with residual IDF. No word counts that only one or two people use,
+        or that is usually capitalised, since it may be the name of someone who is no author.
         """
         blocks = np.arange(len(self._tokens)) // min(_BLOCK, len(self._tokens) // 20 + 1)
         total, uses = int(blocks.max(initial=0)) + 1, histogram(self._tokens, self._size)
@@ -81,9 +82,11 @@ class Words:
         enough = min(_FEWEST_AUTHORS, len(np.unique(authors)))
         is_shared = self._groups_with(authors[self._rows]) >= enough
         # Pronouns come in bursts too, but are short.
-        lengths = np.minimum([0] * MARKERS + list(map(len, self._spellings)), _LONG_WORD)
+        lengths, used = np.zeros(self._size), np.flatnonzero(residual > 0)
+        lengths[used] = [min(len(self._spellings[n - MARKERS]), _LONG_WORD) for n in used.tolist()]
         scores = np.maximum(residual, 0) ** 2 * seen_in * lengths**_LENGTH_POWER
-        return self._best(np.where(is_shared & (uses >= _FEWEST_MESSAGES), scores, 0), allowed)
+        scores = np.where(is_shared & (uses >= _FEWEST_MESSAGES), scores, 0)
+        return self._best(scores, lambda word: not word[0].isupper() and allowed(word))
 
     def _groups_with(self, groups: Longs | Ids) -> Longs:
         """Count the groups that each word occurs in, given each token's group."""

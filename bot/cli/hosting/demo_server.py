@@ -1,15 +1,20 @@
 """The simulated server that the demo opens on."""
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import discord
 import simcord
 
+from bot.app import Smarg
 from bot.interactions.context import MANAGERS, MODERATORS
+from bot.storage.identity import who
+from bot.storage.tables.links import Link
 from corpus_engine.library.catalogue import STARTER
 from corpus_engine.library.shelves import Library
 
 _MESSAGES = 300
+#: The author whom a visitor can be, to try /stats and like:me.
+_REGULAR = "Pip"
 _SECRETS = (
     "The surprise party is on Friday, behind the foghorn.",
     "The cake is hidden in the lamp room, so keep the seagull out of it.",
@@ -57,6 +62,10 @@ async def demo_server(env: simcord.Env) -> DemoServer:
         await moderator.slash(channel, "learning on")
         await moderator.slash(channel, "train history")
     await moderator.slash(first, "train library", name=STARTER)
+    regular, author = residents[_REGULAR], who(_REGULAR, service="table")
+    link = Link(first.id, author, guild.id, regular.id, moderator.id, accepted=True)
+    await cast(Smarg, env.bot).services.store.links.add(link)
     await moderator.slash(first, "learning on")
     await moderator.slash(first, "babble")
-    return DemoServer(first, {channel.id: channel for channel in channels}, [moderator, member])
+    viewers = [moderator, member, regular]
+    return DemoServer(first, {channel.id: channel for channel in channels}, viewers)

@@ -18,4 +18,4 @@ def dialogue(answer: Answer[Dialogue]) -> Reply:
     ]
     lines += [f"-# {remark}" for remark in result.remarks]
     footer = MADE_UP + f" Seed {result.seed}." * (result.seed is not None)
-    return illustrated(card("A made-up dialogue", "\n".join(lines), footer), answer)
+    return illustrated(card("A made-up dialogue", "\n\n".join(lines), footer), answer)

@@ -97,11 +97,10 @@ async def test_a_pooled_card_says_so_and_is_not_shared_once_the_pool_is_locked(s
 
 async def test_the_channels_card_names_nobody(server):
     await server.moderate("train library", name="lighthouse")
-    for name in ("Gerald", "The_Foghorn99"):
-        await server.moderate("train text", text=f"Hello from {name[0]}.", author=name)
+    await server.moderate("train text", text="Hello there.", author="The_Foghorn99")
     card = await server.ask("stats", of="channel")
     text = text_of(card)
-    assert text.startswith("How #general writes\n829 messages · 7 authors")
+    assert text.startswith("How #general writes\n828 messages · 6 authors")
     assert "Talks about" in text
     for name in ("gerald", "foghorn", "pip", "dex", "ngozi", "bartholomew", "marguerite"):
         assert name not in text.lower()

@@ -1,6 +1,6 @@
 from bot.cli.hosting.demo_server import demo_server
 from bot.storage.tables.channels import Scope
-from tests.bot.helpers import model_text
+from tests.bot.helpers import model_text, text_of
 
 
 async def test_the_quiet_channel_draws_on_the_open_one_and_not_the_private_one(server):
@@ -15,3 +15,8 @@ async def test_the_quiet_channel_draws_on_the_open_one_and_not_the_private_one(s
     assert [name for name, texts in held.items() if "behind the foghorn" in " ".join(texts)] == [
         "mods"
     ]
+
+
+async def test_one_of_its_viewers_has_written_enough_for_a_card(server):
+    demo = await demo_server(server.env)
+    assert "How Pip writes" in text_of(await demo.viewers[-1].slash(demo.first, "stats"))
