@@ -22,7 +22,9 @@ from corpus_engine.document import Document
 from corpus_engine.text.unsafe import unsafe_spans
 
 # The larger draw is for when the smaller finds too few that have not been asked.
-_DRAWS = (300, 5000)
+_DRAWS = (500, 5000)
+#: A message of fewer characters has little style in it, and so waits until the others have gone.
+_TELLING = 30
 _LENGTHS, _FEWEST_WORDS = range(15, 301), 4
 
 
@@ -67,8 +69,10 @@ class QuizMessages:
             drawn = await self._workers.run(
                 partial(_chosen, checked, messages, turns, count, suits)
             )
-            if total <= size or drawn.turns.count(0) == count:
+            if total <= size:
                 break
+            if 3 * (fresh := drawn.turns.count(0)) >= count:
+                return Draw(drawn.messages[:fresh], drawn.turns[:fresh], drawn.authors)
         return drawn
 
     async def get(self, checked: CheckedQuery, row: int) -> Message | None:
@@ -130,7 +134,7 @@ def _chosen(
         for same in copies.values()
         if len({copy.author for copy in same}) == 1
     }
-    fitting = filter(suits, sorted(last, key=last.__getitem__))
+    fitting = filter(suits, sorted(last, key=lambda m: (last[m], len(m.document.text) < _TELLING)))
     chosen = list(
         islice((m for m in fitting if not checked.censor.forbids(m.document.text)), count)
     )

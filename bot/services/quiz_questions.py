@@ -149,7 +149,7 @@ class QuestionService:
                     is_known(message.author) and is_fair(text) and not _is_signed(message, people)
                 )
 
-            drawn = await self._messages.draw(checked, count + _TRIES * count // 2 + _TRIES, suits)
+            drawn = await self._messages.draw(checked, _TRIES + 3 * count, suits)
             drawn = drawn._replace(authors=list(filter(is_known, drawn.authors)))
             return await self._placeable(checked, cached, drawn, count)
 

@@ -22,24 +22,29 @@ HOW_TO_BE_LEARNED = (
 )
 _MODELS_REMEMBERED, _MEMBERS_REMEMBERED = 16, 10_000
 _SECONDS_REMEMBERED = 600
+_CROWD = 1000
 
 
 class AuthorNames:
     def __init__(self, store: Store, discord: DiscordReader, clock: Callable[[], float]) -> None:
         self._store = store
         self._discord = discord
-        self._people = LRUCache[Pool, tuple[State, People]](_MODELS_REMEMBERED)
+        self._people = LRUCache[Pool, tuple[State, object, People]](_MODELS_REMEMBERED)
         #: By server, member and stored name.
         self._current = TTLCache[tuple[int, int, str], str | None](
             _MEMBERS_REMEMBERED, _SECONDS_REMEMBERED, clock
         )
 
     async def people(self, pool: Pool) -> People:
+        """A crowd is slow to read, so its totals wait until someone comes, goes or is renamed."""
         state = await self._store.channels.state(pool)
-        known_at, people = self._people.get(pool, (None, None))
-        if people is None or known_at != state:
+        known_at, known_version, people = self._people.get(pool, (None, None, None))
+        if people and known_at == state:
+            return people
+        version = state.basis, await self._store.authors.version(pool)
+        if not (people and len(people.by_key) > _CROWD and version == known_version):
             people = await asyncio.to_thread(People, await self._store.authors.of(pool))
-            self._people[pool] = state, people
+        self._people[pool] = state, version, people
         return people
 
     async def find(self, pool: Pool, typed: str) -> Author:

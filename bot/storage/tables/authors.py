@@ -54,6 +54,18 @@ class Authors:
         )
         return msgspec.json.decode(rows, type=list[Author])
 
+    async def version(self, pool: Pool) -> list[tuple[int, int, int]]:
+        """Return what changes whenever a source gains, loses or renames an author."""
+        return await self._database.read(
+            """SELECT sources.id, count(*), max(name_id)
+               FROM sources JOIN source_totals ON source_totals.source_id = sources.id
+               JOIN authors ON authors.source_id = sources.id
+               WHERE channel_id IN (SELECT value FROM json_each(?))
+                 AND state = 'ready' AND (pooled OR NOT ?) GROUP BY sources.id""",
+            as_json(pool.channel_ids),
+            pool.is_conversation,
+        )
+
     async def total(self, source_id: int, authors: list[int]) -> int:
         """Count their documents in a source, less those that duplicate others of theirs."""
         [(total,)] = await self._database.read(
