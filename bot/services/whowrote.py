@@ -79,6 +79,7 @@ class WhoWroteService:
             guess, is_partial = await self.with_model(checked.pool, prepare)
             with _explaining_the_sample():
                 result = await guess()
+            self._cache.recount(CachedAuthorModel, checked.pool)
         ranking = result.attribution.ranking
         names = await self._author_names.current(checked.pool, [item.author for item in ranking])
         named = [replace(item, author=names[item.author]) for item in ranking]

@@ -63,9 +63,13 @@ class ModelCache:
             self._sizes[key] = cached.nbytes
             if kind is DerivedModel:
                 self.trim_derived(sparing=key if self.nbytes <= self._budget else None)
-            if self.nbytes > self._budget and (self._eviction is None or self._eviction.done()):
-                # Not as the caller, behind whose other work it would then have to wait.
-                self._eviction = asyncio.create_task(self._evict(), context=Context())
+            self._keep_to_budget()
+
+    def recount(self, kind: type[_Kind], pool: Pool) -> None:
+        """Measure a model that may have grown since it was given back."""
+        if cached := self._models.get((kind, pool)):
+            self._sizes[kind, pool] = cached.nbytes
+            self._keep_to_budget()
 
     def trim_derived(self, sparing: _Key | None = None) -> None:
         """Let go of the calling server's derived models, oldest first, down to its share."""
@@ -101,6 +105,11 @@ class ModelCache:
             await self._eviction
         for cached in list(self._models.values()):
             await _save(cached, catching_up=True)
+
+    def _keep_to_budget(self) -> None:
+        if self.nbytes > self._budget and (self._eviction is None or self._eviction.done()):
+            # Not as the caller, behind whose other work it would then have to wait.
+            self._eviction = asyncio.create_task(self._evict(), context=Context())
 
     def _excess(self) -> tuple[int, _Key | None]:
         """Return the bytes over budget, and the one model that is not counted.
