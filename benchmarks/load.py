@@ -177,11 +177,13 @@ async def many(chat, folder):
             row("Channels that lack a message", sum(whole not in report for report in reports))
 
 
-async def flood(discord, channels, texts, rate=RATE):
+async def flood(discord, channels, texts, rate=RATE, *, keep=False):
+    """Unless it must `keep` them, the fake drops the messages, and catching up finds them gone."""
     start, users = time.perf_counter(), range(growing.FIRST_USER, growing.FIRST_USER + 4999)
     for number, (text, channel, user) in enumerate(zip(texts, cycle(channels), cycle(users))):
         await discord.say(text, channel, user)
-        discord.world.messages[channel].clear()
+        if not keep:
+            discord.world.messages[channel].clear()
         if number % max(1, rate // 100) == 0:
             await asyncio.sleep(start + number / rate - time.perf_counter())
     return len(texts) / (time.perf_counter() - start)
@@ -266,7 +268,7 @@ async def pooled(chat, folder):
                 await (await discord.click(asked, "Learn it")).reply("Learned", 600)
             await listening(discord, channels)
             await bot.stop()
-        texts = [f"so {text}" for _, text in messages if "@" not in text]
+        texts = [f"so {text}" for _, text in messages if "@" not in text][: POOLED_RATE * 30]
         gc.freeze()
         for snapshot in ("with no snapshot", "after a restart"):
             async with started(discord, folder, **SETTINGS) as bot:
@@ -275,7 +277,7 @@ async def pooled(chat, folder):
                 row(f"First pooled /babble {snapshot}", f"{seconds:.1f} s")
                 if snapshot == "after a restart":
                     async with background(discord, bot, EVERYDAY[:1], [quiet]) as memory:
-                        await flood(discord, channels, texts[: POOLED_RATE * 30], POOLED_RATE)
+                        await flood(discord, channels, texts, POOLED_RATE, keep=True)
                     row("Memory at its peak", f"{max(memory):,.0f} MB")
                 await bot.stop()
 
