@@ -2,6 +2,7 @@
 
 import shlex
 from importlib.util import find_spec
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -14,6 +15,8 @@ from bot.errors import SetupError
 
 def run() -> None:
     """Connect the bot to Discord, until it is interrupted."""
+    # NumPy reads this as it loads. Its idle threads spin, on cores that other commands need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from bot.cli.hosting.run import serve
     from bot.settings import load_settings
 

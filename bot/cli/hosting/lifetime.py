@@ -34,4 +34,4 @@ def favour_the_event_loop() -> None:
     # At the default of 700, a flood of messages brings a full collection every two seconds.
     gc.set_threshold(10_000)
     # A command changes threads a dozen times, and waits this long each time that one is busy.
-    sys.setswitchinterval(0.0002)
+    sys.setswitchinterval(0.0005)
