@@ -1,8 +1,8 @@
 """Commands for whoever hosts the bot."""
 
+import os
 import shlex
 from importlib.util import find_spec
-import os
 from pathlib import Path
 from typing import Annotated
 
