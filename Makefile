@@ -20,8 +20,8 @@ demo: $(VENV)/with-demo
 ## With CORPORA=folder and FORMATS=folder, also checks known answers on real files.
 ## With OPENAPI=path, checks all traffic with the loopback fake against Discord's spec.
 test: $(VENV)/with-test
-	$(BIN)/pytest $(if $(CORPORA),--corpora="$(CORPORA)") $(if $(FORMATS),--formats="$(FORMATS)") \
-		$(if $(OPENAPI),--openapi="$(OPENAPI)")
+	$(BIN)/pytest --numprocesses=3 --dist=worksteal $(if $(CORPORA),--corpora="$(CORPORA)") \
+		$(if $(FORMATS),--formats="$(FORMATS)") $(if $(OPENAPI),--openapi="$(OPENAPI)")
 
 lint: $(VENV)/with-test
 	$(BIN)/ruff check
