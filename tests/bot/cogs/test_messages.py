@@ -147,7 +147,7 @@ async def test_a_member_is_one_author_under_their_latest_name(server):
     await server.say("first words")
     server.env.backend.edit_member(server.guild.id, server.member.id, {"nick": "Captain"})
     await server.say("more words")
-    [choice] = await server.member.autocomplete(server.channel, "babble", "like", "")
+    [_me, choice] = await server.member.autocomplete(server.channel, "babble", "like", "")
     assert choice["name"] == "Captain"
     assert "Captain (2)" in text_of(await server.moderate("train status"))
     for typed in ("captain", server.member.mention):
