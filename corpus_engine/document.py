@@ -39,7 +39,7 @@ def listed(texts: Texts) -> Sequence[str | Document]:
     if isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
         texts = [texts]
     several = texts if isinstance(texts, list) else list(texts)
-    for kind in set(map(type, several)):
+    for kind in {type(item) for item in several}:
         if not issubclass(kind, str | Document):
             raise EngineError(f"Give text as str or Document, not as {kind.__name__}.")
     return several

@@ -24,7 +24,7 @@ APPS: dict[Service | None, str] = {
 _SNOWFLAKE = re.compile(r"[1-9][0-9]{16,17}|[1-8][0-9]{18}")
 _MENTION = re.compile(r"<@!?([0-9]{1,19})>")
 # Each slice is one call that holds the GIL.
-_SLICE = 20_000
+_SLICE = 1000
 
 #: How a document names its author: its `author`, `author_id` and `service`.
 Byline = tuple[str | None, str | None, Service | None]

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from operator import attrgetter
 
 import msgspec
 
@@ -15,8 +14,6 @@ from corpus_engine.names import tidy_name
 
 BOT, SYSTEM, MEDIA, NO_TEXT = "from a bot", "system line", "media placeholder", "no text"
 _TABLES = ("csv", "tsv", "json", "jsonl")
-# Stored sources are recognised by their digests, so these may never change.
-_DIGESTED = attrgetter("text", "author", "time", "id", "author_id", "stamp")
 
 
 @dataclass(frozen=True)
@@ -46,7 +43,9 @@ class Reading:
         """Return a fingerprint of the documents, whatever the file's name or encoding."""
         state = hashlib.sha256()
         for some in batches(self.documents, 1_000_000):
-            state.update(msgspec.msgpack.encode(list(map(_DIGESTED, some))))
+            # Stored sources are recognised by their digests, so these fields may never change.
+            fields = [(d.text, d.author, d.time, d.id, d.author_id, d.stamp) for d in some]
+            state.update(msgspec.msgpack.encode(fields))
         return state.digest()
 
     def by(self, author: str | None) -> "Reading":
