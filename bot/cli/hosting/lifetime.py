@@ -8,7 +8,7 @@ from collections.abc import Coroutine
 from contextlib import suppress
 from typing import Any
 
-STARTING = "Starting. The first start after an install takes some seconds to compile the engine."
+STARTING = "Starting. The first start after an install takes half a minute to compile the engine."
 
 
 def run_until_stopped(main: Coroutine[Any, Any, None]) -> None:
