@@ -99,7 +99,8 @@ class ForgetService:
         has_live = any(source.kind == "channel" for source in preview.sources)
         if has_live or preview.is_everything:
             await self._history.cancel(scope)
-        await store.sources.forget(scope.channel_id, ids, preview.last_row)
+        # Another confirmation may have taken them since they were counted.
+        going = min(going, await store.sources.forget(scope.channel_id, ids, preview.last_row))
         await self._cache.drop(scope.channel_id)
         is_erased = await self._erase(scope.channel_id)
         alike = [
