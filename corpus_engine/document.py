@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
-from typing import Literal
+from typing import Literal, NoReturn
 
 import msgspec
 
@@ -38,15 +38,22 @@ Texts = str | Document | Iterable[str | Document]
 def listed(texts: Texts) -> Sequence[str | Document]:
     if isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
         texts = [texts]
-    several = texts if isinstance(texts, list) else list(texts)
-    for kind in {type(item) for item in several}:
-        if not issubclass(kind, str | Document):
-            raise EngineError(f"Give text as str or Document, not as {kind.__name__}.")
-    return several
+    return texts if isinstance(texts, list) else list(texts)
 
 
 def plain(texts: Sequence[str | Document]) -> list[str]:
-    return [item if isinstance(item, str) else item.text for item in texts]
+    return [
+        item.text
+        if isinstance(item, Document)
+        else item
+        if isinstance(item, str)
+        else _refuse(item)
+        for item in texts
+    ]
+
+
+def _refuse(item: object) -> NoReturn:
+    raise EngineError(f"Give text as str or Document, not as {type(item).__name__}.")
 
 
 def batches(

@@ -74,8 +74,7 @@ class BabbleService:
 
         def question(model: Model, *, order: int) -> Babble:
             nonlocal runs
-            # A seed must give the same text every time, and a file's model is not used again.
-            wait = options.seed is not None or bool(checked.reading)
+            wait = checked.waits_for_classes(options.seed)
             result = model.babble(
                 **vars(options), order=order, forbidden=checked.forbidden, safe=True, wait=wait
             )

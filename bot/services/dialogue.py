@@ -38,14 +38,13 @@ class DialogueService:
         cast: dict[str, int] | None = None
 
         def question(model: Model, *, order: int) -> Dialogue:
-            wait = options.seed is not None or bool(checked.reading)
             result = dialogue(
                 model,
                 **vars(options),
                 order=order,
                 forbidden=checked.forbidden,
                 cast=cast,
-                wait=wait,
+                wait=checked.waits_for_classes(options.seed),
             )
             self._babble.prepare(model, result.seed)
             return result

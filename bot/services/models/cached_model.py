@@ -112,15 +112,16 @@ class CachedModel(ABC, Generic[_Model]):
 
     async def _unread(self, source: Source) -> AsyncIterator[Page]:
         """Yield a source's new documents, as a model should hold them."""
+        blocked = Phrases.of(self._target.blocked)
         async for page in self._store.documents.pages(
             source.id, self._read_to.setdefault(source.id, 0)
         ):
             self._read_to[source.id] = page.ids[-1]
-            yield await self._workers.run(partial(self._prepared, source, page))
+            yield await self._workers.run(partial(self._prepared, source, page, blocked))
 
-    def _prepared(self, source: Source, page: Page) -> Page:
+    def _prepared(self, source: Source, page: Page, blocked: Phrases) -> Page:
         """A document with a blocked word is hidden, not erased, so unblocking restores it."""
-        if blocked := Phrases.of(self._target.blocked):
+        if blocked:
             page = page.where(lambda document: not blocked.occur_in(document.text))
         return Page(page.ids, keyed(page.documents, self._target.members_in(source.channel_id)))
 

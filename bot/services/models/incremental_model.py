@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from bot.services.models.cached_model import CachedModel
+from bot.services.policy.phrases import Phrases
 from bot.storage.tables.documents import Page
 from bot.storage.tables.sources import Source
 from corpus_engine.document import size_of
@@ -36,8 +37,9 @@ class IncrementalModel(CachedModel[Model]):
         """
 
         def add() -> None:
+            blocked = Phrases.of(self._target.blocked)
             for number, page in pages.items():
-                self._add_page(sources[number], self._prepared(sources[number], page))
+                self._add_page(sources[number], self._prepared(sources[number], page, blocked))
 
         read_to = {number: self._read_to[number] for number in sources}
         if pages := await self._store.documents.few_after(read_to) if sources else {}:

@@ -103,6 +103,10 @@ class CheckedQuery:
     def forbidden(self) -> Callable[[str], bool] | None:
         return self.censor.forbids if self.censor else None
 
+    def waits_for_classes(self, seed: int | None) -> bool:
+        """A seed must give the same text every time, and a file's model is not used again."""
+        return seed is not None or bool(self.reading)
+
     def answer(self, value: _Value, *, is_partial: bool = False) -> Answer[_Value]:
         origin = self.reading.name if self.reading else self.query.elsewhere
         pooled = self.selection if self.pool.is_conversation else None
