@@ -17,6 +17,11 @@ def pytest_addoption(parser):
     parser.addoption("--openapi", help="Discord's OpenAPI spec, for checking the fake's traffic")
 
 
+def pytest_make_parametrize_id(val, argname):
+    """An archive's bytes hold the time, and every test process must collect the same IDs."""
+    return argname if isinstance(val, bytes) else None
+
+
 def given_folder(request):
     if not (folder := request.config.getoption(request.fixturename)):
         pytest.skip(f"needs --{request.fixturename}")
