@@ -1,7 +1,5 @@
 """Burrows's Delta (2002) and its cosine form (Smith and Aldridge 2011)."""
 
-from collections import Counter
-
 import numpy as np
 
 from corpus_engine.arrays import Floats, Ids
@@ -58,26 +56,33 @@ class FrequentWords:
         names = [folded.words[word - MARKERS] for word in common.tolist()]
         # Ties go by spelling, so the order of learning leaves no trace.
         ranked = sorted(zip((-totals[common]).tolist(), names, common.tolist(), strict=True))[:most]
-        self._words = [name for _, name, _ in ranked]
+        self._ranks = {name: rank for rank, (_, name, _) in enumerate(ranked)}
         places = np.full(len(folded), -1)
         places[[word for _, _, word in ranked]] = range(len(ranked))
         kept = places[words] >= 0
         self._authors, self._places = authors[kept], places[words[kept]]
         self._counts = counts[kept]
         self._lengths = np.maximum(np.bincount(authors, counts), 1)
+        #: The last question's candidates and method, and their profiles.
+        self._latest: tuple[tuple[bytes, Method], Profiles] | None = None
 
     def distances(self, words: list[str], authors: Ids, method: Method) -> Floats:
         """Return how far these words are from each author, in z-scores among these authors."""
-        size, rows = len(self._words), np.full(len(self._lengths), -1)
+        if not self._latest or self._latest[0] != (authors.tobytes(), method):
+            self._latest = (authors.tobytes(), method), Profiles(self._rates(authors), method)
+        rare = len(self._ranks)
+        ranks = [self._ranks.get(word, rare) for word in map(_folded, words) if word]
+        counts = np.bincount(np.array(ranks, np.int64), minlength=rare)[:rare]
+        return self._latest[1].distances(counts / max(len(ranks), 1))
+
+    def _rates(self, authors: Ids) -> Floats:
+        size, rows = len(self._ranks), np.full(len(self._lengths), -1)
         rows[authors] = range(len(authors))
         kept = rows[self._authors] >= 0
         cells = rows[self._authors[kept]] * size + self._places[kept]
-        uses = np.bincount(cells, self._counts[kept], len(authors) * size).reshape(
-            len(authors), size
-        )
-        counts = Counter(filter(None, map(_folded, words)))
-        rates = np.array([counts[word] for word in self._words]) / max(counts.total(), 1)
-        return Profiles(uses / self._lengths[authors, None], method).distances(rates)
+        uses = np.bincount(cells, self._counts[kept], len(authors) * size)
+        rates: Floats = uses.reshape(len(authors), size) / self._lengths[authors, None]
+        return rates
 
 
 def _folded(token: str) -> str:

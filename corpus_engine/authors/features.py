@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from corpus_engine.arrays import HASH_MULTIPLIER, Ids, Longs, brief_kernel, kernel, offsets, zeros
+from corpus_engine.arrays import HASH_MULTIPLIER, Ids, Longs, brief_kernel, kernel, offsets
 
 Keys = NDArray[np.uint32]
 
@@ -51,7 +51,7 @@ def hash_ngrams(texts: Sequence[str]) -> HashedNGrams:
             _LOWER[point], _SHAPES[point] = ord(chr(point).lower()[0]), _shape_of(chr(point))
         shapes = _SHAPES.take(points)
     bounds = offsets(np.fromiter(map(len, texts), np.int64) + 2)
-    rows = zeros((VIEWS + len(FAMILIES)) * len(points), np.uint32).reshape(-1, len(points))
+    rows = np.zeros((VIEWS + len(FAMILIES), len(points)), np.uint32)
     _fill_views(rows[:VIEWS], points, _LOWER, shapes, bounds)
     _fill_keys(rows[VIEWS:], rows[:VIEWS], bounds)
     return HashedNGrams(rows[:VIEWS], rows[VIEWS:], bounds)

@@ -1,12 +1,13 @@
 """An inverted index: for each n-gram, the passages that contain it."""
 
+from itertools import cycle
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from corpus_engine.arrays import Longs, grown, kernel, offsets, zeros
-from corpus_engine.authors.features import FAMILIES, Keys, hash_ngrams
+from corpus_engine.authors.features import FAMILIES, Keys, hash_in_steps
 from corpus_engine.pipeline import map_ahead
 
 Rows = NDArray[np.uint16]
@@ -52,42 +53,51 @@ class PassageIndex:
         self.passages += passages
         done = int(self.postings.row_bounds[len(self._sizes)])
         rest = self.passages[done:]
-        bounds, first = offsets(np.fromiter((len(text) for text in rest), np.int64) + _PADDING), 0
+        bounds, first = offsets(np.fromiter(map(len, rest), np.int64) + _PADDING), 0
         shards = []
         while first < len(rest):
             end = int(np.searchsorted(bounds, bounds[first] + _SHARD_CHARACTERS, "right")) - 1
             shards.append(rest[first:end])
             first = end
-        # One buffer for all the shards, since fresh pages cost as much as sorting does.
-        entries = zeros(len(FAMILIES) * min(int(bounds[-1]), _SHARD_CHARACTERS) + 1, np.uint64)
-        for some, hashed in zip(shards, map_ahead(hash_ngrams, shards), strict=True):
-            self._write_shard(
-                entries[: _list_entries(entries, hashed.keys, hashed.bounds)], len(some)
-            )
+        # Two buffers take turns, since fresh pages cost as much as sorting does.
+        room = len(FAMILIES) * min(int(bounds[-1]), _SHARD_CHARACTERS) + 1
+        buffers = cycle([zeros(room, np.uint64) for _ in shards[:2]])
+        listed = map_ahead(lambda some: _entries_of(some, next(buffers)), shards)
+        for number, (some, entries) in enumerate(zip(shards, listed, strict=True), 1):
+            self._write_shard(entries, len(some), len(shards) - number)
             self._sizes.append(sum(map(len, some)) + _PADDING * len(some))
 
-    def _write_shard(self, entries: Entries, passages: int) -> None:
+    def _write_shard(self, entries: Entries, passages: int, to_come: int) -> None:
+        """Room is made at once for the shards `to_come`, going by the average so far."""
         entries.sort()
         keys, starts, rows, key_bounds, row_bounds = self.postings
         shard = len(self._sizes)
-        used = int(key_bounds[shard])
-        keys, starts = (grown(array, used + 1 + len(entries), used + 1) for array in (keys, starts))
-        rows = grown(rows, int(starts[used]) + 1 + len(entries), int(starts[used]) + 1)
-        key_bounds = np.append(
-            key_bounds[: shard + 1], _write_postings(keys, starts, rows, used, entries)
-        )
+        used, ahead = int(key_bounds[shard]), 1 + to_come / max(shard, 1)
+        filled, room = int(starts[used]), len(entries) + 1
+        keys, starts = (grown(x, int(used * ahead) + room, used + 1) for x in (keys, starts))
+        rows = grown(rows, int(filled * ahead) + room, filled + 1)
+        used = _write_postings(keys, starts, rows, used, entries)
+        key_bounds = np.append(key_bounds[: shard + 1], used)
         row_bounds = np.append(row_bounds[: shard + 1], row_bounds[shard] + passages)
         self.postings = Postings(keys, starts, rows, key_bounds, row_bounds)
 
 
+def _entries_of(passages: list[str], buffer: Entries) -> Entries:
+    size = row = 0
+    for hashed in hash_in_steps(passages):
+        size += _list_entries(buffer[size:], hashed.keys, hashed.bounds, row)
+        row += len(hashed.bounds) - 1
+    return buffer[:size]
+
+
 @kernel
-def _list_entries(entries: Entries, keys: Keys, bounds: Longs) -> int:
+def _list_entries(entries: Entries, keys: Keys, bounds: Longs, first_row: int) -> int:
     """Pair each key with its row, the key in the high half. Return how many there are."""
     size = 0
     for family in keys:
         for row in range(len(bounds) - 1):
             for key in family[bounds[row] : bounds[row + 1]]:
-                entries[size] = np.uint64(key) << np.uint64(32) | np.uint64(row)
+                entries[size] = np.uint64(key) << np.uint64(32) | np.uint64(first_row + row)
                 size += key != 0
     return size
 

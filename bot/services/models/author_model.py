@@ -1,11 +1,13 @@
 """A channel's attribution model, built on demand from a bounded sample of its documents."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from functools import partial
 
+from bot.logs import attempted
 from bot.services.models.cached_model import CachedModel
 from bot.services.models.sample import Sample
+from bot.storage.tables.documents import Page
 from bot.storage.tables.sources import Source
 from corpus_engine.authors.model import AuthorModel
 from corpus_engine.authors.results import Record
@@ -14,6 +16,8 @@ from corpus_engine.document import Document
 _BYTES_IN_AN_ENTRY = 250
 # Testing takes longer than many guesses, and a few more messages barely move a large result.
 _ALWAYS_RETESTED, _CHANGE_WORTH_RETESTING = 500, 0.05
+# In bytes. Testing more text than this would take longer than a member should wait.
+_WAITED_FOR = 100_000
 
 
 class HeldOutRecord:
@@ -22,17 +26,25 @@ class HeldOutRecord:
     def __init__(self) -> None:
         self.changes = 0
         self._record: Record | None = None
-        self._testing = asyncio.Lock()
+        self._testing: asyncio.Task[None] | None = None
 
-    async def current(
-        self, documents: int, test: Callable[[], Awaitable[Record | None]]
+    async def latest(
+        self, documents: int, size: int, test: Callable[[], Awaitable[Record | None]]
     ) -> Record | None:
-        async with self._testing:
-            changes = self.changes
-            if changes > _CHANGE_WORTH_RETESTING * documents * (documents > _ALWAYS_RETESTED):
-                self._record = await test()
-                self.changes -= changes
-            return self._record
+        """Start a test if one is due. A large model's result is only there for later callers."""
+
+        async def retest(changes: int) -> None:
+            self._record = await test()
+            self.changes -= changes
+
+        tolerated = _CHANGE_WORTH_RETESTING * documents * (documents > _ALWAYS_RETESTED)
+        if self.changes > tolerated and (not self._testing or self._testing.done()):
+            self._testing = asyncio.create_task(
+                attempted("Testing attribution", retest(self.changes))
+            )
+        if self._testing and size <= _WAITED_FOR:
+            await asyncio.shield(self._testing)
+        return self._record
 
 
 class CachedAuthorModel(CachedModel[AuthorModel]):
@@ -53,7 +65,7 @@ class CachedAuthorModel(CachedModel[AuthorModel]):
     def tester(self) -> Callable[[], Awaitable[Record | None]]:
         """Return a way to get the model's held-out accuracy after the model is given back."""
         test = partial(self._workers.run, self.model.held_out_accuracy, self.size)
-        return partial(self._record.current, len(self.documents), test)
+        return partial(self._record.latest, len(self.documents), self.size, test)
 
     async def _follow(self, sources: list[Source], removed: list[int]) -> None:
         lost_a_source = self._read_to.keys() - {source.id for source in sources}
@@ -62,11 +74,15 @@ class CachedAuthorModel(CachedModel[AuthorModel]):
         elif removed and not await self._workers.run(partial(self._sample.remove, set(removed))):
             self._sample, self._read_to = Sample(), {}
         size = 0 if self._model else self.size
-        for source in self._with_news(sources):
+        for source in reversed(self._with_news(sources)):
             size += source.bytes * (source.id not in self._read_to)
             async for page in self._unread(source):
                 await self._workers.run(partial(self._sample.add, page))
         await self._workers.run(self._match_the_sample, size)
+
+    def _pages(self, source_id: int, after: int) -> AsyncIterator[Page]:
+        """Once the last rows have filled the sample, older messages stay in the database."""
+        return self._store.documents.pages_backwards(source_id, after, self._sample.earliest)
 
     def _match_the_sample(self) -> None:
         (chosen, self.partial), held = self._sample.chosen(), self.documents

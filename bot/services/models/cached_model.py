@@ -113,11 +113,12 @@ class CachedModel(ABC, Generic[_Model]):
     async def _unread(self, source: Source) -> AsyncIterator[Page]:
         """Yield a source's new documents, as a model should hold them."""
         blocked = Phrases.of(self._target.blocked)
-        async for page in self._store.documents.pages(
-            source.id, self._read_to.setdefault(source.id, 0)
-        ):
-            self._read_to[source.id] = page.ids[-1]
+        async for page in self._pages(source.id, self._read_to.setdefault(source.id, 0)):
+            self._read_to[source.id] = max(self._read_to[source.id], page.ids[0], page.ids[-1])
             yield await self._workers.run(partial(self._prepared, source, page, blocked))
+
+    def _pages(self, source_id: int, after: int) -> AsyncIterator[Page]:
+        return self._store.documents.pages(source_id, after)
 
     def _prepared(self, source: Source, page: Page, blocked: Phrases) -> Page:
         """A document with a blocked word is hidden, not erased, so unblocking restores it."""

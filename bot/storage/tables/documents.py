@@ -96,6 +96,32 @@ class Documents:
             if total < BATCH_ROWS:
                 return
 
+    async def pages_backwards(
+        self, source_id: int, after: int, since: Callable[[], float]
+    ) -> AsyncIterator[Page]:
+        """Yield a source's pages, the last first. Documents dated before `since` may be left out.
+
+        Each is read while the caller is busy with the one before.
+        """
+
+        def read(before: int) -> asyncio.Task[tuple[Page, int, int]]:
+            query = """SELECT * FROM documents WHERE source_id = ?1 AND id > ?2 AND id < ?3
+                       ORDER BY id DESC LIMIT ?4"""
+            parameters = source_id, after, before, BATCH_ROWS, since()
+            is_recent = "(time IS NULL OR time >= ?5)"
+            return asyncio.create_task(self._page(query, *parameters, where=is_recent, edge="min"))
+
+        upcoming, total = read(await self.last_id() + 1), BATCH_ROWS
+        try:
+            while total == BATCH_ROWS:
+                page, first, total = await upcoming
+                if total == BATCH_ROWS:
+                    upcoming = read(first)
+                if page.ids:
+                    yield page
+        finally:
+            upcoming.cancel()
+
     async def few_after(self, read_to: Mapping[int, int]) -> dict[int, Page]:
         """Given the last row read of some sources, return the rest of each that has just a few."""
         [(pages,)] = await self._database.read(
@@ -162,14 +188,19 @@ class Documents:
         )
 
     async def _page(
-        self, query: str, *parameters: object, duplicates: bool = False
+        self,
+        query: str,
+        *parameters: object,
+        duplicates: bool = False,
+        where: str = "1",
+        edge: str = "max",
     ) -> tuple[Page, int, int]:
-        """Also return the last ID and the number of all the rows read, duplicates included."""
-        wanted = "" if duplicates else f"FILTER (WHERE {_IS_ORIGINAL})"
+        """Also return the ID at one edge and the number of all the rows read, wanted or not."""
+        wanted = f"FILTER (WHERE {where} AND {1 if duplicates else _IS_ORIGINAL})"
         [(rows, last, total)] = await self._database.read(
             f"""SELECT json_array(json_group_array(id) {wanted},
                                   json_group_array(json_array({_FIELDS})) {wanted}),
-                       max(id), count(*)
+                       {edge}(id), count(*)
                 FROM ({query}) AS documents CROSS JOIN source_totals USING (source_id)""",
             *parameters,
         )

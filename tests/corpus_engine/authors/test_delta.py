@@ -29,7 +29,8 @@ def test_cosine_delta_is_one_less_the_cosine_between_z_scores():
 
 def test_only_the_most_frequent_words_count_and_ties_go_by_spelling(monkeypatch):
     monkeypatch.setitem(delta.DELTA_WORDS, "delta", 1)
-    assert scores("the the the zebra", "delta") == pytest.approx({"cy": 1, "bob": 2, "ann": 3})
+    found = scores("the the the zebra", "delta", AuthorModel(MODEL.documents()))
+    assert found == pytest.approx({"cy": 1, "bob": 2, "ann": 3})
 
 
 @pytest.mark.parametrize("method", delta.DELTA_WORDS)
@@ -45,3 +46,10 @@ def test_gives_most_disputed_federalist_papers_to_madison(corpora, method):
     known = [paper for paper in papers.documents if paper.author not in ("disputed", "joint")]
     disputed = [paper for paper in papers.documents if paper.author == "disputed"]
     assert AuthorModel(known).evaluate(disputed, method).predictions.count("madison") >= 10
+
+
+def test_z_scores_are_among_each_questions_own_candidates():
+    everyone = scores("the the the zebra", "delta")
+    pair = MODEL.rank("the the the zebra", "delta", candidates=["ann", "cy"]).ranking
+    assert [found.score for found in pair] == pytest.approx([2**0.5 / 4, 2**0.5 * 5 / 4])
+    assert scores("the the the zebra", "delta") == everyone

@@ -55,3 +55,11 @@ def test_long_dated_documents_are_not_held_past_the_limit_on_characters():
     assert sample.remove({199})
     assert list(sample.chosen()[0]) == list(range(179, 199))
     assert not sample.remove({198, 197})
+
+
+def test_the_order_of_the_pages_changes_nothing():
+    random = Random(0)
+    documents = [Document(str(n), "ann", random.choice([None, n // 3])) for n in range(200)]
+    backwards = sample_of(documents[::-1], 10)
+    assert backwards.chosen() == sample_of(documents, 10).chosen()
+    assert 55 < backwards.earliest() <= min(d.time or 99 for d in backwards.chosen()[0].values())
