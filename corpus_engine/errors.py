@@ -38,6 +38,7 @@ class OverLimitError(UnreadableFileError):
 
     def __init__(self, name: str, excess: str) -> None:
         super().__init__(name, f"{excess}. Split it into parts.")
+        self.excess = excess
 
 
 class FileTooLargeError(OverLimitError):

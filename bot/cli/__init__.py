@@ -7,7 +7,7 @@ import sys
 
 from cyclopts import App, CycloptsError, Parameter
 
-from bot.cli import babble, dialogue, export, inspect, lab, perplexity, soda, whowrote
+from bot.cli import babble, dialogue, export, inspect, lab, perplexity, soda, train, whowrote
 from bot.cli.hosting import commands as hosting
 from bot.cli.output import printable
 from bot.errors import SetupError, UnreachableError, UserError
@@ -39,6 +39,7 @@ experiments.command(lab.predict, name="next")
 experiments.command(whowrote.compare, name="authors")
 for command in (
     inspect.inspect,
+    train.train,
     babble.babble,
     dialogue.dialogue,
     perplexity.perplexity,

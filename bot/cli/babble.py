@@ -4,8 +4,9 @@ import sys
 from collections import Counter
 from functools import partial
 
-from bot.cli.options import Estimating, Paths, Stemming
+from bot.cli.options import Estimating, Stemming
 from bot.cli.output import Output, Report, printable, progress, rows_of
+from bot.cli.paths import Paths
 from bot.errors import UserError
 from corpus_engine.options import Style, implied_style, seed_or_any
 

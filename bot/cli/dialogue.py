@@ -2,8 +2,9 @@
 
 from dataclasses import asdict
 
-from bot.cli.options import Counting, Paths
+from bot.cli.options import Counting
 from bot.cli.output import Output, Report, rows_of
+from bot.cli.paths import Paths
 from corpus_engine.options import DEFAULT_TURNS
 from corpus_engine.wording import MADE_UP
 

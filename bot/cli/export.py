@@ -1,34 +1,42 @@
 """`smarg export`."""
 
-import io
-import sys
-from pathlib import Path
+import codecs
+from itertools import chain, islice
+from typing import TextIO, cast
 
-from bot.cli.options import Estimating, Paths, Stemming
-from bot.cli.output import progress, writing
+from bot.cli.options import Estimating, Stemming
+from bot.cli.output import as_csv, progress
+from bot.cli.paths import Destination, Paths, check_is_no_input, destination
 from bot.errors import UserError
+from corpus_engine.readers.options import STDIN
+
+_ROWS_AT_ONCE = 10_000
 
 
 def export(
     *paths: Paths,
-    output: Path | None = None,
+    output: Destination = STDIN,
+    counts: bool = False,
     corpus: Stemming = Stemming(),
     smoothing: Estimating = Estimating(),
 ) -> None:
-    """Write the model of files in ARPA format, for KenLM or SRILM.
+    """Write the model of files in ARPA format, for KenLM or SRILM, or write its counts.
 
     Args:
-        output: The file to write, instead of standard output.
+        output: The file to write, or - for standard output.
+        counts: Write every n-gram's order, words and count as CSV, instead of ARPA.
     """
-    from corpus_engine import lab
+    from corpus_engine.ngrams.arpa import ngram_counts, write_arpa
 
-    if output and output.resolve() in [path.resolve() for path in paths]:
-        raise UserError(f"{output} is one of the inputs. Choose another --output.")
-    estimator, model, arpa = smoothing.estimator(), corpus.model(*paths), io.StringIO()
-    with progress("Exporting"):
-        lab.write_arpa(model, arpa, estimator=estimator)
-    if output:
-        with writing(output):
-            output.write_bytes(arpa.getvalue().encode())
-    else:
-        sys.stdout.buffer.write(arpa.getvalue().encode())
+    if counts and smoothing != Estimating():
+        raise UserError("Counts are not smoothed. Leave out --smoothing, --sigma and --lambdas.")
+    check_is_no_input(output, paths)
+    estimator, model = smoothing.estimator(), corpus.model(*paths)
+    with destination(output) as file, progress("Exporting", writes=output == STDIN):
+        text = cast(TextIO, codecs.getwriter("utf-8")(file))
+        if counts:
+            rows = chain([("order", "ngram", "count")], ngram_counts(model))
+            while some := list(islice(rows, _ROWS_AT_ONCE)):
+                text.write(as_csv(some) + "\n")
+        else:
+            write_arpa(model, text, estimator=estimator)

@@ -4,8 +4,9 @@ from dataclasses import asdict
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from bot.cli.options import Paths, Stemming
+from bot.cli.options import Stemming
 from bot.cli.output import Output, Report, labelled
+from bot.cli.paths import Paths
 from corpus_engine.results import Summary
 
 if TYPE_CHECKING:
@@ -24,7 +25,8 @@ def inspect(
     """
     from corpus_engine.readers.containers import merged
 
-    readings = corpus.read(*paths)
+    corpus = corpus.settled(inputs := corpus.fetch(*paths))
+    readings = corpus.read(*inputs)
     summary = corpus.learned(readings).summary()
     output.show(_report(merged(readings, ""), summary, texts=texts))
 

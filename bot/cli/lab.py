@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from dataclasses import asdict
 from importlib import import_module
+from pathlib import Path
 
-from bot.cli.options import Counting, Estimating, Paths, Stemming
+from bot.cli.options import Counting, Estimating, Stemming
 from bot.cli.output import (
     ChartOutput,
     Output,
@@ -15,6 +16,7 @@ from bot.cli.output import (
     rows_of,
     weights_line,
 )
+from bot.cli.paths import Paths, check_one_stdin
 from corpus_engine.chart import Chart
 from corpus_engine.wording import aligned, figure, percent, power_of_two
 
@@ -75,13 +77,18 @@ def entropy(
         stem: Also measure with words cut to this many characters. Repeat it for more lengths.
     """
     from corpus_engine import lab
+    from corpus_engine.readers.inputs import name_of
 
-    results = []
-    for path, name in zip(paths, lab.distinct_names([path.name for path in paths]), strict=True):
+    check_one_stdin(*paths)
+    results, order = [], corpus.order
+    for path, name in zip(
+        paths, lab.distinct_names([Path(name_of(path)).name for path in paths]), strict=True
+    ):
         model = corpus.model(path)
+        order = order or model.order
         with progress("Measuring") as meter:
             results += lab.entropy(model, name, stems=stem or (), meter=meter)
-    wanted = (corpus.order, stem[0] if stem else None)
+    wanted = (order, stem[0] if stem else None)
     first = next(row for row in results if (row.order, row.stem) == wanted)
     cells = [
         [row.text, row.stem or "none", row.order, f"{row.joint:.4f}", f"{row.conditional:.4f}"]

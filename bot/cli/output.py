@@ -5,7 +5,7 @@ import io
 import json
 import math
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -40,14 +40,18 @@ class Output:
     csv: bool = False
     "Print the result's table as CSV."
 
-    def show(self, report: Report) -> None:
+    def check(self) -> None:
         if self.json and self.csv:
             raise UserError("Give --json or --csv, but not both.")
+
+    def show(self, report: Report) -> None:
+        self.check()
         if self.json:
             text = json.dumps(_finite(report.value), indent=2)
         else:
-            text = printable(_as_csv(report.rows) if self.csv else "\n".join(report.lines))
-        print(text.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding))
+            table = [*report.rows[:1], *(row.values() for row in report.rows)]
+            text = printable(as_csv(table) if self.csv else "\n".join(report.lines))
+        emit(text)
 
 
 @Parameter(name="*")
@@ -68,6 +72,10 @@ class ChartOutput(Output):
             for number, text in chart.key.items():
                 print(printable(f"In the chart, {number} is {text}"), file=sys.stderr)
         super().show(report)
+
+
+def emit(text: str) -> None:
+    print(text.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding))
 
 
 def printable(text: str) -> str:
@@ -101,10 +109,13 @@ def writing(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def progress(description: str) -> Iterator[Meter]:
-    """Show a meter as a bar while a block runs, if someone is watching."""
+def progress(description: str, *, writes: bool = False) -> Iterator[Meter]:
+    """Show a meter as a bar while a block runs, if someone is watching.
+
+    A block that `writes` to the same terminal gets none, since the bar would garble its output.
+    """
     meter = Meter()
-    if not sys.stderr.isatty():
+    if not sys.stderr.isatty() or (writes and sys.stdout.isatty()):
         yield meter
         return
     from rich.columns import Columns
@@ -115,7 +126,9 @@ def progress(description: str) -> Iterator[Meter]:
     def bar() -> Columns:
         return Columns([description, ProgressBar(meter.total or None, meter.done, width=30)])
 
-    with Live(console=Console(stderr=True), transient=True, get_renderable=bar):
+    with Live(
+        console=Console(stderr=True), transient=True, redirect_stdout=False, get_renderable=bar
+    ):
         yield meter
 
 
@@ -128,7 +141,7 @@ def _finite(value: Any) -> Any:
     return None if isinstance(value, float) and math.isinf(value) else value
 
 
-def _as_csv(rows: Sequence[Mapping[str, object]]) -> str:
+def as_csv(rows: Iterable[Iterable[object]]) -> str:
     def inert(cell: object) -> object:
         """A spreadsheet would run this text as a formula."""
         is_formula = isinstance(cell, str) and cell.lstrip().startswith(_FORMULA_STARTS)
@@ -136,5 +149,5 @@ def _as_csv(rows: Sequence[Mapping[str, object]]) -> str:
 
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerows([*rows[:1], *(map(inert, row.values()) for row in rows)])
+    writer.writerows(map(inert, row) for row in rows)
     return text.getvalue().removesuffix("\n")

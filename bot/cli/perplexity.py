@@ -1,13 +1,15 @@
 """`smarg perplexity`."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bot.cli.options import Estimating, Paths, Stemming
+from bot.cli.options import Estimating, Stemming
 from bot.cli.output import ChartOutput, Report, labelled, progress, rows_of
+from bot.cli.paths import OnePath, Paths, check_one_stdin
 from bot.errors import UserError
 from corpus_engine.chart import Chart
+from corpus_engine.options import Estimator
 from corpus_engine.results import Perplexity
 from corpus_engine.wording import CLASSROOM_WARNING, NO_VERDICT, figure, mixture_weights, verdict
 
@@ -18,7 +20,8 @@ if TYPE_CHECKING:
 def perplexity(
     *paths: Paths,
     text: str | None = None,
-    test: Path | None = None,
+    test: OnePath | None = None,
+    each: bool = False,
     classroom: bool = False,
     leave_out: bool = False,
     corpus: Stemming = Stemming(),
@@ -29,7 +32,8 @@ def perplexity(
 
     Args:
         text: A text to score and explain.
-        test: A file or folder to score.
+        test: A file or folder to score, or - for standard input.
+        each: Print a row for each document of --test, however large. --json gives JSON Lines.
         classroom: Follow the assignment's own protocol, which looks at the test text.
         leave_out: If the text was learned, score it as if it had not been.
     """
@@ -39,8 +43,18 @@ def perplexity(
         raise UserError("Give only one of --text, --test and --classroom.")
     if leave_out and text is None:
         raise UserError("--leave-out needs a --text to leave out.")
-    estimator, model = smoothing.estimator(lab.default_smoothing(classroom)), corpus.model(*paths)
-    tested = corpus.documents(test) if test else None
+    check_one_stdin(*paths, test)
+    estimator = smoothing.estimator(lab.default_smoothing(classroom))
+    if each:
+        _check_each(test, estimator, output)
+    model = corpus.model(*paths)
+    reader = replace(corpus, lines=not model.tokenization.sentences)  # it may have been saved so
+    if each and test:
+        from bot.cli.scores import score_each
+
+        score_each(model, estimator, test, reader, output)
+        return
+    tested = reader.documents(test) if test else None
     with progress("Scoring"):
         if text is not None:
             explained = lab.explain(model, text, estimator=estimator, leave_out=leave_out)
@@ -51,6 +65,19 @@ def perplexity(
             score = lab.classroom_perplexity if classroom else type(model).held_out_perplexity
             report = _score_report(score(model, estimator=estimator), classroom=classroom)
     output.show(report)
+
+
+def _check_each(test: Path | None, estimator: Estimator, output: ChartOutput) -> None:
+    output.check()
+    if not test:
+        raise UserError("--each needs a --test, whose documents it scores.")
+    if output.plot:
+        raise UserError("--each has no chart. Leave out --plot.")
+    if estimator.smoothing == "mixture":
+        raise UserError(
+            "--each scores every document alone, but the mixture's caches carry over from one to "
+            "the next. Choose another --smoothing, such as kneser-ney."
+        )
 
 
 def _score_report(result: Perplexity, *, classroom: bool = False) -> Report:

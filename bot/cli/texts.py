@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import cast
 
-from bot.cli.options import Reader
+from bot.cli.options import Reader, saved_in
 from corpus_engine.document import Document
 from corpus_engine.errors import UnreadableFileError
 from corpus_engine.readers.containers import open_zip
@@ -44,19 +45,23 @@ def _files(reader: Reader, path: Path) -> Iterator[Reading]:
     inside = list(path.glob("[!.]*"))
     is_lone = len(inside) == 1 and inside[0].is_dir() and not any(inside[0].glob("[!.]*/"))
     author = inside[0].name if is_lone else None
-    for reading in reader.read(path, author=author):
+    [item] = reader.fetch(path)
+    for reading in reader.read(item, author=author):
         file = Path(reading.name)
-        if reading.format == "zip" and not reading.is_chat:
-            yield from _unzipped(reader, file)
+        if saved_in(item):  # whose files may be long gone
+            yield reading
+        elif reading.format == "zip" and not reading.is_chat:
+            data = file.read_bytes() if isinstance(item, Path) else cast(bytes, item.content)
+            yield from _unzipped(reader, file, data)
         elif "repeated file" in reading.skipped:
             yield reader.read(file)[0].named_after(file.parent.name)
         else:
             yield reading
 
 
-def _unzipped(reader: Reader, file: Path) -> Iterator[Reading]:
+def _unzipped(reader: Reader, file: Path, data: bytes) -> Iterator[Reading]:
     options = reader.options()
-    archive, authors = open_zip(file.read_bytes(), str(file), options)
+    archive, authors = open_zip(data, str(file), options)
     for path, author in authors.items():
         name = str(file / path)
         try:

@@ -2,12 +2,12 @@
 
 from dataclasses import asdict
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import corpus_engine
-from bot.cli.options import Paths, Reader
+from bot.cli.options import Reader
 from bot.cli.output import ChartOutput, Output, Report, labelled, progress, ranking, rows_of
+from bot.cli.paths import OnePath, Paths, check_one_stdin
 from bot.errors import UserError
 from corpus_engine.authors.results import (
     CAVEAT,
@@ -31,8 +31,8 @@ _CLOSEST, _EXCERPT = 3, 40
 def whowrote(
     *paths: Paths,
     text: str | None = None,
-    unknown: Path | None = None,
-    test: Path | None = None,
+    unknown: OnePath | None = None,
+    test: OnePath | None = None,
     method: Method = "style",
     as_learned: bool = False,
     accuracy: bool = False,
@@ -56,6 +56,7 @@ def whowrote(
         raise UserError("Give one of --unknown, --text or --test.")
     if accuracy and (text is None or method != "style"):
         raise UserError("--accuracy goes with --text and style. For more, try `smarg lab authors`.")
+    check_one_stdin(*paths, unknown, test)
     steps = list(batches(reader.documents(*paths), _LEARNING_STEP))
     texts, skipped = read_texts(reader, path) if (path := unknown or test) else ([], {})
     with progress("Learning") as meter:

@@ -8,7 +8,7 @@ from corpus_engine.lab.prediction import predict
 from corpus_engine.lab.reversal import reverse
 from corpus_engine.lab.tuning import tune
 from corpus_engine.lab.word_classes import classes
-from corpus_engine.ngrams.arpa import write_arpa
+from corpus_engine.ngrams.arpa import ngram_counts, write_arpa
 
 __all__ = [
     "classes",
@@ -18,6 +18,7 @@ __all__ = [
     "distinct_names",
     "entropy",
     "explain",
+    "ngram_counts",
     "predict",
     "reverse",
     "tune",

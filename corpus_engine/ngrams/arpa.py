@@ -1,7 +1,8 @@
-"""Any smoothed model in the ARPA back-off format, which KenLM and SRILM read."""
+"""A model's n-grams as text: smoothed, in the ARPA format that KenLM and SRILM read, or counted."""
 
 import re
 from collections.abc import Iterator
+from itertools import chain, repeat
 from typing import TextIO
 
 import numpy as np
@@ -14,7 +15,7 @@ from corpus_engine.ngrams.model import Model
 from corpus_engine.ngrams.smoothing.estimators import estimate
 from corpus_engine.options import KNESER_NEY, Estimator
 from corpus_engine.text.controls import CONTROL
-from corpus_engine.text.stream import START
+from corpus_engine.text.stream import END, START
 
 _RESERVED = re.compile(r"\\*<(?:/?s|unk|space)>")
 # The < of a word that only looks escaped is escaped too, so that no two words become one.
@@ -39,7 +40,7 @@ def write_arpa(
             "Choose kneser-ney."
         )
     with model.open() as state:
-        words = ["<s>", "</s>", "<unk>", *map(_spelling, state.corpus.vocabulary.words)]
+        words = _spellings(state.corpus.vocabulary.words)
         sections = list(_sections(state.counts(order), words, order, estimator))
     # KenLM takes no model below order 2, but takes one with no bigrams.
     sections += [[]] * (order == 1)
@@ -50,6 +51,36 @@ def write_arpa(
         file.writelines(lines)
     file.write("\n\\end\\\n")
     return [len(lines) for lines in sections[:order]]
+
+
+def ngram_counts(model: Model, *, order: int | None = None) -> Iterator[tuple[int, str, int]]:
+    """Return each n-gram's order, its spelling as in ARPA, and its count, commonest first."""
+    order, tables, spelled = model.resolve(order), [], [""]
+    with model.open() as state:
+        words, counts = _spellings(state.corpus.vocabulary.words), state.counts(order)
+        for level, (contexts, tokens, _) in enumerate(counts.trie.nodes(order)):
+            spelled = _extended(spelled, contexts, tokens, words, level)
+            totals = counts.raw[level].counts[: len(tokens)].astype(np.int64)
+            if not level:  # the start marker is never predicted, and so never counted
+                totals[tokens == START] = totals[tokens == END]
+            live = np.flatnonzero(totals)
+            alphabetical = np.array(sorted(live.tolist(), key=spelled.__getitem__), np.int64)
+            ranked = alphabetical[np.argsort(-totals[alphabetical], kind="stable")]
+            ngrams = map(spelled.__getitem__, ranked.tolist())
+            tables.append(zip(repeat(level + 1), ngrams, totals[ranked].tolist()))
+    return chain.from_iterable(tables)
+
+
+def _spellings(words: list[str]) -> list[str]:
+    return ["<s>", "</s>", "<unk>", *map(_spelling, words)]
+
+
+def _extended(
+    shorter: list[str], contexts: Ids, tokens: Ids, words: list[str], level: int
+) -> list[str]:
+    """Spell one order's n-grams, given those of the order below."""
+    pairs = zip(contexts.tolist(), tokens.tolist(), strict=True)
+    return [f"{shorter[context]}{' ' * bool(level)}{words[token]}" for context, token in pairs]
 
 
 def _spelling(word: str) -> str:
@@ -78,10 +109,7 @@ def _sections(
     spelled, opens = [""], np.zeros(1, np.bool_)
     path: list[NGrams] = []
     for level, (contexts, tokens, suffixes) in enumerate(counts.trie.nodes(order)):
-        pairs = zip(contexts.tolist(), tokens.tolist(), strict=True)
-        spelled = [
-            f"{spelled[context]}{' ' * bool(level)}{words[token]}" for context, token in pairs
-        ]
+        spelled = _extended(spelled, contexts, tokens, words, level)
         first = tokens == START
         lines = [] if level else [f"{unknown_after([], opens)[0]:.7f}\t<unk>\n"]
         opens = opens[contexts] | first

@@ -3,10 +3,12 @@
 import threading
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
+from os import PathLike
 
 import numpy as np
 
 from corpus_engine.arrays import Longs
+from corpus_engine.atomic import replacing
 from corpus_engine.document import Texts, listed, plain
 from corpus_engine.errors import EngineError, TooLittleTextError
 from corpus_engine.ngrams import snapshot
@@ -17,6 +19,7 @@ from corpus_engine.ngrams.generate.content_filter import ContentFilter, Forbidde
 from corpus_engine.ngrams.generate.natural.fluency import ClassModel
 from corpus_engine.ngrams.generate.natural.topics import keyword, subjects
 from corpus_engine.ngrams.generate.reply import ReplyRequest
+from corpus_engine.ngrams.saving import MessageDetails, sources_in, sources_of
 from corpus_engine.ngrams.smoothing.scoring import TextScores, summarise, summarise_each
 from corpus_engine.ngrams.state import ModelState
 from corpus_engine.options import (
@@ -29,6 +32,8 @@ from corpus_engine.options import (
     TokenKind,
     seed_or_any,
 )
+from corpus_engine.readers.inputs import as_path, load_saved
+from corpus_engine.readers.saved_model import SavedModel, write
 from corpus_engine.results import Babble, Perplexity, Summary
 from corpus_engine.text.stream import TokenStream
 from corpus_engine.text.tokenizer import encode_as
@@ -49,6 +54,7 @@ class Model:
         self._lock = threading.RLock()
         self._state = ModelState(order, self.tokenization.kind)
         self._next_id = 0
+        self._details = MessageDetails()
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Model":
@@ -65,10 +71,32 @@ class Model:
             header = snapshot.Header(self.order, self.tokenization, self._next_id)
             return snapshot.dump(header, self._state.corpus)
 
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> "Model":
+        """Open what `save` or `smarg train` wrote, in this release or an earlier one."""
+        return cls.from_saved(load_saved(as_path(path)))
+
+    @classmethod
+    def from_saved(cls, saved: SavedModel, order: int | None = None) -> "Model":
+        model = cls(order or saved.order, saved.tokenization)
+        try:
+            model._state.add(snapshot.load(saved.snapshot)[1])
+        except snapshot.SnapshotError:  # such as another release's, whose tokens may differ
+            for reading, ids in sources_in(saved):
+                model.add(model.tokenize(reading.documents), reading.name, np.array(ids, np.int64))
+        model._next_id, model._details = saved.next_id, MessageDetails(saved.details())
+        return model
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write a file that every later release opens. It holds the text that is not forgotten."""
+        with replacing(as_path(path)) as file, self._lock:
+            sources = sources_of(self._state.corpus, self.tokenization.kind, self._details)
+            write(file, self.order, self.tokenization, self._next_id, self.to_bytes(), sources)
+
     @property
     def nbytes(self) -> int:
         """Roughly how much memory the model holds."""
-        return self._state.nbytes
+        return self._state.nbytes + self._details.nbytes
 
     @property
     def token_count(self) -> int:
@@ -86,10 +114,11 @@ class Model:
 
     def learn(self, documents: Texts, source: str = "") -> range:
         """Learn a text, or several, and return the IDs by which they can be forgotten."""
-        tokenized = self.tokenize(documents)
+        tokenized = self.tokenize(documents := listed(documents))
         with self._lock:
             ids = range(self._next_id, self._next_id + sum(len(batch.rows) for batch in tokenized))
             self.add(tokenized, source, np.arange(ids.start, ids.stop))
+            self._details.add(ids, documents)
         return ids
 
     def tokenize(self, documents: Texts) -> list[Batch]:
@@ -268,4 +297,5 @@ class Model:
 
     def _forget(self, rows: Longs) -> int:
         self._state.remove(rows)
+        self._details.forget(len(rows), self._state.corpus)
         return len(rows)

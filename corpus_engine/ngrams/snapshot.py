@@ -8,6 +8,7 @@ its length, and then each token above a bit for whether it is glued.
 import io
 import zlib
 from collections.abc import Iterator
+from typing import Annotated
 
 import msgspec
 import numpy as np
@@ -17,13 +18,14 @@ from corpus_engine.errors import EngineError
 from corpus_engine.ngrams.batch import ROW, Batch
 from corpus_engine.ngrams.corpus import Corpus
 from corpus_engine.options import Tokenization
-from corpus_engine.text.stream import TokenStream, renumbered
+from corpus_engine.text.stream import END, MARKERS, START, UNKNOWN, TokenStream, renumbered
 
 #: Raise this when the layout changes, or when any text would be tokenized differently.
 VERSION = 3
 _CHECKSUM_BYTES, _HEAD_START = 4, 12
 _DOCUMENTS_AT_ONCE = 1 << 16
 _MOST_BYTES_A_ROW, _MOST_BYTES_A_TOKEN = 35, 5
+_NUMBERS_A_ROW = 5
 
 
 class SnapshotError(EngineError):
@@ -39,10 +41,10 @@ class Header(msgspec.Struct):
 
 class _Head(msgspec.Struct):
     header: Header
-    words: list[str]
+    words: list[Annotated[str, msgspec.Meta(min_length=1)]]
     names: list[str]
-    documents: int
-    tokens: int
+    documents: Annotated[int, msgspec.Meta(ge=0)]
+    tokens: Annotated[int, msgspec.Meta(ge=0)]
 
 
 def dump(header: Header, corpus: Corpus) -> bytes:
@@ -60,14 +62,16 @@ def dump(header: Header, corpus: Corpus) -> bytes:
     return file.getvalue()
 
 
-def load(data: bytes) -> tuple[Header, Batch]:
+def load(data: bytes | memoryview) -> tuple[Header, Batch]:
     whole = memoryview(data).toreadonly()
     if len(data) <= _HEAD_START or data[:_CHECKSUM_BYTES] != _checksum(whole[_CHECKSUM_BYTES:]):
         raise SnapshotError
     end = _HEAD_START + int.from_bytes(data[_CHECKSUM_BYTES:_HEAD_START])
-    head = msgspec.msgpack.decode(whole[_HEAD_START:end], type=_Head)
-    body = np.frombuffer(whole[end:], np.uint8)
-    return head.header, _unpacked(body, head.words, head.names, head.documents, head.tokens)
+    try:
+        head = msgspec.msgpack.decode(whole[_HEAD_START:end], type=_Head)
+    except (ValueError, RecursionError):
+        raise SnapshotError from None
+    return head.header, _unpacked(np.frombuffer(whole[end:], np.uint8), head)
 
 
 def _checksum(body: bytes | memoryview) -> bytes:
@@ -87,13 +91,23 @@ def _packed(batch: Batch, chosen: Longs, words: Ids, names: Ids) -> Iterator[Byt
         last = int(batch.rows["id"][some[-1]]), int(batch.rows["time"][some[-1]])
 
 
-def _unpacked(
-    data: Bytes, words: list[str], names: list[str], documents: int, tokens: int
-) -> Batch:
-    text = (zeros(tokens, np.int32), zeros(tokens, np.bool_), zeros(documents + 1, np.int64))
-    rows = zeros(documents, ROW)
-    _unpack(data, *text, rows)
-    return Batch(TokenStream(words, *text), names, rows)
+def _unpacked(data: Bytes, head: _Head) -> Batch:
+    """A saved model's snapshot may be anyone's work, and kernels check no bounds, so this does."""
+    if np.count_nonzero(data < 128) != _NUMBERS_A_ROW * head.documents + head.tokens:
+        raise SnapshotError
+    tokens, glued = zeros(head.tokens, np.int32), zeros(head.tokens, np.bool_)
+    bounds, rows = zeros(head.documents + 1, np.int64), zeros(head.documents, ROW)
+    is_sound = (
+        _unpack(data, tokens, glued, bounds, rows)
+        and _are_sentences(tokens, bounds, MARKERS + len(head.words))
+        and all(
+            ((names >= MARKERS) & (names < MARKERS + len(head.names))).all()
+            for names in (rows["author"], rows["source"])
+        )
+    )
+    if not is_sound:
+        raise SnapshotError
+    return Batch(TokenStream(head.words, tokens, glued, bounds), head.names, rows)
 
 
 @kernel
@@ -150,8 +164,11 @@ def _pack(
 
 
 @kernel
-def _unpack(data: Bytes, tokens: Ids, glued: Flags, bounds: Longs, rows: Records) -> None:
-    """Fill the other arrays from `data`. Nothing checks bounds, so verify the checksum first."""
+def _unpack(data: Bytes, tokens: Ids, glued: Flags, bounds: Longs, rows: Records) -> bool:
+    """Fill the other arrays from `data`, which must hold just enough numbers to fill them.
+
+    Returns whether the documents' lengths add up to that of `tokens`.
+    """
     at = last_id = last_time = size = 0
     for document, row in enumerate(rows):
         step, at = _read(data, at)
@@ -161,6 +178,8 @@ def _unpack(data: Bytes, tokens: Ids, glued: Flags, bounds: Longs, rows: Records
         row["author"], at = _read(data, at)
         row["source"], at = _read(data, at)
         length, at = _read(data, at)
+        if not 0 <= length <= len(tokens) - size:
+            return False
         end = bounds[document + 1] = size + length
         # A byte at a time and with no branch, since a number's size is unpredictable.
         number = shift = 0
@@ -170,3 +189,17 @@ def _unpack(data: Bytes, tokens: Ids, glued: Flags, bounds: Longs, rows: Records
             tokens[np.uint64(size)], glued[np.uint64(size)] = number >> 1, number & 1
             number, shift = number & -goes_on, (shift + 7) & -goes_on
             size, at = size + 1 - goes_on, at + 1
+    return size == len(tokens)
+
+
+@kernel
+def _are_sentences(tokens: Ids, bounds: Longs, size: int) -> bool:
+    """Whether each document is whole sentences, of tokens below `size`."""
+    faults, last = 0, END
+    for token in tokens:
+        faults += ((token == START) != (last == END)) | ((token == END) & (last == START))
+        faults += (token < 0) | (token == UNKNOWN) | (token >= size)
+        last = token
+    for end in bounds:
+        faults += end > 0 and tokens[end - 1] != END
+    return not faults

@@ -13,18 +13,18 @@ from typing import Self, TypeVar
 from msgspec.structs import force_setattr
 
 from corpus_engine.document import Document, Service
-from corpus_engine.errors import UnreadableFileError
 from corpus_engine.identity import APPS
 from corpus_engine.names import folded, is_visible, tidy_name
-from corpus_engine.readers.options import check_limit
+from corpus_engine.readers.options import check_lengths, check_limit
 from corpus_engine.readers.reading import NO_TEXT, Reading
 from corpus_engine.readers.text_file import TextFile
 from corpus_engine.readers.timestamps import local_times, seconds
 
-#: In characters. The longest novels fit.
-MAX_DOCUMENT_LENGTH = 5_000_000
 # Few enough to stay in the processor's cache, and never to hold the GIL for long.
 _GROUP = 500
+# A stream's documents are passed on this many at a time, or sooner if they are long.
+_STREAMED_DOCUMENTS, _STREAMED_CHARACTERS = 20_000, 2_000_000
+_STREAMED_NAMES = 100_000
 
 _Item = TypeVar("_Item")
 #: One field of several messages, or empty if the format lacks it.
@@ -48,10 +48,12 @@ class Collector:
         self.service, self.is_chat = service, is_chat
         self.notes: tuple[str, ...] = ()
         self.former: Callable[[], Reading] | None = None
+        self._file, self._characters = file, 0
         self._name, self._max_documents = file.name, file.options.max_documents
         #: The times in a local format, in order.
         self._stamps: dict[str, str] = {}
         spellings: dict[str, str] = {}
+        self._spellings = spellings
 
         @cache
         def spelled(author: str) -> str | None:
@@ -102,6 +104,22 @@ class Collector:
         details = (self.skipped, self.is_chat, self.notes, self.former)
         return Reading(self._name, format_name, self.documents, *details)
 
+    @property
+    def has_authors(self) -> bool:
+        return any(self._spellings) or any(document.author for document in self.documents)
+
+    def _pass_on(self) -> None:
+        """Hand a stream's documents over. It is done before adding more, so some always stay."""
+        is_full = (
+            len(self.documents) >= _STREAMED_DOCUMENTS or self._characters >= _STREAMED_CHARACTERS
+        )
+        if self._file.consume and is_full:
+            self._file.consume(self.documents)
+            self.documents, self._stamps, self._characters = [], {}, 0
+            if len(self._spellings) > _STREAMED_NAMES:
+                self._spelled.cache_clear()
+                self._spellings.clear()
+
     def _keep(
         self,
         texts: Column,
@@ -111,13 +129,14 @@ class Collector:
         author_ids: Column = (),
     ) -> None:
         """A time that cannot be read is kept as written, and never costs the message."""
-        if max(map(len, texts), default=0) > MAX_DOCUMENT_LENGTH:
-            problem = f"has a document of over {MAX_DOCUMENT_LENGTH:,} characters. Break it up."
-            raise UnreadableFileError(self._name, problem)
+        check_lengths(self._name, texts)
+        if texts:
+            self._pass_on()
         check_limit(self._name, len(self.documents) + len(texts), self._max_documents, "documents")
         times = {when: seconds(when) for when in dict.fromkeys(whens) if when}
         stamps = {when: when for when, time in times.items() if time is None}
         self._stamps |= stamps
+        self._characters += sum(map(len, texts)) if self._file.consume else 0
         self.documents += map(
             Document,
             texts,

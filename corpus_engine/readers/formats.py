@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from corpus_engine.readers import saved_model
 from corpus_engine.readers.chats import (
     discord,
     irc,
@@ -55,9 +56,10 @@ FORMATS = (
     Format("prose", plain.read_prose, "prose", "paragraph"),
     Format("lines", plain.read_lines, "plain text", "line"),
 )
-#: The title and unit of each `Reading.format`. Two are not the format of a text file.
+#: The title and unit of each `Reading.format`. Three are not the format of a text file.
 DESCRIPTIONS = {
     "text": ("pasted text", "document"),
     "zip": ("a zip", "document"),
+    saved_model.FORMAT: ("a saved model", "document"),
     **{item.name: (item.title, item.unit) for item in FORMATS},
 }

@@ -1,10 +1,15 @@
 """How to read a file, and the limits on it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 
-from corpus_engine.errors import OverLimitError
+from corpus_engine.errors import OverLimitError, UnreadableFileError
 
 MB = 1_000_000
+STDIN = Path("-")
+#: In characters. The longest novels fit.
+MAX_DOCUMENT_LENGTH = 5_000_000
 _BYTES_PER_LINE, _LINES_ALWAYS_ALLOWED = 20, 1_000_000
 
 
@@ -32,6 +37,12 @@ class ReadOptions:
 def check_limit(name: str, count: int, limit: int | None, things: str) -> None:
     if limit is not None and count > limit:
         raise OverLimitError(name, f"has more than {limit:,} {things}")
+
+
+def check_lengths(name: str, texts: Iterable[str]) -> None:
+    if max(map(len, texts), default=0) > MAX_DOCUMENT_LENGTH:
+        problem = f"has a document of over {MAX_DOCUMENT_LENGTH:,} characters. Break it up."
+        raise UnreadableFileError(name, problem)
 
 
 def max_lines(max_bytes: int) -> int:

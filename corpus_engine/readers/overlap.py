@@ -1,7 +1,7 @@
 """Recognising the same message in two exports."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -12,6 +12,11 @@ from corpus_engine.readers.timestamps import stamp_key
 
 def is_dated(documents: Iterable[Document]) -> bool:
     return any(document.time or document.stamp for document in documents)
+
+
+def is_conversation(documents: Sequence[Document]) -> bool:
+    """Dated messages by several people are a chat, whatever program exported them."""
+    return len({document.author for document in documents}) > 1 and is_dated(documents)
 
 
 def untagged_author(document: Document) -> str:

@@ -2,16 +2,20 @@
 
 import io
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, wraps
+from itertools import islice
 from pathlib import PurePath
 from typing import Any, TypeVar, cast
 
+from corpus_engine.document import Document
 from corpus_engine.readers.decoding import open_text
 from corpus_engine.readers.options import ReadOptions
 
 _HEAD = 20_000
+OPENING_LINES, CLOSING_LINES = 2000, 10
+_OPENING_CHARACTERS = 1_000_000
 #: Characters handled in one call, so that none holds the GIL for long.
 BLOCK = 1 << 16
 
@@ -31,37 +35,59 @@ class Folder:
     cache: dict[object, Any] = field(default_factory=dict)
 
     def open(self, path: PurePath) -> "TextFile":
-        return TextFile(path.name, path, self.load(path), self)
+        return self.decoded(path.name, path, self.load(path))
+
+    def decoded(self, name: str, path: PurePath, data: bytes) -> "TextFile":
+        return TextFile(name, path, open_text(data, name, self.options), self)
 
 
 class TextFile:
     """A decoded file. A reader looks at `head`, and returns None if the format is not its own."""
 
-    def __init__(self, name: str, path: PurePath, data: bytes, folder: Folder) -> None:
+    #: Takes the documents as they come, once a file that is being streamed is on its last pass.
+    consume: Callable[[list[Document]], None] | None = None
+
+    def __init__(self, name: str, path: PurePath, text: io.TextIOWrapper, folder: Folder) -> None:
         self.name, self.path, self.folder, self.options = name, path, folder, folder.options
         self.suffix = PurePath(path.name.lower().removesuffix(".gz")).suffix
-        text = open_text(data, name, self.options)
-        self.head = text.read(_HEAD).lstrip("\ufeff \t\n").replace("\xa0", " ")
         self.cache: dict[object, Any] = {}
         self._text = text
+        self.head = text.read(_HEAD).lstrip("\ufeff \t\n").replace("\xa0", " ")
 
     @cached_property
     def lines(self) -> list[str]:
-        return [line.strip() for block in self.blocks() for line in block.split("\n")]
+        return [line for block in self._line_blocks(self.rewound()) for line in block]
+
+    @cached_property
+    def opening(self) -> list[str]:
+        """The first of the `lines`: enough to tell how plain text is laid out."""
+        lines: list[str] = []
+        for block in islice(self._line_blocks(self.rewound()), _OPENING_CHARACTERS // BLOCK):
+            if len(lines := lines + block) >= OPENING_LINES:
+                break
+        return lines[:OPENING_LINES]
+
+    @property
+    def closing(self) -> list[str]:
+        """The last of the `lines`, if those can be known in advance."""
+        return self.lines[-CLOSING_LINES:]
 
     def rewound(self) -> io.TextIOWrapper:
         """Return the text from its start, with every kind of line end made a newline."""
         self._text.seek(0)
         return self._text
 
+    def last_pass(self) -> io.TextIOWrapper:
+        """The same, for a reader that will neither go back nor change the documents it has made."""
+        return self.rewound()
+
+    def last_lines(self) -> Iterable[str]:
+        """Return the `lines`, on the terms of `last_pass`."""
+        return self.lines
+
     def blocks(self) -> Iterator[str]:
         """Yield runs of whole lines, with no last newline. Only the final one may end blank."""
-        text = self.rewound()
-        while block := text.read(BLOCK):
-            pieces = [block, text.readline()]
-            while pieces[-1].isspace():
-                pieces.append(text.readline())
-            yield "".join(pieces).removesuffix("\n")
+        return _blocks(self.rewound())
 
     def entries(self, header: re.Pattern[str]) -> Iterator[list[list[str]]]:
         """Split the text at each match of `header`, which must start with a newline.
@@ -80,6 +106,18 @@ class TextFile:
                 last, more = cells[-width:-1], cells[-1:]
         if last is not None:
             yield [[cell] for cell in (*last, "".join(more))]
+
+    @staticmethod
+    def _line_blocks(text: io.TextIOWrapper) -> Iterator[list[str]]:
+        return (list(map(str.strip, block.split("\n"))) for block in _blocks(text))
+
+
+def _blocks(text: io.TextIOWrapper) -> Iterator[str]:
+    while block := text.read(BLOCK):
+        pieces = [block, text.readline()]
+        while pieces[-1].isspace():
+            pieces.append(text.readline())
+        yield "".join(pieces).removesuffix("\n")
 
 
 def once_per_file(function: Callable[[TextFile], _Result]) -> Callable[[TextFile], _Result]:

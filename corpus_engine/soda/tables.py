@@ -59,11 +59,11 @@ def built_in(name: str) -> DialectTable:
 def load_table(name_or_path: str) -> DialectTable:
     """Return a built-in table, or read a CSV file."""
     path = Path(name_or_path)
-    if not (path.suffix or path.is_file()):
+    if not (name_or_path == "-" or path.suffix or (path.exists() and not path.is_dir())):
         return built_in(name_or_path)
-    from corpus_engine.readers.decoding import read_file
+    from corpus_engine.readers.inputs import name_of, read_file
 
-    return read_table(read_file(path, MAX_TABLE_BYTES), name_or_path)
+    return read_table(read_file(path, MAX_TABLE_BYTES), name_of(path))
 
 
 def read_table(data: bytes, name: str) -> DialectTable:

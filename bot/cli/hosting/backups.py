@@ -4,6 +4,7 @@ import os
 import time
 from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from bot.cli.hosting.database import with_database
 from bot.cli.output import writing
@@ -15,7 +16,8 @@ from bot.settings import Settings, load_settings
 from bot.storage import backups
 from bot.storage.database import DatabaseError
 from bot.storage.store import Store
-from corpus_engine.readers.options import MB
+from corpus_engine.readers.inputs import name_of, pieces_of
+from corpus_engine.readers.options import MB, STDIN
 
 _SIDE_FILES = ("-wal", "-shm")
 _INEXACT = (
@@ -44,6 +46,19 @@ def back_up(typed: str) -> str:
 
 
 def restore(backup: Path) -> str:
+    if backup != STDIN and not backup.is_fifo():
+        return _restore(backup, str(backup))
+    # SQLite cannot read a pipe. The copy goes beside the database, which is as private.
+    database = load_settings().database
+    with writing(database):
+        database.parent.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=database.parent) as folder:
+            with Path(folder, "backup").open("wb") as copy:
+                copy.writelines(pieces_of(backup))
+            return _restore(Path(copy.name), name_of(backup))
+
+
+def _restore(backup: Path, name: str) -> str:
     """The database is replaced in one step, once its successor is complete."""
     settings = load_settings()
     path, key = settings.database, settings.encryption_key()
@@ -68,7 +83,7 @@ def restore(backup: Path) -> str:
         finally:
             _discard(draft)
     applied = f"Applied the erasures and opt-outs made since. Documents erased: {result.erased:,}."
-    lines = [f"Restored {path} from {backup}.", applied if consents else _UNREAD]
+    lines = [f"Restored {path} from {name}.", applied if consents else _UNREAD]
     lines += [_INEXACT] * bool(consents and not result.is_exact)
     old = f"The old one is now {kept}. Delete it once you are sure: /forget cannot reach it."
     return "\n".join(lines + [old] * bool(kept))

@@ -3,13 +3,13 @@
 import os
 import shlex
 from importlib.util import find_spec
-from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
 
-from bot.cli.options import Paths, Reader
+from bot.cli.options import Reader
 from bot.cli.output import Output, printable
+from bot.cli.paths import OnePath, Paths
 from bot.errors import SetupError
 
 
@@ -78,11 +78,11 @@ def backup(destination: str, /) -> None:
     print(printable(back_up(destination)))
 
 
-def restore(backup: Path, /) -> None:
+def restore(backup: OnePath, /) -> None:
     """Replace the database with a backup, less what has been erased since. Stop the bot first.
 
     Args:
-        backup: A file that `smarg backup` wrote.
+        backup: A file that `smarg backup` wrote, or - for standard input.
     """
     from bot.cli.hosting.backups import restore
 

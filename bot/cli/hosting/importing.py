@@ -7,6 +7,7 @@ from pathlib import Path
 from bot.cli.hosting.database import check_ids, with_database
 from bot.cli.options import Reader
 from bot.cli.output import printable, progress
+from bot.cli.paths import check_one_stdin
 from bot.errors import AlreadyLearnedError, UserError
 from bot.services.concurrency.workers import Workers
 from bot.services.ingest.importer import Importer, Progress
@@ -16,7 +17,7 @@ from bot.storage.store import Store
 from bot.storage.tables.channels import Scope
 from bot.storage.tables.sources import Kind
 from corpus_engine.readers.containers import merged
-from corpus_engine.readers.files import LIBRARY_PREFIX
+from corpus_engine.readers.inputs import is_in_library, name_of
 
 
 def import_into(
@@ -30,15 +31,16 @@ def import_into(
 ) -> None:
     """Store each path as one source. A running bot learns them at the channel's next command."""
     check_ids(channel, server)
+    check_one_stdin(*paths)
     settings = load_settings()
 
     async def import_each(store: Store, workers: Workers) -> None:
         scope = await _scope(store, channel, server)
         importer = Importer(store, workers, settings, time.time)
         for path in paths:
-            readings = reader.read(path, author=author, names_as_written=True)
-            reading = merged(readings, path.name or str(path))
-            kind: Kind | None = "library" if str(path).startswith(LIBRARY_PREFIX) else None
+            readings = reader.read(*reader.fetch(path), author=author, names_as_written=True)
+            reading = merged(readings, Path(name_of(path)).name or str(path))
+            kind: Kind | None = "library" if is_in_library(path) else None
             options = TrainOptions(author, quotable=quotable, kind=kind)
             try:
                 plan = await importer.planner.plan(scope, reading, options)

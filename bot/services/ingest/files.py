@@ -9,8 +9,8 @@ from bot.services.concurrency.fairness import FairSemaphore
 from bot.services.concurrency.workers import Workers
 from corpus_engine.errors import FileTooLargeError, OverLimitError
 from corpus_engine.library.shelves import Library
-from corpus_engine.readers.decoding import is_packed
 from corpus_engine.readers.files import read
+from corpus_engine.readers.inputs import is_packed
 from corpus_engine.readers.options import MB, ReadOptions
 from corpus_engine.readers.reading import Reading
 

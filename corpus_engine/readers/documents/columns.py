@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from corpus_engine.document import Document
 from corpus_engine.errors import UnreadableFileError, UnsupportedFileError
 from corpus_engine.readers.collector import Collector
-from corpus_engine.readers.overlap import is_dated
+from corpus_engine.readers.overlap import is_conversation
 from corpus_engine.readers.reading import BOT, Reading
 from corpus_engine.readers.text_file import TextFile
 
@@ -112,24 +112,21 @@ def bots_among(cells: Sequence[object]) -> list[str | None]:
 
 
 def as_table(collector: Collector, file: TextFile, headings: Sequence[str]) -> Collector:
-    """Check the rows of a table that no known app wrote, and classify it.
-
-    Dated messages by several people are a chat, whatever program exported them.
-    """
-    authors = {document.author for document in collector.documents}
-    if file.options.author_column and authors == {None}:
+    """Check the rows of a table that no known app wrote, and classify it."""
+    has_authors = collector.has_authors
+    if file.options.author_column and collector.documents and not has_authors:
         raise missing_column(file, headings, "author")
     texts = [document.text for document in collector.documents[:100]]
     if len(texts) > 1 and all(map(str.isdecimal, texts)) and not file.options.text_column:
         raise missing_column(file, headings)  # such as a `line` that holds line numbers
     if (
-        any(authors)
+        has_authors
         and not file.options.author_column
         and {*_AUTHOR.split()}.isdisjoint(map(simplified, headings))
     ):
         collector.former = partial(_without_authors, collector.documents)
-    collector.service = "table" if any(authors) else None
-    collector.is_chat = len(authors) > 1 and is_dated(collector.documents)
+    collector.service = "table" if has_authors else None
+    collector.is_chat = is_conversation(collector.documents)
     return collector
 
 

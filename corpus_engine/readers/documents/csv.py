@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 from corpus_engine.document import Service
 from corpus_engine.errors import UnreadableFileError
-from corpus_engine.readers.collector import MAX_DOCUMENT_LENGTH, Collector, groups
+from corpus_engine.readers.collector import Collector, groups
 from corpus_engine.readers.documents import columns
+from corpus_engine.readers.options import MAX_DOCUMENT_LENGTH
 from corpus_engine.readers.text_file import TextFile, once_per_file
 
 _DELIMITERS = "\t;,|"
@@ -97,8 +98,9 @@ def _parse(
     quoted: bool,
 ) -> Collector:
     title_lines, delimiter, headings = header
+    is_last = not service and delimiter != "\t"  # an app's rows are sorted, and TSV is tried twice
     rows = csv.reader(
-        islice(file.rewound(), title_lines + 1, None),
+        islice(file.last_pass() if is_last else file.rewound(), title_lines + 1, None),
         delimiter=delimiter,
         quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
         skipinitialspace=True,

@@ -82,7 +82,7 @@ def _objects(file: TextFile, start: str | None = None) -> Iterator[Record]:
     Given the `start` of the file, it parses only that, and in small steps.
     """
     if _is_one_object_a_line(file):
-        return _lines(file)
+        return _lines(file, file.rewound())
     path = "messages.item" if is_one_object(file) else "item"
     return _items(io.StringIO(start), path, _SMALL_PIECE) if start else _items(file.rewound(), path)
 
@@ -128,9 +128,9 @@ def _is_one_object_a_line(file: TextFile) -> bool:
     return is_whole and (bool(rest.strip()) or not re.search(r"\[\s*\{", first))
 
 
-def _lines(file: TextFile) -> Iterator[Record]:
+def _lines(file: TextFile, text: TextIO) -> Iterator[Record]:
     decode = msgspec.json.Decoder(dict).decode
-    for number, line in enumerate(file.rewound(), 1):
+    for number, line in enumerate(text, 1):
         try:
             yield decode(line)
         except (msgspec.DecodeError, RecursionError) as error:
@@ -177,8 +177,12 @@ def read_records(file: TextFile, service: Service | None = None) -> tuple[Collec
         seen.update(dict.fromkeys(keys))
         return [None if at is None else keys[at] for at in columns.find_columns(keys, file)]
 
+    if _is_one_object_a_line(file):
+        records = _lines(file, file.rewound() if service else file.last_pass())
+    else:
+        records = _nested_records(file)
     with _explained_errors(file):
-        for some in groups(_lines(file) if _is_one_object_a_line(file) else _nested_records(file)):
+        for some in groups(records):
             if not (service or collector.documents or collector.skipped):
                 collector.notes = columns.speaker_notes(file, some)
             cells = (

@@ -11,9 +11,9 @@ from html import escape, unescape
 from typing import TextIO
 
 from corpus_engine.errors import UnreadableFileError
-from corpus_engine.readers.collector import MAX_DOCUMENT_LENGTH, Collector
+from corpus_engine.readers.collector import Collector
 from corpus_engine.readers.documents.gutenberg import without_licence
-from corpus_engine.readers.options import check_limit, max_lines
+from corpus_engine.readers.options import MAX_DOCUMENT_LENGTH, check_limit, max_lines
 from corpus_engine.readers.text_file import BLOCK, TextFile
 
 _CDATA = "<![CDATA["

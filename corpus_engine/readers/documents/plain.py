@@ -1,20 +1,21 @@
 """Plain text: hard-wrapped prose, or one document a line."""
 
+from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import groupby, pairwise
+from itertools import chain, groupby, islice, pairwise
 
 from corpus_engine.readers.collector import Collector
-from corpus_engine.readers.documents.gutenberg import without_licence
+from corpus_engine.readers.documents.gutenberg import is_book, without_licence
+from corpus_engine.readers.options import MAX_DOCUMENT_LENGTH
 from corpus_engine.readers.reading import Reading
-from corpus_engine.readers.text_file import TextFile
+from corpus_engine.readers.text_file import OPENING_LINES, TextFile
 
-_SAMPLE_LINES = 2000
 _WRAP_WIDTHS = range(40, 161)
 _SENTENCE_ENDS = tuple(".!?\"'’”")
 
 
 def read_lines(file: TextFile) -> Collector:
-    return Collector(file).add_texts(filter(None, without_licence(file.lines)))
+    return Collector(file).add_texts(filter(None, without_licence(file.last_lines())))
 
 
 def as_lines(file: TextFile) -> Reading:
@@ -24,50 +25,61 @@ def as_lines(file: TextFile) -> Reading:
 def read_prose(file: TextFile) -> Collector | None:
     if file.options.lines:
         return None
-    if not (lines := _single_spaced(file.lines)):
-        is_wrapped = _is_hard_wrapped(file.lines[:_SAMPLE_LINES])
-        return Collector(file).add_texts(paragraphs(file.lines)) if is_wrapped else None
-    collector = Collector(file).add_texts(paragraphs(lines))
-    collector.former = partial(as_lines, file)
+    is_spaced = _is_double_spaced_prose(file.opening)
+    if not (is_spaced or _is_hard_wrapped(file.opening)):
+        return None
+    lines = without_licence(file.last_lines())
+    collector = Collector(file).add_texts(paragraphs(_single_spaced(lines) if is_spaced else lines))
+    collector.former = partial(as_lines, file) if is_spaced else None
     return collector
 
 
 def read_gutenberg(file: TextFile) -> Collector | None:
-    if file.options.lines or (book := without_licence(file.lines)) is file.lines:
+    if file.options.lines or not is_book(file):
         return None
-    collector = Collector(file).add_texts(paragraphs(_single_spaced(book) or book))
-    collector.former = partial(as_lines, file) if _is_double_spaced(book) else None
+    opening, book = _peeked(without_licence(file.last_lines()))
+    lines = _single_spaced(book) if _is_double_spaced_prose(opening) else book
+    collector = Collector(file).add_texts(paragraphs(lines))
+    collector.former = partial(as_lines, file) if _is_double_spaced(opening) else None
     return collector
 
 
-def paragraphs(lines: list[str]) -> list[str]:
-    return [" ".join(run) for filled, run in groupby(lines, bool) if filled]
+def paragraphs(lines: Iterable[str]) -> Iterator[str]:
+    # One of more lines than this will be refused, so the rest of it is never held.
+    most = MAX_DOCUMENT_LENGTH // 2 + 1
+    return (" ".join(islice(run, most)) for filled, run in groupby(lines, bool) if filled)
 
 
-def _is_double_spaced(lines: list[str]) -> bool:
-    sample = lines[:_SAMPLE_LINES]
-    filled = sum(map(bool, sample))
-    return filled > 2 and 20 * sum(map(all, pairwise(sample))) < filled
+def _peeked(lines: Iterator[str]) -> tuple[list[str], Iterator[str]]:
+    """Return the first lines, and all of them."""
+    opening = list(islice(lines, OPENING_LINES))
+    return opening, chain(opening, lines)
 
 
-def _single_spaced(lines: list[str]) -> list[str] | None:
-    """Undo a blank line after every line of hard-wrapped prose. Return None for any other text."""
-    if not (_is_double_spaced(lines) and _is_hard_wrapped(_closed_up(lines[:_SAMPLE_LINES]))):
-        return None
-    lines = _closed_up(lines)
-    if "" in lines[1:_SAMPLE_LINES][:-1]:
-        return lines
+def _is_double_spaced(opening: list[str]) -> bool:
+    filled = sum(map(bool, opening))
+    return filled > 2 and 20 * sum(map(all, pairwise(opening))) < filled
+
+
+def _is_double_spaced_prose(opening: list[str]) -> bool:
+    return _is_double_spaced(opening) and _is_hard_wrapped(list(_closed_up(opening)))
+
+
+def _single_spaced(spaced: Iterable[str]) -> Iterator[str]:
+    """Undo a blank line after every line of hard-wrapped prose."""
+    opening, lines = _peeked(_closed_up(spaced))
+    if "" in opening[1:-1]:
+        yield from lines
+        return
     # No wider gap parts its paragraphs, so one ends where a sentence stops short of the margin.
-    margin = _margin(lines[:_SAMPLE_LINES])
-    parted = []
-    for line, following in pairwise([*lines, ""]):
+    margin = _margin(opening)
+    for line, following in pairwise(chain(lines, [""])):
         is_last = line.endswith(_SENTENCE_ENDS) and not _is_full(line, following, margin)
-        parted += [line, ""] if is_last else [line]
-    return parted
+        yield from [line, ""] if is_last else [line]
 
 
-def _closed_up(lines: list[str]) -> list[str]:
-    return [line for before, line in pairwise(["", *lines]) if line or not before]
+def _closed_up(lines: Iterable[str]) -> Iterator[str]:
+    return (line for before, line in pairwise(chain([""], lines)) if line or not before)
 
 
 def _margin(lines: list[str]) -> int:

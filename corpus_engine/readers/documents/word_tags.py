@@ -2,9 +2,10 @@
 
 import re
 
-from corpus_engine.readers.collector import MAX_DOCUMENT_LENGTH, Collector
+from corpus_engine.readers.collector import Collector
 from corpus_engine.readers.documents.gutenberg import without_licence
 from corpus_engine.readers.documents.plain import paragraphs
+from corpus_engine.readers.options import MAX_DOCUMENT_LENGTH
 from corpus_engine.readers.text_file import TextFile
 
 _TAGGED = re.compile(r"\S+/[^\s/\d]{1,16}")
