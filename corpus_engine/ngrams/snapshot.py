@@ -18,6 +18,7 @@ from corpus_engine.errors import EngineError
 from corpus_engine.ngrams.batch import ROW, Batch
 from corpus_engine.ngrams.corpus import Corpus
 from corpus_engine.options import Tokenization
+from corpus_engine.readers.saved_model import encoded
 from corpus_engine.text.stream import END, MARKERS, START, UNKNOWN, TokenStream, renumbered
 
 #: Raise this when the layout changes, or when any text would be tokenized differently.
@@ -52,7 +53,7 @@ def dump(header: Header, corpus: Corpus) -> bytes:
     rows = corpus.live_rows()
     words, word_numbers = renumbered(corpus.vocabulary.words, corpus.uses() > 0)
     names, name_numbers = corpus.names_in(rows)
-    head = msgspec.msgpack.encode(_Head(header, words, names, len(rows), corpus.live_size))
+    head = encoded(_Head(header, words, names, len(rows), corpus.live_size))
     file = io.BytesIO()
     file.write(bytes(_CHECKSUM_BYTES) + len(head).to_bytes(_HEAD_START - _CHECKSUM_BYTES) + head)
     for part in _packed(corpus.all_documents, rows, word_numbers, name_numbers):

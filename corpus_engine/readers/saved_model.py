@@ -90,7 +90,7 @@ def write(
     names_as_written: bool = False,
 ) -> None:
     how = (tokenization.kind, tokenization.sentences, tokenization.lowercase, tokenization.stem)
-    records = [_encoded(_Settings(int(order), *how, next_id, names_as_written)), snapshot]
+    records = [encoded(_Settings(int(order), *how, next_id, names_as_written)), snapshot]
     records += (record for source in sources for record in _records_of(*source))
     pieces = [piece for record in records for piece in (_LENGTH.pack(len(record)), record)]
     checksum = 0
@@ -99,7 +99,7 @@ def write(
     file.writelines([MAGIC, _HEADER.pack(VERSION, sum(map(len, pieces)), checksum), *pieces])
 
 
-def _encoded(record: object) -> bytes:
+def encoded(record: object) -> bytes:
     try:
         return msgspec.msgpack.encode(record)
     except UnicodeEncodeError as error:
@@ -113,11 +113,11 @@ def details_of(number: int, item: Document) -> Details:
 def _records_of(reading: Reading, ids: Sequence[int]) -> Iterator[bytes]:
     starts, notes = range(0, len(ids), _BLOCK), reading.notes[:_MOST_NOTES]
     about = (reading.name, reading.format, reading.is_chat, dict(reading.skipped), notes)
-    yield _encoded(_Source(*about, len(starts)))
+    yield encoded(_Source(*about, len(starts)))
     for at in starts:
         some = reading.documents[at : at + _BLOCK]
-        yield _encoded([(item.text, item.author, item.time) for item in some])
-        yield _encoded(list(map(details_of, ids[at : at + _BLOCK], some)))
+        yield encoded([(item.text, item.author, item.time) for item in some])
+        yield encoded(list(map(details_of, ids[at : at + _BLOCK], some)))
 
 
 class SavedModel:

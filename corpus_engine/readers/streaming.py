@@ -56,7 +56,7 @@ def stream(
 ) -> list[Reading]:
     """Pass a path's documents to `consume`, some at a time. Return its readings for their notes.
 
-    Times in a local format are left unread, because it takes the whole file to settle them.
+    What only the whole file can settle may be left unset: a table's `service`, and local times.
     """
     try:
         is_several = is_folder(path) or (library and is_in_library(path))

@@ -15,7 +15,8 @@ def smarg(capsys, monkeypatch):
     """Runs a command line, and returns its status, stdout and stderr."""
 
     def run(*arguments, typed=""):
-        monkeypatch.setattr("sys.stdin", io.StringIO(typed))
+        data = typed.encode() if isinstance(typed, str) else typed
+        monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(data)))
         return main([str(argument) for argument in arguments]), *capsys.readouterr()
 
     return run

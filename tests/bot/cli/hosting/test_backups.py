@@ -37,6 +37,15 @@ async def test_a_backup_of_a_busy_bot_is_encrypted_and_comes_back_whole(
     assert await answers(await open_services(database_key="key")) == before
 
 
+async def test_a_backup_can_be_piped_in(beside, encrypted, open_services):
+    before = await answers(encrypted)
+    await beside("backup", BACKUP)
+    await teach(encrypted, b"learned later")
+    await encrypted.close()
+    assert "from stdin" in (await beside("restore", "-", typed=BACKUP.read_bytes()))[1]
+    assert await answers(await open_services(database_key="key")) == before
+
+
 async def test_what_was_erased_since_stays_erased(server, beside):
     await server.listen()
     await server.train(b"xylophone upload", "gone.txt")
