@@ -32,6 +32,7 @@ lint: $(VENV)/with-test
 bench: $(VENV)/with-bench
 	$(if $(CORPORA),,$(error Name the folder of corpora: make bench CORPORA=folder))
 	$(BIN)/python -m benchmarks.training "$(CORPORA)"
+	$(BIN)/python -m benchmarks.pipelines "$(CORPORA)"
 	$(BIN)/python -m benchmarks.updating "$(CORPORA)"
 	$(BIN)/python -m benchmarks.wide "$(CORPORA)"
 	$(BIN)/python -m benchmarks.perplexity "$(CORPORA)"

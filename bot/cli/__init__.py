@@ -4,6 +4,8 @@ import atexit
 import gc
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 
 from cyclopts import App, CycloptsError, Parameter
 
@@ -15,6 +17,7 @@ from corpus_engine.errors import EngineError
 
 # EX_CONFIG, which deploy/smarg.service does not restart on.
 _DO_NOT_RESTART = 78
+_OBJECTS_BETWEEN_COLLECTIONS = 500_000
 
 
 def _version() -> str:
@@ -59,13 +62,25 @@ for command in (
 app.command(hosting.import_files, name="import")
 
 
+@contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """Importing Numba makes many objects and little garbage, so collecting it only wastes time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
 def main(arguments: list[str] | None = None) -> int:
     """Run a command. Bad input gets one line on stderr."""
     # Python would spend a tenth of a second collecting Numba's objects as it exits.
     atexit.register(gc.freeze)
     arguments = sys.argv[1:] if arguments is None else arguments
     try:
-        app(arguments, exit_on_error=False, print_error=False)
+        with nullcontext() if arguments[:1] in (["run"], ["demo"]) else _collecting_seldom():
+            app(arguments, exit_on_error=False, print_error=False)
         sys.stdout.flush()
     except (CycloptsError, EngineError, SetupError, UnreachableError, UserError) as error:
         print("smarg:", printable(" ".join(str(error).split())), file=sys.stderr)

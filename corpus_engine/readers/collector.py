@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import compress, islice, repeat
-from operator import not_
+from operator import itemgetter, not_
 from typing import Self, TypeVar
 
 from msgspec.structs import force_setattr
@@ -69,7 +69,7 @@ class Collector:
         The other columns are the authors, times, message IDs and author IDs, in that order.
         """
         texts = [text.strip().replace("\xa0", " ") for text in texts]
-        if not all(map(is_visible, {text[:1] for text in texts})):
+        if not (all(texts) and "".join(map(itemgetter(0), texts)).isprintable()):
             reasons = [
                 reason or (None if text[:1].isalnum() or is_visible(text) else NO_TEXT)
                 for text, reason in zip(texts, reasons or repeat(None), strict=False)

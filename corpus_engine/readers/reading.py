@@ -84,7 +84,8 @@ class Reading:
 
 def with_unique_names(readings: list[Reading]) -> list[Reading]:
     """Give each author one name, and different authors different ones, across all of these."""
-    names = unique_names(byline for item in readings for byline in bylines(item.documents))
+    authored = (item.documents for item in readings if any(each.author for each in item.documents))
+    names = unique_names(byline for documents in authored for byline in bylines(documents))
     if not names:
         return readings
     return [replace(item, documents=renamed(item.documents, names)) for item in readings]

@@ -121,9 +121,6 @@ class _StreamedFile(TextFile):
         self.consume, pieces, self._kept = self._consume, chain(self._kept, self._pieces), []
         return io.TextIOWrapper(_as_file(self._in_bounded_lines(pieces)), "utf-8")
 
-    def last_lines(self) -> Iterable[str]:
-        return chain.from_iterable(self._line_blocks(self.last_pass()))
-
     def _replayed(self) -> Iterator[bytes]:
         size = lines = 0
         for at in count():

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, wraps
-from itertools import islice
+from itertools import chain, islice
 from pathlib import PurePath
 from typing import Any, TypeVar, cast
 
@@ -56,7 +56,7 @@ class TextFile:
 
     @cached_property
     def lines(self) -> list[str]:
-        return [line for block in self._line_blocks(self.rewound()) for line in block]
+        return list(chain.from_iterable(self._line_blocks(self.rewound())))
 
     @cached_property
     def opening(self) -> list[str]:
@@ -83,7 +83,9 @@ class TextFile:
 
     def last_lines(self) -> Iterable[str]:
         """Return the `lines`, on the terms of `last_pass`."""
-        return self.lines
+        if "lines" in vars(self):  # already split
+            return self.lines
+        return chain.from_iterable(self._line_blocks(self.last_pass()))
 
     def blocks(self) -> Iterator[str]:
         """Yield runs of whole lines, with no last newline. Only the final one may end blank."""
