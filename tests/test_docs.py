@@ -20,7 +20,7 @@ def beside_the_data(away_from_real_settings):
     Path("data").symlink_to(ROOT / "data")
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/exercises.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/exercises.md", "docs/pipelines.md"])
 def test_the_shell_examples_run(page, capsys):
     lines = "".join(blocks(ROOT / page, "sh")).splitlines()
     assert any(line.startswith("smarg") for line in lines)
