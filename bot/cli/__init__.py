@@ -1,6 +1,7 @@
 """The `smarg` command. Each subcommand imports what it needs, so `--help` stays quick."""
 
 import atexit
+import errno
 import gc
 import os
 import sys
@@ -86,6 +87,17 @@ def main(arguments: list[str] | None = None) -> int:
         print("smarg:", printable(" ".join(str(error).split())), file=sys.stderr)
         return _DO_NOT_RESTART if arguments[:1] == ["run"] and isinstance(error, SetupError) else 1
     except BrokenPipeError:
-        # The reader, such as `head`, has seen enough. Python would complain again as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # The reader, such as `head`, has seen enough.
+        _discard_output()
+    except OSError as error:
+        if error.errno != errno.ENOSPC:
+            raise
+        print(f"smarg: Cannot write the output: {error.strerror}.", file=sys.stderr)
+        _discard_output()
+        return 1
     return 0
+
+
+def _discard_output() -> None:
+    """Python would otherwise try to write it again as it exits, and complain."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -47,7 +47,10 @@ def find_header(file: TextFile) -> Header | None:
     """Return the line with the most known headings. A file meant as a table must have one."""
     is_meant = file.suffix in (".csv", ".tsv") or bool(file.options.text_column)
     lines = list(_possible_headers(file))
-    best, most = None, 0 if is_meant else 1
+    # A pipe has no name to go by, but rows of one width are as good a sign.
+    widths = {len(cells) for _, _, cells in lines}
+    is_even = not (file.suffix or file.options.lines) and len(widths) == 1 and len(lines) > 2
+    best, most = None, 0 if is_meant or is_even else 1
     for place, (_, _, cells) in enumerate(lines):
         found = columns.find_columns(cells, file)
         known = sum(column is not None for column in found)

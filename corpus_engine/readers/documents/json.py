@@ -25,6 +25,7 @@ from corpus_engine.readers.reading import NO_TEXT
 from corpus_engine.readers.text_file import BLOCK, TextFile, once_per_file
 
 _OPENING = re.compile(r'(\[\s*)?\{\s*"')
+_LATE_OPENING = re.compile(r'[^{\[\n].*+\n(?:\{ *+".*+(?<=\})\n){2}')
 _SUFFIXES = (".json", ".jsonl", ".ndjson")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _EXAMPLE = 'Write one object a line, like {"author": "Ann", "text": "hello"}.'
@@ -69,7 +70,13 @@ def checked_objects(file: TextFile) -> Iterator[Any]:
 
 
 def is_json(file: TextFile) -> bool:
-    return bool(_OPENING.match(file.head) or (file.suffix in _SUFFIXES and file.head))
+    is_named = file.suffix in _SUFFIXES and file.head
+    return bool(_OPENING.match(file.head) or is_named or _has_a_stray_first_line(file))
+
+
+def _has_a_stray_first_line(file: TextFile) -> bool:
+    """A pipe has no name to show that this is damaged JSON Lines, and not plain text."""
+    return not (file.suffix or file.options.lines) and bool(_LATE_OPENING.match(file.head))
 
 
 def is_one_object(file: TextFile) -> bool:
@@ -123,6 +130,8 @@ def _is_one_object_a_line(file: TextFile) -> bool:
     """One line alone may as well be a whole export with no white space."""
     first, _, rest = file.head.partition("\n")
     if file.suffix in (".jsonl", ".ndjson") and not first.startswith("[") and first != "{":
+        return True
+    if _has_a_stray_first_line(file):
         return True
     is_whole = first.rstrip().endswith("}") and first.startswith("{")
     return is_whole and (bool(rest.strip()) or not re.search(r"\[\s*\{", first))

@@ -1,5 +1,6 @@
 import gzip
 import os
+from contextlib import redirect_stdout
 from pathlib import Path
 
 import pytest
@@ -60,3 +61,18 @@ def test_standard_input_cannot_be_used_twice(smarg, line):
 def test_a_file_called_dash_can_still_be_named(result):
     Path("-").write_bytes(CHAT)
     assert result("inspect", "./-")["documents"] == 60
+
+
+def test_a_table_is_known_without_its_name(smarg):
+    out = smarg("inspect", "-", "--texts", typed="text,label\nthe cat,1\na dog,0")[1]
+    assert out.endswith("\n\nthe cat\na dog\n")
+    fenced = "```json\n" + '{"text": "the cat"}\n' * 3
+    assert "at line 1" in smarg("inspect", "-", typed=fenced)[2]
+    assert smarg("inspect", "-", "--lines", typed=fenced)[0] == 0
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+def test_a_full_disk_gets_one_line(smarg):
+    with Path("/dev/full").open("w") as full, redirect_stdout(full):
+        status, _, err = smarg("perplexity", "chat", "--test", "chat", "--each")
+    assert (status, err) == (1, "smarg: Cannot write the output: No space left on device.\n")
