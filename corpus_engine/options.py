@@ -5,7 +5,7 @@ import re
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Literal, get_args
 
 from corpus_engine.errors import EngineError
@@ -46,6 +46,8 @@ class Tokenization:
 
     def __post_init__(self) -> None:
         check_choice("tokens", self.kind, TokenKind)
+        if not isinstance(self.stem, Integral | None):
+            raise EngineError(f"Give the stem as a whole number, not as {self.stem!r}.")
         if self.stem is not None and (self.stem < 1 or self.kind == "chars"):
             raise EngineError("A stem is a word's first 1 or more characters, so it needs words.")
 
@@ -74,6 +76,8 @@ class Estimator:
 
     def __post_init__(self) -> None:
         check_choice("smoothing", self.smoothing, Smoothing)
+        if not all(isinstance(each, Real) for each in (self.sigma, *(self.lambdas or ()))):
+            raise EngineError("Give sigma, and each of the lambdas, as a number.")
         if not SIGMA_RANGE[0] <= self.sigma <= SIGMA_RANGE[1]:
             raise EngineError("Sigma must be above 0, from 1e-12 to 1e12. Try 0.01.")
         if not self.lambdas:

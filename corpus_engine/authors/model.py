@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 
+from corpus_engine.arguments import typed
 from corpus_engine.authors import holdout
 from corpus_engine.authors.baselines import WordCounts
 from corpus_engine.authors.evaluation import Guess, evaluate
@@ -49,6 +50,7 @@ class AuthorModel:
         with self._lock:
             return self._store.held()
 
+    @typed
     def learn(self, documents: Iterable[Document]) -> None:
         """Learn the documents that have an author."""
         if signed := [document for document in documents if document.author]:
@@ -56,6 +58,7 @@ class AuthorModel:
                 self._store.add(signed)
                 self._changed(signed, +1)
 
+    @typed
     def forget(self, documents: Iterable[Document]) -> None:
         """Unlearn documents, as if they had never been learned."""
         if signed := [document for document in documents if document.author]:
@@ -66,6 +69,7 @@ class AuthorModel:
                     held, self._store, self._words = self._store.held(), PassageStore(), None
                     self._store.add(held)
 
+    @typed
     def rank(
         self,
         text: str,
@@ -97,6 +101,7 @@ class AuthorModel:
                 found.candidates(), counted, method, verdict, *found.explain(), bool(own), left_out
             )
 
+    @typed
     def evaluate(
         self,
         documents: Iterable[Document],

@@ -7,6 +7,7 @@ from os import PathLike
 
 import numpy as np
 
+from corpus_engine.arguments import typed
 from corpus_engine.arrays import Longs
 from corpus_engine.atomic import replacing
 from corpus_engine.document import Texts, listed, plain
@@ -57,6 +58,7 @@ class Model:
         self._details = MessageDetails()
 
     @classmethod
+    @typed
     def from_bytes(cls, data: bytes) -> "Model":
         """Restore what `to_bytes` saved."""
         header, batch = snapshot.load(data)
@@ -112,6 +114,7 @@ class Model:
         with self._lock:
             return self._state.corpus.documents_by("source")
 
+    @typed
     def learn(self, documents: Texts, source: str = "") -> range:
         """Learn a text, or several, and return the IDs by which they can be forgotten."""
         tokenized = self.tokenize(documents := listed(documents))
@@ -140,6 +143,7 @@ class Model:
         with self._lock:
             return self._state.corpus.last_id(source)
 
+    @typed
     def forget(self, ids: Iterable[int]) -> int:
         """Unlearn documents by ID, as if they had never been learned. Return how many went."""
         with self._lock:
@@ -150,6 +154,7 @@ class Model:
         with self._lock:
             return self._forget(self._state.corpus.rows_named("source", source))
 
+    @typed
     def babble(
         self,
         prompt: str = "",
@@ -192,6 +197,7 @@ class Model:
         with self.open() as state:
             return request.answer_unlike(state, avoid)
 
+    @typed
     def reply(
         self,
         text: str,
@@ -232,12 +238,14 @@ class Model:
         # If text is forgotten meanwhile, the model drops this cache and never sees the result.
         derived.get(ClassModel, lambda: ClassModel(sample))
 
+    @typed
     def keyword(self, text: str, *, forbidden: Forbidden | None = None) -> str | None:
         """Return a text's known word that is most like a subject, to babble `about`, if any."""
         with self._lock:
             content_filter = ContentFilter(True, forbidden)
             return keyword(subjects(self._state, self.tokenization, text, content_filter))
 
+    @typed
     def perplexity(
         self, text: Texts, *, order: int | None = None, estimator: Estimator = KNESER_NEY
     ) -> Perplexity:
@@ -249,6 +257,7 @@ class Model:
         how = method(order, self.tokenization, estimator)
         return summarise(stream, scores, order, how, held_out=False)
 
+    @typed
     def score_each(
         self, texts: Texts, *, order: int | None = None, estimator: Estimator = KNESER_NEY
     ) -> TextScores:
@@ -263,6 +272,7 @@ class Model:
             tokens = state.corpus.vocabulary.translate(stream, add=False)
             return summarise_each(stream, score(state, tokens, order, estimator))
 
+    @typed
     def held_out_perplexity(
         self, *, order: int | None = None, estimator: Estimator = KNESER_NEY
     ) -> Perplexity:

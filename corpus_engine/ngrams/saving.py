@@ -98,7 +98,7 @@ def _documents(
 ) -> Iterator[tuple[str, int, Document]]:
     known = details.by_id()
     batch = corpus.compacted(corpus.live_rows())
-    names = [""] * MARKERS + batch.names
+    names = [""] * MARKERS + list(map(str, batch.names))
     rows = batch.rows[["id", "time", "author", "source"]].tolist()
     for text, (number, time, author, source) in zip(_texts(batch.stream, kind), rows, strict=True):
         _, id, author_id, stamp, service = known.get(number, (number, None, None, None, None))

@@ -8,12 +8,14 @@ from functools import partial
 from itertools import islice
 from pathlib import Path, PurePath
 
+from corpus_engine.arguments import typed
 from corpus_engine.errors import EmptyFileError, FileTooLargeError, UnsupportedFileError
 from corpus_engine.readers import containers, saved_model
 from corpus_engine.readers.formats import DESCRIPTIONS, FORMATS
 from corpus_engine.readers.inputs import (
     LIBRARY_PREFIX,
     Input,
+    as_path,
     fetch,
     is_folder,
     is_in_library,
@@ -29,6 +31,7 @@ from corpus_engine.readers.text_file import Folder, TextFile
 _ARPA = re.compile(r"\A(?:.*\n){0,20}?\\data\\ *\nngram +1 *=")
 
 
+@typed
 def read(data: bytes, name: str = "The file", options: ReadOptions = ReadOptions()) -> Reading:
     """Read a file of any supported format, which is recognised by its content."""
     content = unpacked(data, name, options.max_bytes)
@@ -77,8 +80,9 @@ def _read(folder: Folder, path: PurePath, name: str, data: bytes) -> Reading:
     return containers.merged(containers.without_attachments(readings), name, "zip")
 
 
+@typed
 def read_paths(
-    paths: Iterable[str | Path | Input],
+    paths: str | Path | Iterable[str | Path | Input],
     options: ReadOptions = ReadOptions(),
     library: Callable[[str], Reading] | None = None,
 ) -> list[Reading]:
@@ -87,7 +91,8 @@ def read_paths(
     `-` is standard input, and a saved model gives back the readings that it was made from.
     Where there are several files, text with no author is credited to its file or subfolder.
     """
-    items = [item if isinstance(item, Input) else Path(item) for item in paths]
+    several = [paths] if isinstance(paths, str | Path) else paths
+    items = [item if isinstance(item, Input) else as_path(item) for item in several]
     members = (member for item in items for member in _members(item, options, library))
     if len(items) == 1 and not (isinstance(items[0], Path) and is_folder(items[0])):
         return _named([load() for _, load in members], options)
