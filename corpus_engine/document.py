@@ -43,10 +43,10 @@ def listed(texts: Texts) -> Sequence[str | Document]:
 
 def plain(texts: Sequence[str | Document]) -> list[str]:
     return [
-        item.text
-        if isinstance(item, Document)
-        else item
+        item
         if isinstance(item, str)
+        else item.text
+        if isinstance(item, Document)
         else _refuse(item)
         for item in texts
     ]

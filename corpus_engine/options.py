@@ -28,6 +28,13 @@ SEEDS = 1_000_000
 SIGMA_RANGE = (1e-12, 1e12)
 #: How far from 1 a sum of typed probabilities may be, as in 0.33 + 0.33 + 0.33.
 ROUNDING = 0.0101
+_NAMES = {
+    "none": "unsmoothed",
+    "laplace": "Laplace",
+    "good-turing": "Good-Turing with Katz back-off",
+    "kneser-ney": "modified Kneser-Ney",
+    "mixture": "mixture",
+}
 
 
 def check_choice(name: str, value: str, choices: object) -> None:
@@ -116,16 +123,13 @@ class Estimator:
         return [weight / sum(weights) for weight in weights]
 
     def __str__(self) -> str:
-        lambdas = ", ".join(f"{weight:.3g}" for weight in self.lambdas) or "equal"
-        return {
-            "none": "unsmoothed",
-            "laplace": "Laplace",
-            "add-sigma": f"add-σ (σ = {self.sigma:.3g})",
-            "good-turing": "Good-Turing with Katz back-off",
-            "interpolated": f"interpolated (λ = {lambdas}; σ = {self.sigma:.3g})",
-            "kneser-ney": "modified Kneser-Ney",
-            "mixture": "mixture",
-        }[self.smoothing]
+        match self.smoothing:
+            case "add-sigma":
+                return f"add-σ (σ = {self.sigma:.3g})"
+            case "interpolated":
+                lambdas = ", ".join(f"{weight:.3g}" for weight in self.lambdas) or "equal"
+                return f"interpolated (λ = {lambdas}; σ = {self.sigma:.3g})"
+        return _NAMES[self.smoothing]
 
 
 KNESER_NEY = Estimator()

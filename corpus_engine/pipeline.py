@@ -1,11 +1,22 @@
-"""Overlapping two stages of work that release the GIL."""
+"""Overlapping work that releases the GIL."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
+#: More threads than this would only wait for the GIL.
+THREADS = min(os.cpu_count() or 1, 3)
+
+
+def map_together(function: Callable[[_Item], _Result], items: Sequence[_Item]) -> list[_Result]:
+    """Like `map`, but on several items at once."""
+    if len(items) < 2:
+        return list(map(function, items))
+    with ThreadPoolExecutor(THREADS) as threads:
+        return list(threads.map(function, items))
 
 
 def map_ahead(function: Callable[[_Item], _Result], items: Sequence[_Item]) -> Iterator[_Result]:

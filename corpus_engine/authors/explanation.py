@@ -7,7 +7,6 @@ from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
-import regex
 
 from corpus_engine.arrays import Floats, Ids, Longs, brief_kernel
 from corpus_engine.authors.counter import PLAIN
@@ -35,11 +34,11 @@ from corpus_engine.authors.scoring import (
     load_weights,
 )
 from corpus_engine.authors.stats import AuthorStats
-from corpus_engine.text.patterns import PATTERNS, UNSPACED_LETTER
+from corpus_engine.text.patterns import UNSPACED_LETTER
+from corpus_engine.text.splitting import token_spans
 
 _WORDS_SHOWN, _HABITS_SHOWN, _LEAST_BITS = 5, 3, 0.05
 _IN_BITS = np.array([1, -1]) / math.log(2)
-_SPACE = regex.compile(r"\s")
 
 # The kinds of clue, and which of them each group of n-grams counts towards.
 _WORDING, _PUNCTUATION, _OPENING, _CLOSING, _LENGTH = range(5)
@@ -76,8 +75,8 @@ def explain(
     signed = slopes[:TEXT_INPUTS].reshape(GROUPS, MEASURES, 2) * evidence.scale
     bits, names = defaultdict[str, float](float), [stats.names[column] for column in pair]
     for text, hashed, usage, share in blocks:
-        tokens = [m for m in PATTERNS["chat"].finditer(_SPACE.sub("\n", text)) if m[0] != "\n"]
-        places = np.array([token.span() for token in tokens], np.int64).reshape(-1, 2)
+        tokens = token_spans(text)
+        places = np.array(tokens, np.int64).reshape(-1, 2)
         _, groups, firsts, lasts, _ = usage.features
         terms = usage.by_feature(pair)
         shares = _bits_by_token(terms, signed, groups, _GROUP_KINDS, firsts, lasts, places)
@@ -86,8 +85,8 @@ def explain(
             # Each n-gram goes to the token that it ends in or after.
             shares += np.add.reduceat(ending[_WORDING_FAMILIES].sum(axis=0), places[:, 0] + 1)
             punctuation += float(ending[~_WORDING_FAMILIES].sum())
-        for token, added in zip(tokens, shares.tolist(), strict=True):
-            bits[token[0]] += added
+        for (start, end), added in zip(tokens, shares.tolist(), strict=True):
+            bits[text[start:end]] += added
     habits = {
         "the punctuation, capitals and spacing": punctuation,
         "the rates of common words": float(by_layer[[DELTA, COSINE_DELTA]].sum()),

@@ -12,7 +12,7 @@ from corpus_engine.arrays import Ids, Longs, Records, grown, spans
 from corpus_engine.authors.index import PassageIndex
 from corpus_engine.document import Document, batches
 from corpus_engine.errors import EngineError
-from corpus_engine.text.tokenizer import normalized
+from corpus_engine.text.splitting import normalized
 from corpus_engine.text.vocabulary import Vocabulary
 
 PASSAGE_CHARACTERS = 1000

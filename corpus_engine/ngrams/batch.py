@@ -22,7 +22,7 @@ class Batch:
     """Tokenized documents that carry their own words and names, ready to join any corpus."""
 
     stream: TokenStream
-    names: list[str]
+    names: Sequence[str]
     rows: Records
 
     @classmethod

@@ -138,7 +138,9 @@ class Corpus:
     def documents_by(self, field: str) -> dict[str, int]:
         """Return the number of live documents by author or source, largest first."""
         totals = histogram(self._rows[field][: self._count][self._live[: self._count]], 0)
-        named = {self.names.words[n - MARKERS]: int(totals[n]) for n in np.flatnonzero(totals)}
+        named = {
+            self.names.words[n - MARKERS]: int(totals[n]) for n in np.flatnonzero(totals).tolist()
+        }
         return dict(sorted(named.items(), key=lambda item: (-item[1], item[0])))
 
     def authors(self) -> dict[str, int]:

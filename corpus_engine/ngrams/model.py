@@ -14,14 +14,14 @@ from corpus_engine.document import Texts, listed, plain
 from corpus_engine.errors import EngineError, TooLittleTextError
 from corpus_engine.ngrams import snapshot
 from corpus_engine.ngrams.batch import Batch
-from corpus_engine.ngrams.evaluation import score, score_held_out
+from corpus_engine.ngrams.evaluation import score, score_each, score_held_out
 from corpus_engine.ngrams.generate.babble import BabbleRequest
 from corpus_engine.ngrams.generate.content_filter import ContentFilter, Forbidden
 from corpus_engine.ngrams.generate.natural.fluency import ClassModel
 from corpus_engine.ngrams.generate.natural.topics import keyword, subjects
 from corpus_engine.ngrams.generate.reply import ReplyRequest
 from corpus_engine.ngrams.saving import MessageDetails, sources_in, sources_of
-from corpus_engine.ngrams.smoothing.scoring import TextScores, summarise, summarise_each
+from corpus_engine.ngrams.smoothing.scoring import TextScores, summarise
 from corpus_engine.ngrams.state import ModelState
 from corpus_engine.options import (
     DEFAULT_ORDER,
@@ -267,10 +267,9 @@ class Model:
                 "The mixture's caches carry over from one text to the next. "
                 "Call perplexity on each, or choose another smoothing."
             )
-        order, stream = self.resolve(order), self.encode(texts)
+        order, several = self.resolve(order), listed(texts)
         with self.open() as state:
-            tokens = state.corpus.vocabulary.translate(stream, add=False)
-            return summarise_each(stream, score(state, tokens, order, estimator))
+            return score_each(state, several, self.tokenization, order, estimator)
 
     @typed
     def held_out_perplexity(

@@ -22,7 +22,7 @@ from corpus_engine.readers.saved_model import encoded
 from corpus_engine.text.stream import END, MARKERS, START, UNKNOWN, TokenStream, renumbered
 
 #: Raise this when the layout changes, or when any text would be tokenized differently.
-VERSION = 3
+VERSION = 4
 _CHECKSUM_BYTES, _HEAD_START = 4, 12
 _DOCUMENTS_AT_ONCE = 1 << 16
 _MOST_BYTES_A_ROW, _MOST_BYTES_A_TOKEN = 35, 5

@@ -5,7 +5,7 @@ suffix after an apostrophe or a Korean particle, or lie anywhere in a script tha
 """
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
 import numpy as np
@@ -99,7 +99,7 @@ def _is_unspaced(letter: str) -> bool:
     return bool(UNSPACED_LETTER.match(letter))
 
 
-def _containing(part: str, words: list[str]) -> Iterator[tuple[int, str]]:
+def _containing(part: str, words: Sequence[str]) -> Iterator[tuple[int, str]]:
     """Yield the token and the folded spelling of each word that holds a folded text."""
     for start in range(0, len(words), _SLICE):
         some = (word[: _LONGEST + 1].strip() for word in words[start : start + _SLICE])

@@ -1,49 +1,85 @@
-"""What a token is. Each pattern splits chunks, one a line, and matches the line ends too."""
+"""What a token is."""
 
+import re
+
+import numpy as np
+import pcre2
 import regex
 
-from corpus_engine.options import TokenKind
+#: Parts two tokens that were written with no space between them.
+JOINT = "\x1f"
+END_OF_TEXT = "\x1e"
+#: Each of these ends a token. Other white space has been made a space before a pattern sees it.
+DELIMITERS = f" \t\n\v\f\r\x1c\x1d{JOINT}{END_OF_TEXT}"
+#: Nearly all punctuation is in Unicode's first plane.
+FIRST_PLANE = np.arange(0x10000, dtype="<u4").tobytes().decode("utf-32-le", "surrogatepass")
 
-# Scripts written without spaces. SA is Unicode's class for Thai, Lao, Khmer and Myanmar.
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Line_Break=SA}ー\uff70\uff9e\uff9f"
+
+def characters_having(properties: str) -> str:
+    return "".join(regex.findall(properties, FIRST_PLANE, regex.VERSION1))
+
+
+# Thai, Lao, Khmer, Myanmar and the like. PCRE2 does not know the property.
+_SOUTHEAST_ASIAN = characters_having(r"\p{Line_Break=SA}")
+_KATAKANA = r"\p{sc=Katakana}ー\uff70\uff9e\uff9f"
+# Scripts written without spaces.
+_UNSPACED = rf"\p{{sc=Han}}\p{{sc=Hiragana}}{_KATAKANA}{_SOUTHEAST_ASIAN}"
 _FULL_WIDTH = r"\u3000-\u303f\uff01-\uff0f\uff1a-\uff20\uff5b-\uff65"
-_LETTER = rf"[\w--[{_UNSPACED}\p{{Extended_Pictographic}}]]"
-_URL_BODY = rf"""[^\s\p{{Cc}}<>"()\[\]{_FULL_WIDTH}]"""
+_END = r" \t-\r\x1c-\x1f"
+# Unicode's word characters. PCRE2's own \w leaves out the vowel signs of Indian scripts.
+_W = r"\p{Alphabetic}\p{M}\p{Nd}\p{Pc}\p{Join_Control}"
+_LETTERS = rf"(?:[a-zA-Z0-9_]++|(?![\x00-\x7f{_UNSPACED}\p{{Extended_Pictographic}}])[{_W}])++"
+_NOT_IN_URL = rf""" \p{{Cc}}<>"()\[\]{_FULL_WIDTH}"""
+_AFTER_URL = ".,;:!?'’”*|~"
 # These seldom end a sentence, in any language. Those that often do are in roles.py.
 _ABBREVIATIONS = """Mrs? | Ms | Dr | Prof | St | Jr | Sr | vs | etc
     | Hr | Fr | Nr | Str | Abb | Bd | bzw | bzgl | evtl | ggf | inkl | zzgl | sog | [Vv]gl
     | MM | Mme | Mlle | Ste | av | apr | bd | boul | [Cc]f | Sra | Srta | Dra | Dott
     | [Уу]л | [Сс]м | [Пп]роф | г | с | пер | просп | пл | пос | обл | акад | тов | св | напр"""
 
-_CHAT = rf"""
-    \n | [a-zA-Z0-9_]++(?=[,:!?)]?\n) | [.,:!?)](?=\n)   # the usual cases, before the slow rules
+_CHAT_TOKEN = rf"""
+    [a-zA-Z0-9_]++(?=[,:!?)]?[{_END}]) | [.,:!?)](?=[{_END}])   # the usual cases, for speed
   | (?i:https?://|www\.)                        # a URL, less the punctuation that follows it
-    (?:{_URL_BODY}|\({_URL_BODY}*+\)|\[{_URL_BODY}*+\])+(?<![.,;:!?'’”*|~])
-  | <(?:@[!&]?|\#|a?:\w{{1,32}}:|/[\w-]{{1,32}}:|t:-?)\d{{1,20}}(?::[a-zA-Z])?>   # Discord markup
-  | (?<=>)['’]s(?!\w)                           # and its possessive
+    (?:[{_AFTER_URL}]*+
+       (?:[^{_NOT_IN_URL}{_AFTER_URL}]++|\([^{_NOT_IN_URL}]*+\)|\[[^{_NOT_IN_URL}]*+\]))++
+  | <(?:@[!&]?|\#|a?:[{_W}]{{1,32}}:|/[{_W}-]{{1,32}}:|t:-?)   # Discord markup
+    \d{{1,20}}(?::[a-zA-Z])?>
+  | (?<=>)['’]s(?![{_W}])                       # and its possessive
   | [0-9\#*]\ufe0f?\u20e3 | \p{{RI}}{{2}}       # a keycap or a flag
-  | (?=\p{{LC}}{{1,6}}+\.)                        # abbreviations, e.g., U.S. and initials
-    (?:(?:{_ABBREVIATIONS}|[\p{{Lu}}--[IЯ]])\.|(?:\p{{LC}}\.){{2,8}})(?![\w.])
-  | (?:(?<!\S)--?|(?<![\w<])[@\#/])?{_LETTER}++ # a word, with its inner punctuation
-    (?:(?:[-‐'’./@+&]|(?<=\d)[,:](?=\d)){_LETTER}++)*+(?:\+\+|\#(?!\w))?
-  | (?<!\w)(?::[\w+-]{{2,32}}:|[:;=][-'^]?(?:[()]+|[DPpOo3/|\[\]])(?!\w)|</?3+(?!\w))   # :wave: :-)
-  | [\p{{Katakana}}ー\uff70\uff9e\uff9f]++
-  | \p{{Hiragana}}{{1,4}}
-  | \p{{Logical_Order_Exception}}?(?=\p{{Line_Break=SA}})\X[ะาๅະາ]?   # a consonant and its vowels
+  | (?=\p{{L&}}{{1,6}}+\.)                      # abbreviations, e.g., U.S. and initials
+    (?:(?:{_ABBREVIATIONS}|(?![IЯ])\p{{Lu}})\.|(?:\p{{L&}}\.){{2,8}})(?![{_W}.])
+  | (?:(?<![^{_END}])--?|(?<![{_W}<])[@\#/])?{_LETTERS}   # a word, with its inner punctuation
+    (?:(?:[-‐'’./@+&]|(?<=\d)[,:](?=\d)){_LETTERS})*+(?:\+\+|\#(?![{_W}]))?
+  | (?<![{_W}])                                 # :wave: :-) <3
+    (?::[{_W}+-]{{2,32}}:|(?:[:;=][-'^]?(?:[()]+|[DPpOo3/|\[\]])|</?3+)(?![{_W}]))
+  | [{_KATAKANA}]++
+  | \p{{sc=Hiragana}}{{1,4}}
+  | \p{{Logical_Order_Exception}}?(?=[{_SOUTHEAST_ASIAN}])\X[ะาๅະາ]?   # a consonant and its vowels
   | \.{{2,}} | [!?]++ | -{{2,}} | \*++ | ~++ | `++ | \|++
-  | \s
   | (?![\p{{Cc}}\p{{Cf}}])\X                    # an emoji, a Han character or a symbol
 """
-
-PATTERNS: dict[TokenKind, regex.Pattern[str]] = {
-    "chat": regex.compile(_CHAT, regex.VERBOSE | regex.VERSION1),
-    "whitespace": regex.compile(r"[^\s\x1c-\x1f]+|\n|."),  # as str.split does
-    "chars": regex.compile(r"\p{RI}{2}|\X"),
-}
+#: In UTF-8: the place between two tokens that touch, or an invisible character that starts none.
+#: A match costs far more than passing over text, so it passes over all that ends at a delimiter.
+JOINT_PLACE = pcre2.compile(
+    rf"""(?:[a-zA-Z0-9_{_END}]*[{_END}])?+ (*SKIP)
+         (?: (?>{_CHAT_TOKEN}) (?:[{_END}](*SKIP)(*FAIL)|\K) | \K. )""".encode(),
+    pcre2.VERBOSE | pcre2.UNICODE,
+)
+CHARACTER = regex.compile(r"\s|\p{RI}{2}|\X")
 UNSPACED = regex.compile(rf"[{_UNSPACED}{_FULL_WIDTH}]")
 UNSPACED_LETTER = regex.compile(rf"[{_UNSPACED}]")
+# One that stands alone, between the bytes that end words, is a closing quote.
+_CURLY_APOSTROPHE = re.compile("’".encode() + rb"(?:(?<=[^\xff]...)|(?=[^\xff]))")
+
+
+def with_plain_apostrophes(words: bytes) -> bytes:
+    """Spell the apostrophes of a word in UTF-8, or of packed words, as a keyboard does."""
+    if words.isascii():
+        return words
+    return _CURLY_APOSTROPHE.sub(b"'", words).replace("ʼ".encode(), b"'")
 
 
 def plain_apostrophes(word: str) -> str:
-    """Spell a word's apostrophes as a keyboard does. One that stands alone is a closing quote."""
-    return word if word == "’" else word.replace("’", "'").replace("ʼ", "'")
+    return (
+        word if word.isascii() else with_plain_apostrophes(word.encode(errors="replace")).decode()
+    )

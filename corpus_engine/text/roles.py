@@ -4,22 +4,22 @@ The language is not known, so a word is listed here only if it is harmless in th
 """
 
 from enum import IntEnum, auto
+from functools import cache
 
 import numpy as np
-import regex
 
-from corpus_engine.arrays import Bytes
+from corpus_engine.arrays import Bytes, Ids, Longs, kernel
+from corpus_engine.text.patterns import FIRST_PLANE, characters_having
 from corpus_engine.text.stream import MARKERS
 from corpus_engine.text.vocabulary import Vocabulary
-
-# NumPy holds the GIL while it converts strings, so it is given this many at a time.
-_SLICE = 20_000
+from corpus_engine.text.words import Words
 
 
 class Role(IntEnum):
     """The kernels compare these by range, so their order matters."""
 
     OTHER = 0
+    #: The empty word between two delimiters.
     GAP = auto()
     # From here to LETTER, words count as lower case.
     LOWER_CASE = auto()
@@ -56,25 +56,17 @@ class Role(IntEnum):
     STRAIGHT_QUOTE = auto()
 
 
-# Nearly all punctuation is in Unicode's first plane.
-_PLANE = np.arange(0x10000, dtype="<u4").tobytes().decode("utf-32-le", "surrogatepass")
-
-
-def _having(properties: str) -> str:
-    return "".join(regex.findall(properties, _PLANE, regex.VERSION1))
-
-
-STOPS = _having(r"\p{Sentence_Terminal}")
-WIDE_STOPS = _having(r"[\p{Sentence_Terminal}&&[\p{ea=W}\p{ea=F}\p{ea=H}]]")
-CLOSERS = _having(r"""["'\p{Pe}\p{Pf}\p{Pi}]""")
+STOPS = characters_having(r"\p{Sentence_Terminal}")
+WIDE_STOPS = characters_having(r"[\p{Sentence_Terminal}&&[\p{ea=W}\p{ea=F}\p{ea=H}]]")
+CLOSERS = characters_having(r"""["'\p{Pe}\p{Pf}\p{Pi}]""")
 
 #: By a token's first character. Later entries win.
 _BY_FIRST_CHARACTER = {
-    _having(r"\p{Lowercase}"): Role.LOWER_CASE,
-    _having(r"[\p{Lowercase}&&\p{Greek}]"): Role.GREEK,
-    _having(r"[\p{Uppercase}&&\p{Greek}]"): Role.GREEK_CAPITAL,
+    characters_having(r"\p{Lowercase}"): Role.LOWER_CASE,
+    characters_having(r"[\p{Lowercase}&&\p{Greek}]"): Role.GREEK,
+    characters_having(r"[\p{Uppercase}&&\p{Greek}]"): Role.GREEK_CAPITAL,
     "とっなのをがはにでもや的地": Role.PARTICLE,
-    _having(r"\p{Sentence_Break=SContinue}"): Role.COMMA,
+    characters_having(r"\p{Sentence_Break=SContinue}"): Role.COMMA,
     "—–": Role.DASH,
     ";": Role.SEMICOLON,
     STOPS: Role.STOP,
@@ -82,7 +74,7 @@ _BY_FIRST_CHARACTER = {
     ".": Role.OTHER,  # an ellipsis
     CLOSERS: Role.CLOSER,
     "»": Role.GUILLEMET,
-    _having(r"\p{Pi}"): Role.OPENER,
+    characters_having(r"\p{Pi}"): Role.OPENER,
     "\"'*~`|》〉": Role.STRAIGHT_QUOTE,
 }
 #: By the whole token, which wins over its first character.
@@ -100,25 +92,51 @@ _WORDS = {
 
 
 def _table(roles: dict[str, Role]) -> Bytes:
-    table = np.zeros(len(_PLANE), np.uint8)
+    table = np.zeros(len(FIRST_PLANE), np.uint8)
     for characters, role in roles.items():
         table[list(map(ord, characters))] = role
     return table
 
 
-_GAPS = {"".join(filter(str.isspace, _PLANE)): Role.GAP}
-_ROLE_OF_CHARACTER, _GAP_OR_NOT = _table(_BY_FIRST_CHARACTER | _GAPS), _table(_GAPS)
+_ROLE_OF_CHARACTER, _NO_ROLES = _table(_BY_FIRST_CHARACTER), _table({})
 _ROLE_OF_WORD = {word: role for words, role in _WORDS.items() for word in words.split()}
+_ROLE_OF_LISTED = np.array(list(_ROLE_OF_WORD.values()), np.uint8)
 
 
-def roles_of(vocabulary: Vocabulary, *, sentences: bool) -> Bytes:
-    """Return each token's role. Without `sentences`, only gaps have one."""
-    words, firsts = vocabulary.words, np.zeros(len(vocabulary), "U1")
-    for start in range(0, len(words), _SLICE):
-        firsts[MARKERS + start : MARKERS + start + _SLICE] = words[start : start + _SLICE]
-    table = _ROLE_OF_CHARACTER if sentences else _GAP_OR_NOT
-    roles = table.take(firsts.view(np.uint32), mode="clip")
-    if sentences:
-        for word, token in vocabulary.known_among(_ROLE_OF_WORD.keys()).items():
-            roles[token] = _ROLE_OF_WORD[word]
+@cache
+def _listed() -> Vocabulary:
+    """Made on first use, so that importing this module runs no kernel."""
+    vocabulary = Vocabulary()
+    vocabulary.places(list(_ROLE_OF_WORD), add=True)
+    return vocabulary
+
+
+def roles_of(words: Words, *, sentences: bool) -> Bytes:
+    """Return each token's role. Without `sentences`, only the gap has one."""
+    listed = _listed().places(words if sentences else [], add=False)
+    by_character = _ROLE_OF_CHARACTER if sentences else _NO_ROLES
+    return _roles(words.text, words.starts, words.size, by_character, listed, _ROLE_OF_LISTED)
+
+
+@kernel
+def _roles(
+    text: Bytes, starts: Longs, size: int, by_character: Bytes, listed: Ids, of_listed: Bytes
+) -> Bytes:
+    roles = np.zeros(MARKERS + size, np.uint8)
+    for place in range(size):
+        at, role = starts[place], Role.GAP.value
+        if place < len(listed) and listed[place] >= 0:
+            role = of_listed[listed[place]]
+        elif starts[place + 1] - at > 1:
+            role = by_character[_first_character(text, at)]
+        roles[MARKERS + place] = role
     return roles
+
+
+@kernel
+def _first_character(text: Bytes, at: int) -> int:
+    """Decode UTF-8. A character past the first plane counts as 0."""
+    lead, second, third = np.int64(text[at]), text[at + 1] & 0x3F, text[at + 2] & 0x3F
+    if lead < 0xE0:
+        return int(lead if lead < 0x80 else (lead & 0x1F) << 6 | second)
+    return int((lead & 0xF) << 12 | second << 6 | third) if lead < 0xF0 else 0

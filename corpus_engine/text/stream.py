@@ -1,5 +1,6 @@
 """Tokenized documents, as arrays."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,12 +13,12 @@ MARKERS = 3
 _MARKER_LABELS = ("⟨start⟩", "⟨end⟩", "⟨unknown⟩")
 
 
-def label(token: int, words: list[str]) -> str:
+def label(token: int, words: Sequence[str]) -> str:
     """Return how a token is shown on its own, where a space or a marker has to be visible."""
     return _MARKER_LABELS[token] if token < MARKERS else words[token - MARKERS].replace(" ", "␣")
 
 
-def renumbered(words: list[str], used: Flags) -> tuple[list[str], Ids]:
+def renumbered(words: Sequence[str], used: Flags) -> tuple[list[str], Ids]:
     """Return the words of the tokens in use, and each token's new number."""
     used[:MARKERS] = True
     kept = [word for word, is_used in zip(words, used[MARKERS:].tolist(), strict=True) if is_used]
@@ -29,7 +30,7 @@ class TokenStream:
     """Documents laid end to end, each sentence between START and END."""
 
     #: The spelling of token MARKERS + i.
-    words: list[str]
+    words: Sequence[str]
     tokens: Ids
     #: Whether each token was written straight after the one before, with no space.
     glued: Flags
@@ -38,7 +39,8 @@ class TokenStream:
 
     def spelled(self) -> list[str]:
         """Return the words in order, without the markers."""
-        return [self.words[token - MARKERS] for token in self.tokens.tolist() if token >= MARKERS]
+        words = list(self.words) if len(self.words) <= len(self.tokens) else self.words
+        return [words[token - MARKERS] for token in self.tokens.tolist() if token >= MARKERS]
 
     def label(self, position: int) -> str:
         return label(int(self.tokens[position]), self.words)

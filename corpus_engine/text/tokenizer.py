@@ -1,23 +1,22 @@
-"""Texts to a token stream: split into chunks, split the distinct chunks, pad the sentences."""
+"""Texts to a token stream: delimit the tokens, number them, and pad the sentences."""
 
-import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain
 
-from corpus_engine.arrays import grown
+import numpy as np
+
+from corpus_engine.arrays import ABSENT
 from corpus_engine.options import Tokenization, TokenKind
-from corpus_engine.text.chunks import split_chunks
-from corpus_engine.text.patterns import PATTERNS, plain_apostrophes
+from corpus_engine.text.patterns import DELIMITERS, plain_apostrophes
 from corpus_engine.text.roles import roles_of
 from corpus_engine.text.sentences import pad_sentences
+from corpus_engine.text.splitting import delimited
 from corpus_engine.text.stream import TokenStream
 from corpus_engine.text.vocabulary import Vocabulary
+from corpus_engine.text.words import PADDING
 
-# Matching and normalising hold the GIL, and are quadratic on runs of flags or of accents. So they
-# read this many characters at a time, and a longer run with no space in it is cut.
-_SLICE = 2000
-_ZERO_WIDTH_SPACE = "\u200b"
+_IS_DELIMITER = np.isin(np.arange(256), list(DELIMITERS.encode()))
+_NOTHING = np.zeros(0, np.int32), np.zeros(0, np.uint8)
 
 
 def tokenize(text: str, tokens: TokenKind = "chat") -> list[str]:
@@ -40,39 +39,11 @@ def stemmed(stream: TokenStream, stem: int | None) -> TokenStream:
 
 def encode(texts: Sequence[str], kind: TokenKind, *, sentences: bool = True) -> TokenStream:
     """Tokenize texts together. Each is one sentence, unless chat tokens and `sentences` part it."""
-    chunks, distinct = split_chunks(texts)
     vocabulary = Vocabulary()
-    gaps = vocabulary.numbers(["\n", " "], add=True)
-    newline, space = gaps.tolist()
-    pieces, size = gaps[:0], 0
-    for lines in distinct:
-        words = list(chain.from_iterable(_split(lines, kind)))
-        pieces = grown(pieces, size + len(words), size)
-        pieces[size : size + len(words)] = vocabulary.numbers(words, add=True)
-        size += len(words)
-    roles = roles_of(vocabulary, sentences=sentences and kind == "chat")
-    arrays = pad_sentences(
-        chunks, pieces[:size], newline, roles, space if kind == "chars" else -1, len(texts)
+    slices = [vocabulary.read(data + PADDING, _IS_DELIMITER) for data in delimited(texts, kind)]
+    places, delimiters = (
+        slices[0] if len(slices) == 1 else map(np.concatenate, zip(_NOTHING, *slices, strict=True))
     )
-    return TokenStream(vocabulary.words, *arrays)
-
-
-def normalized(text: str) -> str:
-    """Return a text in composed form, in linear time."""
-    if text.isascii():
-        return text
-    pieces = (text[start : start + _SLICE] for start in range(0, len(text), _SLICE))
-    return "".join(unicodedata.normalize("NFC", p) for p in pieces)
-
-
-def _split(lines: str, kind: TokenKind) -> Iterator[list[str]]:
-    start = 0
-    while start < len(lines):
-        if kind == "whitespace":
-            end = lines.find("\n", start + _SLICE) + 1 or len(lines)
-            some = lines[start:end]
-        else:
-            end = lines.rfind("\n", start, start + _SLICE) + 1 or start + _SLICE
-            some = normalized(lines[start:end]).replace(_ZERO_WIDTH_SPACE, " ")
-        yield PATTERNS[kind].findall(some, concurrent=False)
-        start = end
+    space = int(vocabulary.numbers([" "], add=True)[0]) if kind == "chars" else ABSENT
+    roles = roles_of(vocabulary.words, sentences=sentences and kind == "chat")
+    return TokenStream(vocabulary.words, *pad_sentences(places, delimiters, roles, space))

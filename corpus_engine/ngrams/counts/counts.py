@@ -1,6 +1,6 @@
 """Counts of the n-grams of every order up to a limit, which can be added to and taken from."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 import numpy as np
@@ -14,7 +14,7 @@ from corpus_engine.text.stream import START
 # A longer slice takes more memory and cache, and a shorter one waits for the GIL more often.
 _SHORTEST_SLICE, _LONGEST_SLICE, _SLICES = 1 << 15, 1 << 17, 128
 #: Runs of whole sentences, each with its path.
-Walk = Iterator[tuple[Ids, list[NGrams]]]
+Walk = Iterable[tuple[Ids, list[NGrams]]]
 
 
 class Counts:
@@ -61,6 +61,8 @@ class Counts:
         The next slice is walked on another thread meanwhile. That touches only the trie, so the
         caller may use the count tables.
         """
+        if len(tokens) <= _SHORTEST_SLICE:
+            return [(tokens, self.trie.walk(tokens, order, groups, add=add))] if len(tokens) else []
 
         def walk(part: slice) -> tuple[Ids, list[NGrams]]:
             roots = None if groups is None else groups[part]

@@ -147,19 +147,21 @@ def _probe(
     """Fill `numbers` from `done` on, until `keys` is full. Return the new `done` and `size`.
 
     `keys[n]` is the pair with number n, and there are more slots than keys, so probing ends. Each
-    step is taken for a whole block, to spare mispredicted branches and overlap cache misses: hash,
-    find the tag in the first bucket, and check that one key. Only the pairs that this leaves
-    unresolved are probed slot by slot.
+    step is taken for a whole block, to spare mispredicted branches and overlap cache misses: list
+    the pairs whose context exists, hash, find the tag in the first bucket, and check that one key.
+    Only the pairs that this leaves unresolved are probed slot by slot.
     """
     mask, wanted = _number_mask(len(keys)), np.empty(_BLOCK, np.int64)
-    firsts, tags = np.empty(_BLOCK, np.uint32), np.empty(_BLOCK, np.uint32)
-    guesses, unresolved = np.empty(_BLOCK, np.uint32), np.empty(_BLOCK, np.uint32)
+    places, firsts, tags, guesses, unresolved = np.empty((5, _BLOCK), np.uint32)
     for start in range(done, len(lefts), _BLOCK):
-        count, pending = min(_BLOCK, len(lefts) - start), 0
+        count = pending = 0
+        for index in range(start, min(start + _BLOCK, len(lefts))):
+            left = numbers[np.uint64(index)] = lefts[np.uint64(index)]
+            places[np.uint64(count)] = index
+            wanted[np.uint64(count)] = _key(left, rights[np.uint64(index)])
+            count += left >= 0
         for at in range(count):
-            index = np.uint64(start + at)
-            wanted[at] = _key(lefts[index], rights[index])
-            firsts[at], tags[at] = _hashed(max(wanted[at], 0), len(slots), mask)
+            firsts[at], tags[at] = _hashed(wanted[at], len(slots), mask)
         for at in range(count):
             prefetch(slots, firsts[at])
         for at in range(count):
@@ -169,29 +171,25 @@ def _probe(
             guesses[at] = guess
             prefetch(keys, guess * (guess < mask))
         for at in range(count):
-            left, guess = lefts[np.uint64(start + at)], guesses[at]
+            guess = guesses[at]
             has_tag = guess < mask
             found = has_tag & (keys[np.uint64(guess * has_tag)] == wanted[at])
-            numbers[np.uint64(start + at)] = min(left, ABSENT) + found * (np.int64(guess) + 1)
+            numbers[places[at]] = ABSENT + found * (np.int64(guess) + 1)
             is_full = slots[np.uint64(firsts[at] + _BUCKET - 1)] != _FREE
             unresolved[np.uint64(pending)] = at
-            pending += (left >= 0) & (not found) & (add | has_tag | is_full)
-        for place in unresolved[:pending]:
-            slot, tag = int(np.int64(firsts[place])), tags[place]
+            pending += (not found) & (add | has_tag | is_full)
+        for each in unresolved[:pending]:
+            slot, tag, place = int(np.int64(firsts[each])), tags[each], places[each]
             while slots[np.uint64(slot)] != _FREE:
                 number = np.uint32(slots[np.uint64(slot)] ^ tag)
-                if number < mask and keys[number] == wanted[place]:
-                    numbers[start + place] = number
+                if number < mask and keys[number] == wanted[each]:
+                    numbers[place] = number
                     break
                 slot = slot + 1 if slot + 1 < len(slots) else 0
             else:
                 if add and size == len(keys):
-                    return start + place, size
+                    return int(np.int64(place)), size
                 if add:
-                    keys[size], slots[slot], numbers[start + place] = (
-                        wanted[place],
-                        tag | size,
-                        size,
-                    )
+                    keys[size], slots[slot], numbers[place] = wanted[each], tag | size, size
                     size += 1
     return len(lefts), size

@@ -16,21 +16,17 @@ class CountTable:
     def __init__(self) -> None:
         self.counts: Ids = np.zeros(1, np.int32)
         self.followers: Records = np.zeros(1, FOLLOWERS)
-        self._spectrum: Longs = np.zeros(_LARGEST_RARE_COUNT + 2, np.int64)
+        #: Entry k, from 1 up, is how many n-grams have count k. The last takes in all higher ones.
+        self.spectrum: Longs = np.zeros(_LARGEST_RARE_COUNT + 2, np.int64)
 
     @property
     def nbytes(self) -> int:
         return self.counts.nbytes + self.followers.nbytes
 
     @property
-    def counts_of_counts(self) -> list[int]:
-        """How many n-grams have a count of 1, 2, 3 and 4."""
-        return [int(number) for number in self._spectrum[1:-1]]
-
-    @property
     def distinct(self) -> int:
         """How many n-grams have a count at all."""
-        return int(self._spectrum[1:].sum())
+        return sum(self.spectrum.tolist()[1:])
 
     def reserve(self, contexts: int, nodes: int) -> None:
         self.followers = grown(self.followers, contexts)
@@ -41,7 +37,7 @@ class CountTable:
 
         Returns the positions where one appeared or vanished, or where there is none.
         """
-        return _add(self.counts, self.followers, self._spectrum, *ngrams, positions, sign)
+        return _add(self.counts, self.followers, self.spectrum, *ngrams, positions, sign)
 
 
 @kernel
@@ -54,11 +50,7 @@ def _add(
     positions: Longs,
     sign: int,
 ) -> Longs:
-    """Add `sign` at these positions, keeping `followers` and `spectrum` true to `counts`.
-
-    `spectrum[k]` is how many n-grams have count k. Its last entry takes in all higher counts, and
-    its first is never read.
-    """
+    """Add `sign` at these positions, keeping `followers` and `spectrum` true to `counts`."""
     changed, size = np.empty_like(positions), 0
     for index, position in enumerate(positions):
         ahead = np.uint64(positions[np.uint64(min(index + LOOKAHEAD, len(positions) - 1))])

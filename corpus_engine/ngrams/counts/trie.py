@@ -41,12 +41,13 @@ class Trie:
         self, tokens: Ids, order: int, roots: Ids | None = None, *, add: bool = False
     ) -> list[NGrams]:
         """Return the n-grams from order 1 up. Different `roots` keep separate n-grams."""
-        contexts = np.zeros_like(tokens) if roots is None else roots
-        path: list[NGrams] = []
-        for level in self.levels[:order]:
-            if path:
-                contexts = _as_contexts(path[-1].nodes, tokens)
-            path.append(NGrams(contexts, level.numbers(contexts, tokens, add=add)))
+        contexts = np.zeros(len(tokens), np.int32) if roots is None else roots
+        nodes = self.levels[0].numbers(contexts, tokens, add=add)
+        path = [NGrams(contexts, nodes)]
+        for level in self.levels[1:order]:
+            contexts = _as_contexts(nodes, tokens)
+            nodes = level.numbers(contexts, tokens, add=add)
+            path.append(NGrams(contexts, nodes))
         return path
 
     def read(self, words: Ids) -> Iterator[tuple[int, list[NGrams]]]:

@@ -1,5 +1,6 @@
 """Sampled tokens written out as text: spacing them, counting words and knowing when to stop."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -117,7 +118,7 @@ NO_PROMPT = Prompt("", [], [START])
 class Drafter:
     """Writes exactly `words` words, or else one sentence, which a terminator may also end."""
 
-    spellings: list[str]
+    spellings: Sequence[str]
     kind: TokenKind
     prompt: Prompt
     words: int | None

@@ -1,6 +1,7 @@
 """The textbook and invented styles of babble."""
 
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice
@@ -116,7 +117,7 @@ def _spellings(words: set[str]) -> list[str]:
     return sorted(word for word in spelled if zlib.crc32(word.encode()) % step == 0)
 
 
-def _spelled(steps: samplers.Steps, letters: list[str]) -> str:
+def _spelled(steps: samplers.Steps, letters: Sequence[str]) -> str:
     """Draw letters until the word ends, or is too long to use."""
     tokens = islice(iter(lambda: next(steps)[0], END), _WORD_LENGTHS.stop)
     return "".join(letters[token - MARKERS] for token in tokens)

@@ -1,12 +1,13 @@
 """The cost, in bits, of a token stream under a model."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from corpus_engine.arrays import Flags, Floats, Ids, Longs, looked_up, zeros
+from corpus_engine.arrays import Flags, Floats, Ids, Longs, kernel, looked_up
 from corpus_engine.ngrams.counts.counts import Counts, Walk
 from corpus_engine.ngrams.counts.trie import NGrams
 from corpus_engine.ngrams.smoothing.estimators import estimate
@@ -38,12 +39,30 @@ class TextScores:
 def surprisal(
     counts: Counts, tokens: Ids, order: int, estimator: Estimator, walk: Walk | None = None
 ) -> Scores:
-    bits, unknown, end = zeros(len(tokens), np.float64), zeros(len(tokens), np.bool_), 0
+    bits, unknown, start = np.empty(len(tokens)), np.empty(len(tokens), np.bool_), 0
     for some, path in walk or counts.walk(tokens, order):
-        part, predicted = slice(end, end := end + len(some)), some != START
-        bits[part] = in_bits(np.where(predicted, estimate(counts, path[:order], estimator), 1))
-        unknown[part] = is_unknown(counts, path) & predicted
-    return Scores(bits, unknown, {})
+        probabilities = estimate(counts, path[:order], estimator)
+        _record(bits, unknown, start, some, probabilities, counts.raw[0].counts, path[0].nodes)
+        start += len(some)
+    return Scores(np.log2(bits, out=bits), unknown, {})
+
+
+@kernel
+def _record(
+    odds: Floats,
+    unknown: Flags,
+    start: int,
+    tokens: Ids,
+    probabilities: Floats,
+    uses: Ids,
+    unigrams: Ids,
+) -> None:
+    """Write each token's 1 / P from `start` on. NumPy takes logarithms faster than a kernel."""
+    for at, token in enumerate(tokens):
+        is_predicted, unigram = token != START, unigrams[at]
+        odds[np.uint64(start + at)] = 1 / probabilities[at] if is_predicted else 1
+        is_known = (unigram >= 0) & (uses[np.uint64(max(unigram, 0))] > 0)
+        unknown[np.uint64(start + at)] = is_predicted & (not is_known)
 
 
 def is_unknown(counts: Counts, path: list[NGrams]) -> Flags:
@@ -64,9 +83,8 @@ def summarise(
     text: TokenStream, scores: Scores, order: int, method: str, *, held_out: bool
 ) -> Perplexity:
     bits, unknown, weights = scores
-    scored = int(np.count_nonzero(text.tokens != START))
-    cross_entropy = float(bits.sum()) / scored
-    unknowns = int(np.count_nonzero(unknown))
+    total, scored, unknowns = _totals(text.tokens, bits, unknown, 0, len(bits))
+    cross_entropy = total / scored
     first_unseen = text.ngram(int(bits.argmax()), order) if math.isinf(cross_entropy) else None
     return Perplexity(
         2**cross_entropy,
@@ -80,17 +98,35 @@ def summarise(
     )
 
 
-def summarise_each(text: TokenStream, scores: Scores) -> TextScores:
-    lengths = np.diff(text.bounds)
-    starts = text.bounds[:-1][lengths > 0]  # `reduceat` cannot sum an empty run
+def totals_by_document(text: TokenStream, scores: Scores) -> Floats:
+    """Return three rows: each document's bits, scored tokens and unknown ones."""
+    return _totals_between(text.tokens, scores.bits, scores.unknown, text.bounds)
 
-    def totals(values: Floats | Flags) -> Floats:
-        sums = np.zeros(len(lengths))
-        sums[lengths > 0] = np.add.reduceat(values, starts, dtype=np.float64)
-        return sums
 
-    bits, tokens, unknown = map(totals, (scores.bits, text.tokens != START, scores.unknown))
+def summarise_each(totals: Sequence[Floats]) -> TextScores:
+    bits, tokens, unknown = np.concatenate(totals, axis=1)
     with np.errstate(invalid="ignore"):
-        perplexity = 2 ** (bits / tokens)
+        perplexity = np.exp2(bits / tokens)
     counts = tokens.astype(np.int64), unknown.astype(np.int64)
     return TextScores(0 - bits * math.log10(2), *counts, perplexity)
+
+
+@kernel
+def _totals(
+    tokens: Ids, bits: Floats, unknown: Flags, start: int, end: int
+) -> tuple[float, int, int]:
+    total, scored, unknowns = 0.0, 0, 0
+    for at in range(np.uint64(start), np.uint64(end)):
+        total += bits[at]
+        scored += tokens[at] != START
+        unknowns += unknown[at]
+    return total, scored, unknowns
+
+
+@kernel
+def _totals_between(tokens: Ids, bits: Floats, unknown: Flags, bounds: Longs) -> Floats:
+    totals = np.empty((3, len(bounds) - 1))
+    for at in range(len(bounds) - 1):
+        sums = _totals(tokens, bits, unknown, bounds[at], bounds[at + 1])
+        totals[0, at], totals[1, at], totals[2, at] = sums
+    return totals
