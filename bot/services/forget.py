@@ -61,7 +61,7 @@ def by_member(user_id: int, username: str) -> Tombstone:
 def by_phrase(phrase: str) -> Tombstone:
     if not (words := words_of(phrase)):
         raise UserError("That phrase has no word or symbol in it. Punctuation alone is ignored.")
-    return Tombstone(phrase=fingerprint(words))
+    return Tombstone(phrase=fingerprint(words), word=max(words, key=len))
 
 
 class ForgetService:

@@ -17,8 +17,8 @@ from corpus_engine.text.patterns import plain_apostrophes
 from corpus_engine.text.stream import MARKERS, TokenStream
 from corpus_engine.text.tokenizer import encode
 from corpus_engine.text.vocabulary import Vocabulary
+from corpus_engine.text.words import BYTES_PER_STRING
 
-_BYTES_PER_WORD = 120
 _ORDER = 4
 # Every deleted message makes it learn again, so it reads only a small sample.
 _SAMPLE_SHARE = 0.05
@@ -48,7 +48,7 @@ class Spelling:
 
     @property
     def nbytes(self) -> int:
-        return self._counts.nbytes + self._letters.nbytes + len(self._words) * _BYTES_PER_WORD
+        return self._counts.nbytes + self._letters.nbytes + len(self._words) * BYTES_PER_STRING
 
     def bits(self, words: list[str]) -> tuple[Floats, Floats]:
         """Return each word's cost, in all and a letter, as if none of them had been learned."""

@@ -1,7 +1,7 @@
 """A model's n-grams as text: smoothed, in the ARPA format that KenLM and SRILM read, or counted."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, repeat
 from typing import TextIO
 
@@ -71,7 +71,7 @@ def ngram_counts(model: Model, *, order: int | None = None) -> Iterator[tuple[in
     return chain.from_iterable(tables)
 
 
-def _spellings(words: list[str]) -> list[str]:
+def _spellings(words: Iterable[str]) -> list[str]:
     return ["<s>", "</s>", "<unk>", *map(_spelling, words)]
 
 

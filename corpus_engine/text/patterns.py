@@ -19,8 +19,8 @@ def characters_having(properties: str) -> str:
     return "".join(regex.findall(properties, FIRST_PLANE, regex.VERSION1))
 
 
-# Thai, Lao, Khmer, Myanmar and the like. PCRE2 does not know the property.
-_SOUTHEAST_ASIAN = characters_having(r"\p{Line_Break=SA}")
+# Thai, Lao, Khmer, Myanmar and the like. PCRE2 lacks the property, so it is given their letters.
+_SOUTHEAST_ASIAN = r"\p{Line_Break=SA}"
 _KATAKANA = r"\p{sc=Katakana}ー\uff70\uff9e\uff9f"
 # Scripts written without spaces.
 _UNSPACED = rf"\p{{sc=Han}}\p{{sc=Hiragana}}{_KATAKANA}{_SOUTHEAST_ASIAN}"
@@ -62,7 +62,9 @@ _CHAT_TOKEN = rf"""
 #: A match costs far more than passing over text, so it passes over all that ends at a delimiter.
 JOINT_PLACE = pcre2.compile(
     rf"""(?:[a-zA-Z0-9_{_END}]*[{_END}])?+ (*SKIP)
-         (?: (?>{_CHAT_TOKEN}) (?:[{_END}](*SKIP)(*FAIL)|\K) | \K. )""".encode(),
+         (?: (?>{_CHAT_TOKEN}) (?:[{_END}](*SKIP)(*FAIL)|\K) | \K. )""".replace(
+        _SOUTHEAST_ASIAN, characters_having(_SOUTHEAST_ASIAN)
+    ).encode(),
     pcre2.VERBOSE | pcre2.UNICODE,
 )
 CHARACTER = regex.compile(r"\s|\p{RI}{2}|\X")

@@ -27,8 +27,7 @@ class Vocabulary:
 
     @property
     def nbytes(self) -> int:
-        parts = (self._slots, self._digests, self.words.text, self.words.starts)
-        return sum(part.nbytes for part in parts)
+        return self._slots.nbytes + self._digests.nbytes + self.words.nbytes
 
     def read(self, data: bytes, is_delimiter: Flags) -> tuple[Ids, Bytes]:
         """Add the words in padded data. Return each one's place, and the byte that ends it."""

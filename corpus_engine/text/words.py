@@ -12,8 +12,12 @@ from corpus_engine.arrays import Bytes, Longs
 TERMINATOR = b"\xff"
 #: Kernels read eight bytes at a time, so whatever they are given ends with this.
 PADDING = bytes(8)
+#: Roughly what a short `str` takes, with its place in a set or a dictionary.
+BYTES_PER_STRING = 130
 # Each slice is one call that holds the GIL.
 _SLICE = 20_000
+# Decoding a word is slow beside looking it up, and babble reads the common ones again and again.
+_REMEMBERED = 4096
 _NO_TEXT, _NO_STARTS = np.zeros(len(PADDING), np.uint8), np.zeros(1, np.int64)
 
 
@@ -26,6 +30,7 @@ class Words(Sequence[str]):
         self.size = 0
         #: The few words that are shown in another spelling than the one that finds them.
         self.respelled: dict[int, str] = {}
+        self._recent: dict[int, str] = {}
 
     def __len__(self) -> int:
         return self.size
@@ -37,21 +42,32 @@ class Words(Sequence[str]):
     def __getitem__(self, index: slice) -> list[str]: ...
 
     def __getitem__(self, index: int | slice) -> str | list[str]:
-        at = range(self.size)[index]
-        if isinstance(at, int):
-            word = self.text[self.starts.item(at) : self.starts.item(at + 1) - 1]
-            return self.respelled.get(at) or str(word.data, "utf-8", "surrogatepass")
+        if isinstance(index, slice):
+            return self._several(range(self.size)[index])
+        return self._recent.get(index) or self._one(range(self.size)[index])
+
+    def __iter__(self) -> Iterator[str]:
+        return chain.from_iterable(self[at : at + _SLICE] for at in range(0, self.size, _SLICE))
+
+    @property
+    def nbytes(self) -> int:
+        return self.text.nbytes + self.starts.nbytes + BYTES_PER_STRING * len(self._recent)
+
+    def between(self, first: int, end: int) -> bytes:
+        return self.text[self.starts.item(first) : self.starts.item(end)].tobytes()
+
+    def _one(self, at: int) -> str:
+        if len(self._recent) >= _REMEMBERED:
+            self._recent.clear()
+        word = self._recent[at] = self._several(range(at, at + 1))[0]
+        return word
+
+    def _several(self, at: range) -> list[str]:
         if at.step != 1 or not at:
             return [self[each] for each in at]
         pieces = self.between(at.start, at.stop).split(TERMINATOR)[:-1]
         words = [piece.decode("utf-8", "surrogatepass") for piece in pieces]
         return list(map(self.respelled.get, at, words)) if self.respelled else words
-
-    def __iter__(self) -> Iterator[str]:
-        return chain.from_iterable(self[at : at + _SLICE] for at in range(0, self.size, _SLICE))
-
-    def between(self, first: int, end: int) -> bytes:
-        return self.text[self.starts.item(first) : self.starts.item(end)].tobytes()
 
 
 def packed(words: Sequence[str]) -> bytes:

@@ -39,7 +39,7 @@ class Sweeper:
         for source, reaching in (await self._by_source(tombstones)).items():
             matcher = TombstoneMatcher(reaching, source.kind, source)
             edits = await self._edits(source, reaching)
-            async for page in self._store.documents.pages(source.id, after, duplicates=True):
+            async for page in self._candidates(source, reaching, after):
                 end = len(page.ids) if last_row is None else bisect_right(page.ids, last_row)
                 some = Page(page.ids[:end], page.documents[:end])
                 yield await self._workers.run(partial(_matches, source, some, matcher, edits))
@@ -102,6 +102,13 @@ class Sweeper:
             ):
                 reaching[sources.setdefault(source.id, source)].append(tombstone)
         return reaching
+
+    def _candidates(
+        self, source: Source, tombstones: list[Tombstone], after: int
+    ) -> AsyncIterator[Page]:
+        if len(tombstones) == 1 and tombstones[0].word:
+            return self._store.documents.pages_with(tombstones[0].word, source.id, after)
+        return self._store.documents.pages(source.id, after, duplicates=True)
 
     async def _edits(self, source: Source, tombstones: list[Tombstone]) -> dict[str, float]:
         starts = [item.since for item in tombstones if item.since is not None]

@@ -20,6 +20,7 @@ from bot.storage.tables.removals import remove_rows
 from corpus_engine.document import Document
 
 BATCH_ROWS = 5000
+_ROWS_SEARCHED = 10_000
 _A_FEW_ROWS = 100
 _IS_ORIGINAL = "NOT EXISTS (SELECT 1 FROM duplicates WHERE document_id = documents.id)"
 _FIELDS = ", ".join(SERVICE if column == "service" else column for column in COLUMNS)
@@ -95,6 +96,25 @@ class Documents:
                 yield page
             if total < BATCH_ROWS:
                 return
+
+    async def pages_with(self, word: str, source_id: int, after: int) -> AsyncIterator[Page]:
+        """Yield the rows that may hold a word, duplicates too. SQLite can only rule out ASCII."""
+        while True:
+            [(last,)] = await self._database.read(
+                """SELECT max(id) FROM (SELECT id FROM documents
+                   WHERE source_id = ? AND id > ? ORDER BY id LIMIT ?)""",
+                *(source_id, after, _ROWS_SEARCHED),
+            )
+            if last is None:
+                return
+            page, _, _ = await self._page(
+                """SELECT * FROM documents WHERE source_id = ? AND id > ? AND id <= ?
+                   AND (text LIKE ? OR length(text) < octet_length(text)) ORDER BY id""",
+                *(source_id, after, last, f"%{word}%"),
+                duplicates=True,
+            )
+            yield page
+            after = last
 
     async def pages_backwards(
         self, source_id: int, after: int, since: Callable[[], float]

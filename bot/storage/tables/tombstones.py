@@ -1,7 +1,8 @@
 """What was forgotten and must not come back, and who has joined or left. None of it is text."""
 
 from collections.abc import Collection
-from dataclasses import astuple, dataclass, field, fields, replace
+from dataclasses import dataclass, field, fields, replace
+from operator import attrgetter
 
 from bot.storage.database import Database, Transaction, as_json
 from bot.storage.tables.scores import erase_player
@@ -31,13 +32,16 @@ class Tombstone:
     #: The newest row when a moderator was asked to confirm. Later rows are not swept.
     last_row: int | None = field(default=None, compare=False)
     id: int | None = field(default=None, compare=False)
+    #: One word of the phrase, which speeds up the search. It is never stored.
+    word: str = field(default="", compare=False, repr=False)
 
     @property
     def authors(self) -> list[int]:
         return [author for author in (self.user_id, self.author) if author]
 
 
-_COLUMNS = ", ".join(column.name for column in fields(Tombstone))
+_STORED = [column.name for column in fields(Tombstone) if column.name != "word"]
+_COLUMNS = ", ".join(_STORED)
 
 
 class Tombstones:
@@ -51,7 +55,7 @@ class Tombstones:
             for tombstone in tombstones:
                 if tombstone.channel_id is None:
                     await _withdraw_consent(transaction, tombstone)
-                values = astuple(replace(tombstone, id=None))
+                values = attrgetter(*_STORED)(replace(tombstone, id=None))
                 [(number,)] = await transaction.run(
                     f"""INSERT INTO tombstones ({_COLUMNS})
                         VALUES ({", ".join("?" * len(values))}) RETURNING id""",
