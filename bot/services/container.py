@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from bot.logs import log_failure
 from bot.services.babble import BabbleService
-from bot.services.concurrency.workers import Workers, trim_heap
+from bot.services.concurrency.workers import Workers
 from bot.services.dialogue import DialogueService
 from bot.services.forget import ForgetService
 from bot.services.ingest.files import Files
@@ -34,6 +34,7 @@ from bot.settings import Settings
 from bot.storage.database import DatabaseError
 from bot.storage.store import Store
 from corpus_engine.charts.dialect import dialect_chart
+from corpus_engine.heap import trim_heap
 from corpus_engine.readers.options import MB
 from corpus_engine.soda.inference import infer_dialect
 from corpus_engine.warmup import warm_up

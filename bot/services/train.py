@@ -7,7 +7,7 @@ from functools import partial
 from weakref import WeakValueDictionary
 
 from bot.errors import UntrainedError, UserError
-from bot.services.concurrency.workers import Workers, trim_heap
+from bot.services.concurrency.workers import Workers
 from bot.services.ingest.files import Files, Upload, reading_slots
 from bot.services.ingest.importer import Importer, Observer, Progress
 from bot.services.ingest.inbox import Inbox
@@ -21,6 +21,7 @@ from bot.storage.tables.channels import Pool, Scope
 from bot.storage.tables.history_jobs import Job
 from bot.storage.tables.sources import Source
 from corpus_engine.document import Document
+from corpus_engine.heap import trim_heap
 from corpus_engine.library.catalogue import STARTER
 from corpus_engine.names import is_visible
 from corpus_engine.readers.reading import Reading

@@ -12,6 +12,7 @@ from corpus_engine.arrays import Longs
 from corpus_engine.atomic import replacing
 from corpus_engine.document import Texts, listed, plain
 from corpus_engine.errors import EngineError, TooLittleTextError
+from corpus_engine.heap import trim_heap
 from corpus_engine.ngrams import snapshot
 from corpus_engine.ngrams.batch import Batch
 from corpus_engine.ngrams.evaluation import score, score_each, score_held_out
@@ -39,6 +40,9 @@ from corpus_engine.results import Babble, Perplexity, Summary
 from corpus_engine.text.stream import TokenStream
 from corpus_engine.text.tokenizer import encode_as
 from corpus_engine.wording import method
+
+# Tokenizing this many leaves megabytes of freed memory behind.
+_MANY_TOKENS = 500_000
 
 
 class Model:
@@ -122,6 +126,9 @@ class Model:
             ids = range(self._next_id, self._next_id + sum(len(batch.rows) for batch in tokenized))
             self.add(tokenized, source, np.arange(ids.start, ids.stop))
             self._details.add(ids, documents)
+        if sum(len(batch.stream.tokens) for batch in tokenized) > _MANY_TOKENS:
+            del tokenized
+            trim_heap()
         return ids
 
     def tokenize(self, documents: Texts) -> list[Batch]:

@@ -1,9 +1,7 @@
 """The threads that run the engine."""
 
 import asyncio
-import ctypes
 import gc
-import platform
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack
@@ -11,6 +9,7 @@ from functools import partial
 from typing import TypeVar
 
 from bot.services.concurrency.fairness import FairSemaphore
+from corpus_engine.heap import trim_heap
 
 _Result = TypeVar("_Result")
 
@@ -75,9 +74,3 @@ def _then(work: Callable[[], _Result], clean_up: Callable[[], object]) -> _Resul
         return work()
     finally:
         clean_up()
-
-
-def trim_heap() -> None:
-    """glibc keeps what is freed below anything still in use, such as a whole download."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).malloc_trim(0)

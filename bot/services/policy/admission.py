@@ -87,12 +87,14 @@ class Policy:
 
 
 def _unspoiled(documents: list[Document]) -> list[Document]:
-    shown = (
-        replace(item, text=without_spoilers(item.text))
-        if "||" in item.text and item.service == "discord"
-        else item
-        for item in documents
-    )
+    spoiled = [
+        at for at, item in enumerate(documents) if item.service == "discord" and "||" in item.text
+    ]
+    if not spoiled:
+        return documents
+    shown = documents.copy()
+    for at in spoiled:
+        shown[at] = replace(shown[at], text=without_spoilers(shown[at].text))
     return [item for item in shown if item.text]
 
 
