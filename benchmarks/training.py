@@ -29,6 +29,7 @@ from bot.storage.tables.channels import Pool, State
 from corpus_engine import Model, read_paths
 
 CORPORA = ("chat/ubuntu.jsonl.gz", "books/melville-moby_dick.txt")
+SINGLE_LINES = 5000
 RUNS, POOL = 3, Pool(None, (1,))
 HAS_KENLM = bool(shutil.which("lmplz"))
 
@@ -38,12 +39,24 @@ def lines_of(path):
     return [" ".join(document.text.split()) for document in reading.documents]
 
 
-def train_smarg(order, lines):
-    model = Model(order)
+def train_smarg(order, lines, tokens="chat"):
+    model = Model(order, tokens)
     model.learn(lines)
-    # The index and the counts are built on first use, so using both is part of training.
-    model.perplexity("ready")
+    model.perplexity("ready")  # the counts are built on first use
+    return model
+
+
+def train_to_babble(lines):
+    """That builds the index and the word classes, and no counts."""
+    model = Model()
+    model.learn(lines)
     model.babble()
+    return model
+
+
+def train_for_both(lines):
+    model = train_to_babble(lines)
+    model.perplexity("ready")
     return model
 
 
@@ -85,8 +98,9 @@ def medians(runs, *works):
 
 
 def training(path, chain):
-    systems = {("Smarg", 3): partial(train_smarg, 3), ("Smarg", 5): partial(train_smarg, 5)}
-    systems["markovify", 3] = partial(train_markovify, chain)
+    systems = {("Smarg", order): partial(train_smarg, order) for order in (3, 5)}
+    systems |= {"babble": train_to_babble, "both": train_for_both}
+    systems["markovify"] = partial(train_markovify, chain)
     systems |= {("KenLM", order): partial(train_kenlm, order) for order in (3, 5) if HAS_KENLM}
     spawn = multiprocessing.get_context("spawn")
     with ProcessPoolExecutor(1, spawn, max_tasks_per_child=1) as pool:
@@ -98,20 +112,39 @@ def training(path, chain):
         {key: median(results[key][column] for results in rounds) for key in systems}
         for column in (0, 1)
     )
-    for peer, order in list(systems)[2:]:
-        yield f"Training, order {order}, s", taken["Smarg", order], peer, taken[peer, order]
-    yield "Memory, MB", megabytes["Smarg", 3], "markovify", megabytes["markovify", 3]
+    yield "Training to babble, s", taken["babble"], "markovify", taken["markovify"]
+    for order in (3, 5) * HAS_KENLM:
+        yield (
+            f"Training to score, order {order}, s",
+            taken["Smarg", order],
+            "KenLM",
+            taken["KenLM", order],
+        )
+    yield "Memory to babble, MB", megabytes["babble"], "markovify", megabytes["markovify"]
+    yield "Memory for both, MB", megabytes["both"], "markovify", megabytes["markovify"]
+    if HAS_KENLM:
+        yield "Memory to score, MB", megabytes["Smarg", 3], "KenLM", megabytes["KenLM", 3]
+
+
+def each_of(score, lines):
+    return [score(line) for line in lines]
 
 
 def scoring(path):
     """Train on the first half, and score the second."""
     lines = lines_of(path)
     known, new = lines[: len(lines) // 2], lines[len(lines) // 2 :]
+    few = new[:: 1 + len(new) // SINGLE_LINES]
     for order in (3, 5) * HAS_KENLM:
-        ours, theirs = train_smarg(order, known), train_kenlm(order, known)
-        works = (ours.perplexity, lambda lines, score=theirs.score: sum(map(score, lines)))
-        mine, peer = medians(3 * RUNS, *(partial(seconds, work, new) for work in works))
-        yield f"Scoring, order {order}, s", mine, "KenLM", peer
+        theirs = train_kenlm(order, known)
+        for tokens in ("chat", "whitespace"):
+            ours, how = train_smarg(order, known, tokens), f"order {order}, {tokens} tokens"
+            works = (ours.score_each, partial(each_of, theirs.score))
+            mine, peer = medians(5 * RUNS, *(partial(seconds, work, new) for work in works))
+            yield f"Scoring, {how}, s", mine, "KenLM", peer
+            works = (partial(seconds, each_of, model.perplexity, few) for model in (ours, theirs))
+            mine, peer = (1e6 * taken / len(few) for taken in medians(3 * RUNS, *works))
+            yield f"One line, {how}, µs", mine, "KenLM", peer
 
 
 def cold_start(path, chain):
@@ -147,7 +180,7 @@ def main(corpora):
         for rows in (training(path, chain), scoring(path), cold_start(path, chain)):
             for work, mine, peer, theirs in rows:
                 cells = (path.name.split(".")[0], work, f"{mine:.3g}", peer, f"{theirs:.3g}")
-                print("|", " | ".join(cells), f"| {theirs / mine:.1f} |", flush=True)
+                print("|", " | ".join(cells), f"| {theirs / mine:.2g} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,8 +1,8 @@
 """Every estimator, style, experiment, attribution method and analysis command, at three sizes.
 
-Usage: python -m benchmarks.wide CORPORA
+Usage: python -m benchmarks.wide CORPORA [PATTERN]
 
-The text is an even sample of freeCodeCamp's rooms. Each size is 5 times the last, so a growth well
+The text is an even sample of the files that match, or else of freeCodeCamp's rooms. Each size is 5 times the last, so a growth well
 above 5 from the middle size to the largest is superlinear. A message is learned before every call,
 so that nothing comes from a cache that a live channel would not have.
 """
@@ -101,9 +101,9 @@ def through_the_cli(documents):
             yield f"`smarg {' '.join(command).removesuffix(TEXT).strip()}`", smarg(*command, path)
 
 
-def main(corpora):
+def main(corpora, pattern="chat/fcc_*.jsonl.gz"):
     warm_up()
-    readings = read_paths(sorted(Path(corpora, "chat").glob("fcc_*.jsonl.gz")))
+    readings = read_paths(sorted(Path(corpora).glob(pattern)))
     documents = [document for reading in readings for document in reading.documents]
     samples = [[documents[n * len(documents) // size] for n in range(size)] for size in SIZES]
     print("| Milliseconds |", *(f"{size:,} messages |" for size in SIZES), "Growth |")

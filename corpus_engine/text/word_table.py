@@ -84,27 +84,24 @@ def number_words(
     starts: Longs,
     count: int,
 ) -> tuple[Ids, Bytes, Ids, Longs, Bytes, Longs, int]:
-    """Return the number of each word in padded data, and the delimiter that ends it.
+    """Return the number of each word in padded data, and the delimiter that each must end with.
 
     A new word is added, or else is ABSENT. The table is the last five arguments, which are returned
     as they then stand: a slot holds a number, and `text` and `starts` are those of a `Words`.
     Each step is taken for a whole block, to spare mispredicted branches and overlap cache misses.
     """
     data = np.frombuffer(padded, np.uint8)
-    size, total = len(data) - _WIDTH, 0
-    for at in range(size):
-        total += is_delimiter[data[np.uint64(at)]]
-    numbers, delimiters = np.empty(total, np.int32), np.empty(total, np.uint8)
-    ends, wanted = np.empty((2, min(total, _BLOCK)), np.int64)
-    start = 0
-    for done in range(0, total, _BLOCK):
-        block, found, at = min(_BLOCK, total - done), 0, start
-        while found < block:
-            ends[np.uint64(found)] = at
-            found += is_delimiter[data[np.uint64(at)]]
+    size, start, done = len(data) - _WIDTH, 0, 0
+    numbers, delimiters = np.empty(size, np.int32), np.empty(size, np.uint8)
+    ends, wanted = np.empty((2, _BLOCK), np.int64)
+    while start < size:
+        block, at = 0, start
+        while block < _BLOCK and at < size:
+            ends[np.uint64(block)] = at
+            block += is_delimiter[data[np.uint64(at)]]
             at += 1
         if add and count + block > len(digests):
-            digests = _enlarged(digests, count, max(count + count // 2 + block, total // 4))
+            digests = _enlarged(digests, count, max(count + count // 2 + block, size // 24))
             starts, slots = (
                 _enlarged(starts, count + 1, len(digests) + 1),
                 _slots_for(digests, count),
@@ -138,7 +135,8 @@ def number_words(
             numbers[np.uint64(done + index)] = number
             delimiters[np.uint64(done + index)] = data[np.uint64(start + length)]
             start += length + 1
-    return numbers, delimiters, slots, digests, text, starts, count
+        done += block
+    return numbers[:done], delimiters[:done], slots, digests, text, starts, count
 
 
 @kernel

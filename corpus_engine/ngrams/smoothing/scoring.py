@@ -42,27 +42,24 @@ def surprisal(
     bits, unknown, start = np.empty(len(tokens)), np.empty(len(tokens), np.bool_), 0
     for some, path in walk or counts.walk(tokens, order):
         probabilities = estimate(counts, path[:order], estimator)
-        _record(bits, unknown, start, some, probabilities, counts.raw[0].counts, path[0].nodes)
+        _record(
+            bits[start:], unknown[start:], some, probabilities, counts.raw[0].counts, path[0].nodes
+        )
         start += len(some)
     return Scores(np.log2(bits, out=bits), unknown, {})
 
 
 @kernel
 def _record(
-    odds: Floats,
-    unknown: Flags,
-    start: int,
-    tokens: Ids,
-    probabilities: Floats,
-    uses: Ids,
-    unigrams: Ids,
+    odds: Floats, unknown: Flags, tokens: Ids, probabilities: Floats, uses: Ids, unigrams: Ids
 ) -> None:
-    """Write each token's 1 / P from `start` on. NumPy takes logarithms faster than a kernel."""
-    for at, token in enumerate(tokens):
-        is_predicted, unigram = token != START, unigrams[at]
-        odds[np.uint64(start + at)] = 1 / probabilities[at] if is_predicted else 1
-        is_known = (unigram >= 0) & (uses[np.uint64(max(unigram, 0))] > 0)
-        unknown[np.uint64(start + at)] = is_predicted & (not is_known)
+    """Write each token's 1 / P. NumPy takes logarithms faster than a kernel does."""
+    for at in range(len(tokens)):
+        inverse = 1 / probabilities[at]
+        odds[at] = 1.0 if tokens[at] == START else inverse
+    for at in range(len(tokens)):
+        is_unused = uses[np.uint64(max(unigrams[at], 0))] == 0
+        unknown[at] = (tokens[at] != START) & (is_unused | (unigrams[at] < 0))
 
 
 def is_unknown(counts: Counts, path: list[NGrams]) -> Flags:

@@ -2,8 +2,9 @@ from contextlib import closing
 from pathlib import Path
 from random import Random
 
-from bot.services.forget import Forgotten
+from bot.services.forget import Forgotten, by_phrase
 from bot.storage.connection import connect
+from bot.storage.tables import documents
 from bot.storage.tables.channels import Pool
 from tests.bot.helpers import ELSEWHERE, HERE, PETS, answers, forget, jsonl, on_disk, teach
 
@@ -56,3 +57,20 @@ async def test_an_outside_reader_delays_the_erasing_but_not_the_forgetting(servi
         assert await forget(services) == Forgotten(1, erased=False)
     await services.erase()
     assert b"xylophone" not in on_disk()
+
+
+async def test_a_phrase_is_found_however_it_is_written(services, monkeypatch):
+    monkeypatch.setattr(documents, "_ROWS_SEARCHED", 2)
+    written = [
+        "my STRASSE",
+        "My Straße!",
+        "ｍｙ ｓｔｒａｓｓｅ",
+        "my stra\xadsse",
+        "a\0 my strasse",
+    ]
+    others = ["my strassenbahn", "strasse", "one", "two", "three"]
+    await teach(services, jsonl(*(("Ann", text) for text in [*others, *written])))
+    preview = await services.forget.preview_matching(HERE, by_phrase("my straße"), 1 << 62)
+    assert sum(preview.documents.values()) == len(written)
+    assert (await services.forget.forget_matching(HERE, preview)).documents == len(written)
+    assert [tombstone.word for tombstone in await services.store.tombstones.every()] == [""]

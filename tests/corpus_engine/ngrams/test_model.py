@@ -2,12 +2,14 @@ import math
 from concurrent.futures import ThreadPoolExecutor
 from random import Random
 from typing import get_args
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from corpus_engine import Document, EngineError, Estimator, Model, Tokenization, TooLittleTextError
+from corpus_engine.ngrams import evaluation
 from corpus_engine.options import Smoothing
 
 TEXTS = st.lists(st.sampled_from([*"abcdefg.,", "好", "😀"]), max_size=9).map(" ".join)
@@ -168,6 +170,16 @@ def test_each_text_is_scored_as_it_would_be_alone(smoothing):
         assert 10 ** each.log_probability[at] == pytest.approx(alone ** -each.tokens[at])
     assert math.isnan(each.perplexity[0])
     assert not len(model.score_each([]).tokens)
+
+
+@pytest.mark.parametrize("order", [1, 3, 5])
+def test_scoring_on_several_threads_keeps_each_texts_place_and_score(order):
+    model, texts = trained(zipf(300)), [f"{text} new{at}" for at, text in enumerate(zipf(200))]
+    with patch.multiple(evaluation, _SHORTEST_SLICE=10, _LONGEST_SLICE=200):
+        each = model.score_each(texts, order=order)
+    alone = [model.perplexity(text, order=order) for text in texts]
+    assert each.perplexity.tolist() == pytest.approx([result.perplexity for result in alone])
+    assert each.unknown.tolist() == [result.unknown for result in alone]
 
 
 @pytest.mark.parametrize(
