@@ -2,9 +2,10 @@
 
 Usage: python -m benchmarks.wide CORPORA [PATTERN]
 
-The text is an even sample of the files that match, or else of freeCodeCamp's rooms. Each size is 5 times the last, so a growth well
-above 5 from the middle size to the largest is superlinear. A message is learned before every call,
-so that nothing comes from a cache that a live channel would not have.
+The text is an even sample of the files that match, or else of freeCodeCamp's rooms. Each size is 5
+times the last, so a growth well above 5 from the middle size to the largest is superlinear. A
+message is learned before every call, so that nothing comes from a cache that a live channel would
+not have.
 """
 
 import io
@@ -22,18 +23,24 @@ import msgspec
 from corpus_engine import AuthorModel, Estimator, Model, lab, read_paths
 from corpus_engine.authors.comparison import compare_methods
 from corpus_engine.authors.results import METHODS
+from corpus_engine.dialogue import dialogue
 from corpus_engine.options import Smoothing, Style
+from corpus_engine.stats.card import author_stats, chat_stats
 from corpus_engine.warmup import warm_up
 
-SIZES = (2_000, 10_000, 50_000)
+MOST_MESSAGES = 50_000
 TEXT = "can someone tell me why my function returns undefined?"
 COMMANDS = (
     ["inspect"],
     ["babble"],
+    ["babble", "--reply-to", TEXT],
+    ["dialogue"],
     ["perplexity"],
+    ["perplexity", "--smoothing", "mixture"],
     ["perplexity", "--text", TEXT],
     ["whowrote", "--text", TEXT],
     ["export"],
+    ["export", "--counts"],
     *(["lab", name] for name in ("tune", "compare", "entropy", "next", "authors")),
     ["lab", "reverse", "--text", TEXT],
 )
@@ -51,7 +58,7 @@ def milliseconds(work, before=lambda: None):
 
 
 def language_calls(model, documents):
-    babble, author = partial(model.babble, seed=0), documents[-1].author
+    babble, author = partial(model.babble, seed=0), next(iter(model.summary().authors))
     for name in get_args(Smoothing):
         chosen = {"estimator": Estimator(name)}
         yield f"{name}: a text", partial(lab.explain, model, TEXT, **chosen)
@@ -63,6 +70,12 @@ def language_calls(model, documents):
     yield "babble 500 words", partial(babble, words=500)
     yield "babble about", partial(babble, about="function")
     yield "babble like", partial(babble, like=author)
+    yield "reply", partial(model.reply, TEXT, seed=0)
+    yield "dialogue", partial(dialogue, model, seed=0)
+    yield "stats of an author", partial(author_stats, model, author)
+    yield "stats of the chat", partial(chat_stats, model)
+    yield "score each", partial(model.score_each, documents)
+    yield "learn and forget", lambda: model.forget(model.learn(TEXT))
     yield "classroom perplexity", partial(lab.classroom_perplexity, model)
     for experiment in (lab.tune, lab.compare, lab.entropy, lab.classes):
         yield f"lab {experiment.__name__}", partial(experiment, model)
@@ -105,9 +118,10 @@ def main(corpora, pattern="chat/fcc_*.jsonl.gz"):
     warm_up()
     readings = read_paths(sorted(Path(corpora).glob(pattern)))
     documents = [document for reading in readings for document in reading.documents]
-    samples = [[documents[n * len(documents) // size] for n in range(size)] for size in SIZES]
-    print("| Milliseconds |", *(f"{size:,} messages |" for size in SIZES), "Growth |")
-    print("|---" * (2 + len(SIZES)) + "|")
+    sizes = [min(len(documents), MOST_MESSAGES) // share for share in (25, 5, 1)]
+    samples = [[documents[n * len(documents) // size] for n in range(size)] for size in sizes]
+    print("| Milliseconds |", *(f"{size:,} messages |" for size in sizes), "Growth |")
+    print("|---" * (2 + len(sizes)) + "|")
     for route in (through_python, through_the_cli):
         for results in zip(*map(route, samples), strict=True):
             (label, *_), times = zip(*results, strict=True)

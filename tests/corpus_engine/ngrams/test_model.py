@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from corpus_engine import Document, EngineError, Estimator, Model, Tokenization, TooLittleTextError
 from corpus_engine.ngrams import evaluation
 from corpus_engine.options import Smoothing
+from tests.corpus_engine.helpers import zipf
 
 TEXTS = st.lists(st.sampled_from([*"abcdefg.,", "好", "😀"]), max_size=9).map(" ".join)
 DOCUMENTS = st.builds(Document, TEXTS, st.sampled_from(["ann", "bob", None]))
@@ -174,7 +175,8 @@ def test_each_text_is_scored_as_it_would_be_alone(smoothing):
 
 @pytest.mark.parametrize("order", [1, 3, 5])
 def test_scoring_on_several_threads_keeps_each_texts_place_and_score(order):
-    model, texts = trained(zipf(300)), [f"{text} new{at}" for at, text in enumerate(zipf(200))]
+    model, texts = Model(), [f"{text} new{at}" for at, text in enumerate(zipf(200))]
+    model.learn(zipf(300))
     with patch.multiple(evaluation, _SHORTEST_SLICE=10, _LONGEST_SLICE=200):
         each = model.score_each(texts, order=order)
     alone = [model.perplexity(text, order=order) for text in texts]
