@@ -59,7 +59,8 @@ class Words(Sequence[str]):
     def _one(self, at: int) -> str:
         if len(self._recent) >= _REMEMBERED:
             self._recent.clear()
-        word = self._recent[at] = self._several(range(at, at + 1))[0]
+        data = self.text.data[self.starts.item(at) : self.starts.item(at + 1) - 1]
+        word = self._recent[at] = self.respelled.get(at) or str(data, "utf-8", "surrogatepass")
         return word
 
     def _several(self, at: range) -> list[str]:
