@@ -1,6 +1,8 @@
 """Finding whole words and phrases in text, given only their fingerprints."""
 
 import hashlib
+import re
+import string
 import unicodedata
 import zlib
 from collections import defaultdict
@@ -18,6 +20,8 @@ _WORD = regex.compile(
     rf"|{_UNSPACED}|[\p{{S}}--[|~`<>]]",
     regex.VERSION1,
 )
+# The same for ASCII, and quicker.
+_ASCII_WORD = re.compile(rf"[a-z0-9]+|[{re.escape(''.join(_WORD.findall(string.punctuation)))}]")
 _INVISIBLE = regex.compile(r"\p{Cf}")
 # Normalising sorts a letter's accents in quadratic time, and no language has this many.
 _PILED_MARKS = regex.compile(r"[\p{M}\uff9e\uff9f]{30}\K[\p{M}\uff9e\uff9f]+")
@@ -27,8 +31,9 @@ _CHUNKS_REMEMBERED = 50_000
 
 
 def words_of(text: str) -> list[str]:
-    if not text.isascii():
-        text = _INVISIBLE.sub("", unicodedata.normalize("NFKC", _PILED_MARKS.sub("", text)))
+    if text.isascii():
+        return _ASCII_WORD.findall(text.lower())
+    text = _INVISIBLE.sub("", unicodedata.normalize("NFKC", _PILED_MARKS.sub("", text)))
     return _WORD.findall(text.casefold())
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.services.policy.phrases import Phrases
+from bot.services.policy.phrases import Phrases, words_of
 
 
 @pytest.mark.parametrize(
@@ -22,3 +22,8 @@ from bot.services.policy.phrases import Phrases
 )
 def test_whole_words_are_found_however_they_are_typed(phrase, text, is_found):
     assert Phrases.of([phrase, "something else"]).occur_in(text) == is_found
+
+
+def test_ascii_has_the_same_words_beside_other_letters():
+    text = "".join(f"a{chr(code)}B " for code in range(128))
+    assert [*words_of(text), "é"] == words_of(f"{text}é")
