@@ -10,6 +10,8 @@ from corpus_engine.document import Document
 from corpus_engine.text.stream import TokenStream
 from corpus_engine.text.vocabulary import Vocabulary
 
+#: Tokenizing more than this takes several threads, a batch each.
+DOCUMENTS_AT_ONCE = 60_000
 NOBODY = ""
 _UNNAMED_SOURCE = "\0"
 #: Authors and sources are numbers in a Vocabulary of names. A time is in milliseconds, or else 0.

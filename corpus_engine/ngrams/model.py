@@ -14,7 +14,7 @@ from corpus_engine.document import Texts, listed, plain
 from corpus_engine.errors import EngineError, TooLittleTextError
 from corpus_engine.heap import trim_heap
 from corpus_engine.ngrams import snapshot
-from corpus_engine.ngrams.batch import Batch
+from corpus_engine.ngrams.batch import DOCUMENTS_AT_ONCE, Batch
 from corpus_engine.ngrams.evaluation import score, score_each, score_held_out
 from corpus_engine.ngrams.generate.babble import BabbleRequest
 from corpus_engine.ngrams.generate.content_filter import ContentFilter, Forbidden
@@ -34,6 +34,7 @@ from corpus_engine.options import (
     TokenKind,
     seed_or_any,
 )
+from corpus_engine.pipeline import map_together
 from corpus_engine.readers.inputs import as_path, load_saved
 from corpus_engine.readers.saved_model import SavedModel, write
 from corpus_engine.results import Babble, Perplexity, Summary
@@ -134,7 +135,12 @@ class Model:
     def tokenize(self, documents: Texts) -> list[Batch]:
         """The slow first half of `learn`. It changes nothing, so it takes no lock."""
         several = listed(documents)
-        return [Batch.of(several, encode_as(plain(several), self.tokenization))] if several else []
+
+        def batch(start: int) -> Batch:
+            some = several[start : start + DOCUMENTS_AT_ONCE]
+            return Batch.of(some, encode_as(plain(some), self.tokenization))
+
+        return map_together(batch, range(0, len(several), DOCUMENTS_AT_ONCE))
 
     def add(self, tokenized: list[Batch], source: str, ids: Longs) -> None:
         """The second half of `learn`, for a caller that chooses the IDs."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from corpus_engine.arrays import ABSENT
+from corpus_engine.arrays import ABSENT, Bytes, Ids
 from corpus_engine.options import Tokenization, TokenKind
 from corpus_engine.text.patterns import DELIMITERS, plain_apostrophes
 from corpus_engine.text.roles import roles_of
@@ -40,10 +40,16 @@ def stemmed(stream: TokenStream, stem: int | None) -> TokenStream:
 def encode(texts: Sequence[str], kind: TokenKind, *, sentences: bool = True) -> TokenStream:
     """Tokenize texts together. Each is one sentence, unless chat tokens and `sentences` part it."""
     vocabulary = Vocabulary()
-    slices = [vocabulary.read(data + PADDING, _IS_DELIMITER) for data in delimited(texts, kind)]
-    places, delimiters = (
-        slices[0] if len(slices) == 1 else map(np.concatenate, zip(_NOTHING, *slices, strict=True))
+    places, delimiters = _joined(
+        [vocabulary.read(data + PADDING, _IS_DELIMITER) for data in delimited(texts, kind)]
     )
     space = int(vocabulary.numbers([" "], add=True)[0]) if kind == "chars" else ABSENT
     roles = roles_of(vocabulary.words, sentences=sentences and kind == "chat")
     return TokenStream(vocabulary.words, *pad_sentences(places, delimiters, roles, space))
+
+
+def _joined(slices: list[tuple[Ids, Bytes]]) -> tuple[Ids, Bytes]:
+    if len(slices) == 1:
+        return slices[0]
+    places, delimiters = map(np.concatenate, zip(_NOTHING, *slices, strict=True))
+    return places, delimiters

@@ -136,7 +136,7 @@ def number_words(
             delimiters[np.uint64(done + index)] = data[np.uint64(start + length)]
             start += length + 1
         done += block
-    return numbers[:done], delimiters[:done], slots, digests, text, starts, count
+    return numbers[:done].copy(), delimiters[:done].copy(), slots, digests, text, starts, count
 
 
 @kernel

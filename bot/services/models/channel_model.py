@@ -10,10 +10,10 @@ import numpy as np
 from bot.logs import log_failure
 from bot.services.ingest.planner import Plan
 from bot.services.models.cached_model import keyed
-from bot.services.models.incremental_model import DOCUMENTS_AT_ONCE, IncrementalModel
+from bot.services.models.incremental_model import IncrementalModel
 from bot.storage.database import DatabaseError
 from bot.storage.tables.sources import Source
-from corpus_engine.ngrams.batch import Batch
+from corpus_engine.ngrams.batch import DOCUMENTS_AT_ONCE, Batch
 from corpus_engine.ngrams.model import Model
 from corpus_engine.ngrams.snapshot import SnapshotError
 

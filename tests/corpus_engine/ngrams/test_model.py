@@ -173,6 +173,15 @@ def test_each_text_is_scored_as_it_would_be_alone(smoothing):
     assert not len(model.score_each([]).tokens)
 
 
+def test_learning_in_batches_on_several_threads_changes_nothing():
+    documents = [Document(text, f"author {at % 7}") for at, text in enumerate(zipf(100))]
+    whole, batched = Model(), Model()
+    whole.learn(documents)
+    with patch("corpus_engine.ngrams.model.DOCUMENTS_AT_ONCE", 9):
+        batched.learn(documents)
+    assert batched.to_bytes() == whole.to_bytes()
+
+
 @pytest.mark.parametrize("order", [1, 3, 5])
 def test_scoring_on_several_threads_keeps_each_texts_place_and_score(order):
     model, texts = Model(), [f"{text} new{at}" for at, text in enumerate(zipf(200))]
