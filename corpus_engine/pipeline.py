@@ -12,11 +12,13 @@ THREADS = min(os.cpu_count() or 1, 3)
 
 
 def map_together(function: Callable[[_Item], _Result], items: Sequence[_Item]) -> list[_Result]:
-    """Like `map`, but on several items at once."""
-    if len(items) < 2:
+    """Like `map`, but this thread and a few others share the items."""
+    if len(items) < 2 or THREADS < 2:
         return list(map(function, items))
-    with ThreadPoolExecutor(THREADS) as threads:
-        return list(threads.map(function, items))
+    with ThreadPoolExecutor(THREADS - 1) as helpers:
+        theirs = helpers.map(function, [item for at, item in enumerate(items) if at % THREADS])
+        own = iter(list(map(function, items[::THREADS])))
+        return [next(theirs if at % THREADS else own) for at in range(len(items))]
 
 
 def map_ahead(function: Callable[[_Item], _Result], items: Sequence[_Item]) -> Iterator[_Result]:

@@ -5,6 +5,7 @@ from contextlib import nullcontext
 
 from corpus_engine.arrays import Floats, Ids
 from corpus_engine.document import Document, plain
+from corpus_engine.heap import keep_heap
 from corpus_engine.ngrams.mixture.mixture import Mixture
 from corpus_engine.ngrams.smoothing.scoring import (
     Scores,
@@ -21,6 +22,8 @@ from corpus_engine.text.tokenizer import encode_as
 
 # In characters. Short slices wait for the GIL more often, and long ones take more memory.
 _SHORTEST_SLICE, _LONGEST_SLICE = 50_000, 1_000_000
+# About what scoring allocates.
+_BYTES_A_CHARACTER = 32
 # One text in this many is measured.
 _SAMPLED = 16
 
@@ -62,6 +65,7 @@ def score_each(
     characters = _SAMPLED * sum(map(len, plain(texts[::_SAMPLED])))
     rounds = 1 + characters // (THREADS * _LONGEST_SLICE)
     step = 1 + len(texts) // (rounds * THREADS if characters > _SHORTEST_SLICE else 1)
+    keep_heap(min(characters, _LONGEST_SLICE) * _BYTES_A_CHARACTER)
     return summarise_each(map_together(totals, range(0, len(texts) or 1, step)))
 
 
