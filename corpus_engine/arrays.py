@@ -77,6 +77,26 @@ def eight_bytes(_context: Any, array: Any, index: Any) -> Any:
     return numba.types.int64(array, numba.types.int64), emit
 
 
+@intrinsic  # type: ignore[untyped-decorator]
+def least_xor(_context: Any, array: Any, index: Any, _value: Any) -> Any:
+    """Return min(array[index : index + 8] ^ value), of uint32s, in a few SIMD instructions."""
+
+    def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        lanes = ir.VectorType(ir.IntType(32), 8)
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), lanes.as_pointer())
+        zero = ir.Constant(lanes, None)
+        value = builder.insert_element(zero, arguments[2], lanes.element(0))
+        mixed = builder.xor(
+            builder.load(address, align=4), builder.shuffle_vector(value, zero, zero)
+        )
+        signature = ir.FunctionType(lanes.element, [lanes])
+        least = builder.module.declare_intrinsic("llvm.vector.reduce.umin.v8i32", fnty=signature)
+        return builder.call(least, [mixed])
+
+    return numba.types.uint32(array, numba.types.int64, numba.types.uint32), emit
+
+
 def zeros(size: int, dtype: DTypeLike, filled: int | None = None) -> NDArray[Any]:
     """Like np.zeros, but a large array goes back to the system as soon as it is dropped.
 

@@ -10,6 +10,7 @@ from corpus_engine.arrays import (
     Ids,
     Longs,
     kernel,
+    least_xor,
     prefetch,
     zeros,
 )
@@ -165,10 +166,7 @@ def _probe(
         for at in range(count):
             prefetch(slots, firsts[at])
         for at in range(count):
-            guess = mask
-            for lane in range(_BUCKET):
-                guess = min(guess, np.uint32(slots[np.uint64(firsts[at] + lane)] ^ tags[at]))
-            guesses[at] = guess
+            guess = guesses[at] = least_xor(slots, firsts[at], tags[at])
             prefetch(keys, guess * (guess < mask))
         for at in range(count):
             guess = guesses[at]
