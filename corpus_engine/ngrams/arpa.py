@@ -58,14 +58,17 @@ def ngram_counts(model: Model, *, order: int | None = None) -> Iterator[tuple[in
     order, tables, spelled = model.resolve(order), [], [""]
     with model.open() as state:
         words, counts = _spellings(state.corpus.vocabulary.words), state.counts(order)
+        # Each word's place in alphabetical order, and each n-gram's. Sorting numbers is quicker.
+        word_places = np.argsort(sorted(range(len(words)), key=words.__getitem__))
+        places = np.zeros(1, np.int64)
         for level, (contexts, tokens, _) in enumerate(counts.trie.nodes(order)):
             spelled = _extended(spelled, contexts, tokens, words, level)
             totals = counts.raw[level].counts[: len(tokens)].astype(np.int64)
             if not level:  # the start marker is never predicted, and so never counted
                 totals[tokens == START] = totals[tokens == END]
-            live = np.flatnonzero(totals)
-            alphabetical = np.array(sorted(live.tolist(), key=spelled.__getitem__), np.int64)
-            ranked = alphabetical[np.argsort(-totals[alphabetical], kind="stable")]
+            alphabetical = np.argsort(places[contexts] * len(words) + word_places[tokens])
+            places, live = np.argsort(alphabetical), alphabetical[totals[alphabetical] > 0]
+            ranked = live[np.argsort(-totals[live], kind="stable")]
             ngrams = map(spelled.__getitem__, ranked.tolist())
             tables.append(zip(repeat(level + 1), ngrams, totals[ranked].tolist()))
     return chain.from_iterable(tables)

@@ -1,4 +1,4 @@
-"""The file that `smarg train` and `Model.save` write. docs/files.md gives its layout.
+"""The file that `smarg train` and `Model.save` write. docs/pipelines.md gives its layout.
 
 Every later release must open it, so the records below may gain optional fields but never change.
 The documents are the truth. The snapshot beside them only spares tokenizing them again.
