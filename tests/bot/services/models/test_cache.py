@@ -67,7 +67,7 @@ async def test_another_processs_changes_are_noticed(open_services):
 
 async def test_past_the_budget_the_oldest_models_are_saved_and_let_go(open_services):
     services = await open_services(memory_mb=1)
-    words = " ".join(f"w{number}" for number in range(2000)).encode()
+    words = " ".join(f"w{number}" for number in range(5500)).encode()
     for channel in range(1, 9):
         await teach(services, words, Scope(channel, 9))
     async with services.cache.use(ChannelModel, Pool(9, (8,))) as language:
@@ -75,12 +75,12 @@ async def test_past_the_budget_the_oldest_models_are_saved_and_let_go(open_servi
     await services.cache.close()
     assert 0 < services.cache.nbytes <= 1_000_000
     assert await services.store.snapshots.load(Pool(9, (1,)))
-    assert (await services.train.status(Scope(1, 9))).model.tokens == 2000
+    assert (await services.train.status(Scope(1, 9))).model.tokens == 5500
 
 
 async def test_a_model_larger_than_the_budget_is_not_let_go_for_small_ones(open_services):
     services = await open_services(memory_mb=1)
-    await teach(services, " ".join(f"w{number}" for number in range(20_000)).encode())
+    await teach(services, " ".join(f"w{number}" for number in range(50_000)).encode())
     async with services.cache.use(ChannelModel, Pool.of(HERE)) as giant:
         model = giant.model
     await teach(services, PETS, Scope(2, 9))
@@ -89,7 +89,7 @@ async def test_a_model_larger_than_the_budget_is_not_let_go_for_small_ones(open_
         assert giant.model is model
 
 
-WORDS = " ".join(f"w{number}" for number in range(2000)).encode()
+WORDS = " ".join(f"w{number}" for number in range(5500)).encode()
 
 
 async def model_in(services, scope, needs=None):
