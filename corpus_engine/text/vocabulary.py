@@ -1,5 +1,6 @@
 """Words to token numbers."""
 
+import secrets
 from collections.abc import Collection, Sequence
 
 import numpy as np
@@ -11,6 +12,8 @@ from corpus_engine.text.word_table import find_words, number_words
 from corpus_engine.text.words import TERMINATOR, Words, packed
 
 _IS_TERMINATOR = np.arange(256) == ord(TERMINATOR)
+# Nobody who does not know it can write words that all want the same slot.
+_SEED = 1 << 61 | secrets.randbits(61)
 _NO_SLOTS, _NO_DIGESTS = np.full(1, ABSENT, np.int32), np.zeros(0, np.int64)
 
 
@@ -33,7 +36,7 @@ class Vocabulary:
         """Add the words in padded data. Return each one's place, and the byte that ends it."""
         words = self.words
         table = self._slots, self._digests, words.text, words.starts, words.size
-        result = number_words(data, is_delimiter, True, *table)
+        result = number_words(data, is_delimiter, True, _SEED, *table)
         self._slots, self._digests, words.text, words.starts, words.size = result[2:]
         return result[:2]
 
@@ -43,7 +46,7 @@ class Vocabulary:
         if add:
             return self.read(keys, _IS_TERMINATOR)[0]
         return find_words(
-            keys, _IS_TERMINATOR, self._slots, self._digests, known.text, known.starts
+            keys, _IS_TERMINATOR, _SEED, self._slots, self._digests, known.text, known.starts
         )
 
     def numbers(self, words: Sequence[str], *, add: bool) -> Ids:

@@ -20,25 +20,29 @@ _WIDTH, _TERMINATOR, _BLOCK = len(PADDING), ord(TERMINATOR), 256
 
 
 @kernel
-def _digest(data: Bytes, start: int, length: int) -> int:
-    """Return a word's key.
+def _digest(data: Bytes, start: int, length: int, seed: int) -> int:
+    """Return a word's key, which is odd unless a match must be checked.
 
-    A word under 8 bytes is its own key, below a bit that marks its length, so equal keys are equal
-    words. A longer one gets a negative hash, and a match must be checked.
+    A word under 8 bytes, with a bit that marks its length, fits in its key. So there equal keys
+    are equal words.
     """
-    digest: int = eight_bytes(data, start)
     if length < _WIDTH:
-        return digest & ((1 << 8 * length) - 1) | 1 << 8 * length
+        word: int = eight_bytes(data, start) & ((1 << 8 * length) - 1) | 1 << 8 * length
+        return (word + seed) << 1 | 1
+    digest = seed + length
     for offset in range(0, length, _WIDTH):
-        word = eight_bytes(data, start + min(offset, length - _WIDTH))
-        digest = int(np.int64(np.uint64(digest ^ digest >> 29) * HASH_MULTIPLIER)) + word
-    return digest | -1 << 63
+        digest = _mixed(digest) + eight_bytes(data, start + min(offset, length - _WIDTH))
+    return _mixed(digest) & ~1
+
+
+@kernel
+def _mixed(digest: int) -> int:
+    return int(np.int64(np.uint64(digest ^ digest >> 29) * HASH_MULTIPLIER))
 
 
 @kernel
 def _first_slot(digest: int, size: int) -> int:
-    mixed = np.uint64(digest ^ digest >> 29) * HASH_MULTIPLIER
-    return int(np.int64(((mixed >> np.uint64(32)) * np.uint64(size)) >> np.uint64(32)))
+    return (_mixed(digest) >> 32 & 0xFFFFFFFF) * size >> 32
 
 
 @kernel
@@ -78,6 +82,7 @@ def number_words(
     padded: bytes,
     is_delimiter: Flags,
     add: bool,
+    seed: int,
     slots: Ids,
     digests: Longs,
     text: Bytes,
@@ -111,7 +116,7 @@ def number_words(
             text = _enlarged(text, starts[count], needed + needed // 2)
         at = start
         for index in range(block):
-            wanted[index], at = _digest(data, at, ends[index] - at), ends[index] + 1
+            wanted[index], at = _digest(data, at, ends[index] - at, seed), ends[index] + 1
             prefetch(slots, _first_slot(wanted[index], len(slots)))
         for index in range(block):
             digest, length = wanted[index], ends[index] - start
@@ -120,7 +125,7 @@ def number_words(
             while number != ABSENT and not (
                 digests[np.uint64(number)] == digest
                 and (
-                    digest > 0
+                    digest & 1 == 1
                     or _is_equal(data, start, length, text, starts[number], starts[number + 1])
                 )
             ):
@@ -141,7 +146,13 @@ def number_words(
 
 @kernel
 def find_words(
-    padded: bytes, is_delimiter: Flags, slots: Ids, digests: Longs, text: Bytes, starts: Longs
+    padded: bytes,
+    is_delimiter: Flags,
+    seed: int,
+    slots: Ids,
+    digests: Longs,
+    text: Bytes,
+    starts: Longs,
 ) -> Ids:
     """Add nothing, and return just the numbers, since each array takes time to hand back."""
-    return number_words(padded, is_delimiter, False, slots, digests, text, starts, 0)[0]
+    return number_words(padded, is_delimiter, False, seed, slots, digests, text, starts, 0)[0]
