@@ -17,6 +17,8 @@ from corpus_engine.arrays import (
 from corpus_engine.text.words import PADDING, TERMINATOR
 
 _WIDTH, _TERMINATOR, _BLOCK = len(PADDING), ord(TERMINATOR), 256
+# A guess at how often text brings one, which spares a new table its first few enlargements.
+_BYTES_A_NEW_WORD = 24
 
 
 @kernel
@@ -78,6 +80,26 @@ def _is_equal(data: Bytes, start: int, length: int, text: Bytes, first: int, end
 
 
 @kernel
+def _find_ends(ends: Longs, data: Bytes, at: int, is_delimiter: Flags) -> int:
+    """Fill `ends` with where the next words end, and return how many there are."""
+    found = 0
+    while found < len(ends) and at < len(data) - _WIDTH:
+        ends[np.uint64(found)] = at
+        found += is_delimiter[data[np.uint64(at)]]
+        at += 1
+    return found
+
+
+@kernel
+def _copy_word(text: Bytes, first: int, data: Bytes, start: int, length: int) -> int:
+    """Write a word and its terminator at `first`, and return where the next will start."""
+    for offset in range(length):
+        text[np.uint64(first + offset)] = data[np.uint64(start + offset)]
+    text[first + length] = _TERMINATOR
+    return first + length + 1
+
+
+@kernel
 def number_words(
     padded: bytes,
     is_delimiter: Flags,
@@ -100,18 +122,14 @@ def number_words(
     numbers, delimiters = np.empty(size, np.int32), np.empty(size, np.uint8)
     ends, wanted = np.empty((2, _BLOCK), np.int64)
     while start < size:
-        block, at = 0, start
-        while block < _BLOCK and at < size:
-            ends[np.uint64(block)] = at
-            block += is_delimiter[data[np.uint64(at)]]
-            at += 1
+        block = _find_ends(ends, data, start, is_delimiter)
         if add and count + block > len(digests):
-            digests = _enlarged(digests, count, max(count + count // 2 + block, size // 24))
-            starts, slots = (
-                _enlarged(starts, count + 1, len(digests) + 1),
-                _slots_for(digests, count),
+            digests = _enlarged(
+                digests, count, max(count + count // 2 + block, size // _BYTES_A_NEW_WORD)
             )
-        needed = starts[count] + at - start + _WIDTH
+            starts = _enlarged(starts, count + 1, len(digests) + 1)
+            slots = _slots_for(digests, count)
+        needed = starts[count] + ends[block - 1] + 1 - start + _WIDTH
         if add and needed > len(text):
             text = _enlarged(text, starts[count], needed + needed // 2)
         at = start
@@ -132,11 +150,9 @@ def number_words(
                 slot = slot + 1 if slot + 1 < len(slots) else 0
                 number = slots[np.uint64(slot)]
             if add and number == ABSENT:
-                number, first = np.int32(count), starts[count]
-                for offset in range(length):
-                    text[np.uint64(first + offset)] = data[np.uint64(start + offset)]
-                text[first + length], starts[count + 1] = _TERMINATOR, first + length + 1
-                slots[slot], digests[count], count = number, digest, count + 1
+                number = slots[slot] = np.int32(count)
+                starts[count + 1] = _copy_word(text, starts[count], data, start, length)
+                digests[count], count = digest, count + 1
             numbers[np.uint64(done + index)] = number
             delimiters[np.uint64(done + index)] = data[np.uint64(start + length)]
             start += length + 1
