@@ -1,6 +1,7 @@
 """Every estimator at every order, side by side."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import product
 from random import Random
 from typing import get_args
@@ -19,6 +20,7 @@ from corpus_engine.ngrams.smoothing.estimators import estimate
 from corpus_engine.ngrams.smoothing.observed import ObservedCounts
 from corpus_engine.ngrams.smoothing.scoring import in_bits, is_unknown
 from corpus_engine.options import DEFAULT_SIGMA, MIXTURE, Estimator, Smoothing
+from corpus_engine.pipeline import map_together
 from corpus_engine.progress import Meter
 from corpus_engine.results import OwnWords
 from corpus_engine.text.stream import START
@@ -91,10 +93,10 @@ def compare(
         with state.holding_out(highest) as (counts, test, walk):
             totals = sum(_costs(counts, some, path[:highest], grid) for some, path in walk())
             mixture = Mixture.before_held_out(state, counts, highest)
-            mixed = [_mixture_cell(mixture, counts, test.tokens, n) for n in meter.track(orders)]
+            mixed = map_together(partial(_mixture_cell, mixture, counts, test.tokens), orders)
         (tokens, known), *bits = np.asarray(totals)
         scores = (2 ** (bits / np.array([tokens, known]))).tolist()
-        meter.done += 1
+        meter.done += highest + 1
         drafter = Drafter.of(state.corpus.vocabulary, model.tokenization)
         drafter, random = replace(drafter, sentence_limit=_SAMPLE_WORDS), Random(seed)
         content_filter = ContentFilter(safe, forbidden)

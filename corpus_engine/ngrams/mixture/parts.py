@@ -14,6 +14,7 @@ from corpus_engine.ngrams.mixture.class_ngrams import ClassNGrams
 from corpus_engine.ngrams.mixture.events import Events
 from corpus_engine.ngrams.mixture.skip_ngrams import SkipNGrams
 from corpus_engine.ngrams.smoothing.kneser_ney import kneser_ney
+from corpus_engine.pipeline import map_together
 from corpus_engine.text.stream import START, UNKNOWN, TokenStream
 from corpus_engine.time_limit import check_time
 
@@ -38,10 +39,11 @@ class Parts:
     """Class and skip n-grams. The word n-grams are the model's own, and caches are a text's."""
 
     def __init__(self, text: TokenStream, order: int) -> None:
-        self._classes: list[ClassNGrams] = []
-        for size, highest in _CLASSES.items():
+        def class_ngrams(size: int) -> ClassNGrams:
             check_time()
-            self._classes.append(ClassNGrams(cluster(text, size), min(order, highest)))
+            return ClassNGrams(cluster(text, size), min(order, _CLASSES[size]))
+
+        self._classes = map_together(class_ngrams, list(_CLASSES))
         skips = {name: SkipNGrams(distances) for name, distances in _SKIPS.items()}
         self._skips = {name: part for name, part in skips.items() if part.order <= order}
         self.update(text.tokens, +1)
