@@ -24,7 +24,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import make_pipeline, make_union
 from sklearn.svm import LinearSVC
 
-from benchmarks.episodes import garbled, joined
+from benchmarks.problems import garbled, joined
 from benchmarks.rooms import (
     FITTING_MESSAGES,
     FITTING_WORKS,

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from corpus_engine.arrays import Floats, Ids, Longs, brief_kernel
+from corpus_engine.authors.attention import HEADS
 from corpus_engine.authors.counter import PLAIN
 from corpus_engine.authors.features import (
     CHARACTERS,
@@ -23,7 +24,7 @@ from corpus_engine.authors.features import (
     hash_ngrams,
 )
 from corpus_engine.authors.layer import COSINE_DELTA, DELTA, LAYER_INPUTS, MARGIN, Layer
-from corpus_engine.authors.measures import MEASURES, Singles
+from corpus_engine.authors.measures import MEASURES
 from corpus_engine.authors.results import Clue
 from corpus_engine.authors.scoring import (
     ACTIVITY,
@@ -31,9 +32,9 @@ from corpus_engine.authors.scoring import (
     TEXT_INPUTS,
     Block,
     Evidence,
-    load_weights,
 )
 from corpus_engine.authors.stats import AuthorStats
+from corpus_engine.authors.weights import Weights
 from corpus_engine.text.patterns import UNSPACED_LETTER
 from corpus_engine.text.splitting import token_spans
 
@@ -41,7 +42,7 @@ _WORDS_SHOWN, _HABITS_SHOWN, _LEAST_BITS = 5, 3, 0.05
 _IN_BITS = np.array([1, -1]) / math.log(2)
 
 # The kinds of clue, and which of them each group of n-grams counts towards.
-_WORDING, _PUNCTUATION, _OPENING, _CLOSING, _LENGTH = range(5)
+_WORDING, _PUNCTUATION, _OPENING, _CLOSING, _LENGTH = range(_KINDS := 5)
 _NUMBERS = np.arange(GROUPS)
 _GROUP_KINDS = np.select(
     [GROUP_VIEWS <= WORDS, GROUP_VIEWS == LENGTH, _NUMBERS >= CLOSINGS, _NUMBERS >= OPENINGS],
@@ -61,32 +62,33 @@ def explain(
     blocks: Iterable[Block],
     stats: AuthorStats,
     layer: Layer | None,
+    weights: Weights,
     pair: list[int],
     margin: float,
 ) -> Explanation:
     """Split the margin between the scores of a winner and a runner-up among its causes."""
-    weights = load_weights(long=bool(layer))
     slopes = evidence.slopes(weights, pair) * _IN_BITS
     by_input = (slopes * evidence.inputs[:, pair]).sum(axis=1)
-    by_group = by_input[:TEXT_INPUTS].reshape(GROUPS, -1).sum(axis=1)
-    _, punctuation, opening, closing, length = np.bincount(_GROUP_KINDS, by_group).tolist()
-    by_layer = by_input[TEXT_INPUTS:][:LAYER_INPUTS]
-    activity = margin / math.log(2) - by_group.sum() - by_layer.sum() - by_input[LENGTH_MISFIT]
-    signed = slopes[:TEXT_INPUTS].reshape(GROUPS, MEASURES, 2) * evidence.scale
+    by_layer, by_kind = by_input[TEXT_INPUTS:][:LAYER_INPUTS], np.zeros(_KINDS)
+    by_text = by_input[: TEXT_INPUTS + LAYER_INPUTS].sum() + by_input[LENGTH_MISFIT]
+    signed = slopes[:TEXT_INPUTS].reshape(HEADS, MEASURES * 2) * evidence.scale
     bits, names = defaultdict[str, float](float), [stats.names[column] for column in pair]
-    for text, hashed, usage, share in blocks:
+    for text, hashed, usage, attention, share in blocks:
         tokens = token_spans(text)
         places = np.array(tokens, np.int64).reshape(-1, 2)
-        _, groups, firsts, lasts, _ = usage.features
-        terms = usage.by_feature(pair)
-        shares = _bits_by_token(terms, signed, groups, _GROUP_KINDS, firsts, lasts, places)
+        kinds, measures = _GROUP_KINDS[usage.features.groups], usage.measures(pair)
+        terms = np.einsum("nm,nm->n", attention @ signed, measures.reshape(len(kinds), -1))
+        by_kind += np.bincount(kinds, terms, _KINDS)
+        spans = usage.features.firsts, usage.features.lasts
+        shares = _bits_by_token(terms * (kinds == _WORDING), *spans, places)
         if layer and tokens:
             ending = layer.terms(hashed, names, slopes[TEXT_INPUTS + MARGIN] * share)
             # Each n-gram goes to the token that it ends in or after.
             shares += np.add.reduceat(ending[_WORDING_FAMILIES].sum(axis=0), places[:, 0] + 1)
-            punctuation += float(ending[~_WORDING_FAMILIES].sum())
+            by_kind[_PUNCTUATION] += ending[~_WORDING_FAMILIES].sum()
         for (start, end), added in zip(tokens, shares.tolist(), strict=True):
             bits[text[start:end]] += added
+    _, punctuation, opening, closing, length = by_kind.tolist()
     habits = {
         "the punctuation, capitals and spacing": punctuation,
         "the rates of common words": float(by_layer[[DELTA, COSINE_DELTA]].sum()),
@@ -97,7 +99,7 @@ def explain(
         habits[f"ends {_edge(text[-1:], opening=False)}"] = closing
         habits["a text of this length"] = length + float(by_input[LENGTH_MISFIT])
     if evidence.inputs[ACTIVITY, pair[0]] > evidence.inputs[ACTIVITY, pair[1]]:
-        habits["being the more active"] = float(activity)
+        habits["being the more active"] = float(margin / math.log(2) - by_text)
     words = (clue for clue in _strongest(bits) if _has_used(stats, pair[0], clue.text))
     return Explanation(list(islice(words, _WORDS_SHOWN)), _strongest(habits)[:_HABITS_SHOWN])
 
@@ -128,31 +130,13 @@ def _strongest(bits: dict[str, float]) -> list[Clue]:
 
 
 @brief_kernel
-def _bits_by_token(
-    terms: Singles,
-    weights: Floats,
-    groups: Ids,
-    kinds: Longs,
-    firsts: Ids,
-    lasts: Ids,
-    spans: Longs,
-) -> Floats:
-    """Return what each token, given by its span, adds to the winner's margin.
-
-    What an n-gram of characters or words adds is shared equally among the tokens that it touches.
-    The last axis of `terms` and `weights` is the winner and the runner-up, whose weights are
-    negated.
-    """
+def _bits_by_token(terms: Floats, firsts: Ids, lasts: Ids, spans: Longs) -> Floats:
+    """Share each n-gram's term equally among the tokens, given by their spans, that it touches."""
     shares = np.zeros(len(spans))
-    for ngram, group in enumerate(groups):
+    for ngram in np.flatnonzero(terms):
         # Positions count the start marker, and spans do not.
         low = np.searchsorted(spans[:, 1], firsts[ngram] - 1, "right")
         high = np.searchsorted(spans[:, 0], lasts[ngram] - 1, "right")
-        if kinds[group] == _WORDING:
-            margin = 0.0
-            for measure in range(terms.shape[1]):
-                for side in range(2):
-                    margin += terms[ngram, measure, side] * weights[group, measure, side]
-            for token in range(low, high):
-                shares[token] += margin / (high - low)
+        for token in range(low, high):
+            shares[token] += terms[ngram] / (high - low)
     return shares

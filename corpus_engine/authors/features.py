@@ -28,7 +28,8 @@ GROUP_VIEWS = np.array([*FAMILIES[:, 0], *range(LENGTH), *range(LENGTH)])
 
 _TEXTS_A_STEP = 500
 _START, _END = 0x110001, 0x110002
-_SMALL, _CAPITAL, _DIGIT, _SPACE = map(ord, "aA0 ")
+#: The shapes of all but marks, each of which is its own.
+SMALL, CAPITAL, DIGIT, SPACE = map(ord, "aA0 ")
 # Each code point's lower case and shape, filled in when it is first met.
 _LOWER, _SHAPES = np.zeros(0x110000, np.int32), np.zeros(0x110000, np.int32)
 
@@ -40,6 +41,7 @@ class HashedNGrams(NamedTuple):
     symbols: Keys
     #: For each family, the n-gram that ends at each position.
     keys: Keys
+    shapes: Ids
     bounds: Longs
 
 
@@ -54,7 +56,7 @@ def hash_ngrams(texts: Sequence[str]) -> HashedNGrams:
     rows = np.zeros((VIEWS + len(FAMILIES), len(points)), np.uint32)
     _fill_views(rows[:VIEWS], points, _LOWER, shapes, bounds)
     _fill_keys(rows[VIEWS:], rows[:VIEWS], bounds)
-    return HashedNGrams(rows[:VIEWS], rows[VIEWS:], bounds)
+    return HashedNGrams(rows[:VIEWS], rows[VIEWS:], shapes, bounds)
 
 
 def hash_in_steps(texts: Sequence[str]) -> Iterator[HashedNGrams]:
@@ -64,8 +66,8 @@ def hash_in_steps(texts: Sequence[str]) -> Iterator[HashedNGrams]:
 
 def _shape_of(character: str) -> int:
     category = unicodedata.category(character)
-    shapes = {"L": _SMALL, "M": _SMALL, "N": _DIGIT}
-    return _CAPITAL if category == "Lu" else shapes.get(category[0], ord(character) or 1)
+    shapes = {"L": SMALL, "M": SMALL, "N": DIGIT}
+    return CAPITAL if category == "Lu" else shapes.get(category[0], ord(character) or 1)
 
 
 @kernel
@@ -76,7 +78,7 @@ def _mix(digest: np.uint64, symbol: int) -> np.uint64:
 
 @kernel
 def _is_alphanumeric(shape: int) -> bool:
-    return shape in (_SMALL, _CAPITAL, _DIGIT)
+    return shape in (SMALL, CAPITAL, DIGIT)
 
 
 @kernel
@@ -94,7 +96,7 @@ def _fill_views(symbols: Keys, points: Ids, lower: Ids, shapes: Ids, bounds: Lon
             symbols[CHARACTERS, at] = points[at] + 1
             if not alphanumeric or shapes[at + 1] != shape:
                 symbols[SHAPE, at] = shape
-            if shape == _SPACE:
+            if shape == SPACE:
                 words += 1
                 continue
             word = _mix(word, lower[points[at]])
@@ -141,6 +143,8 @@ class Features(NamedTuple):
     lasts: Ids
     #: The n-grams of the view's next lower order that each starts and ends with, or -1.
     parts: Ids
+    #: For each position, the n-gram that is its character, and that of its word or the next.
+    covering: Ids
 
 
 def features_of(text: HashedNGrams, characters: int = max(_ORDERS[CHARACTERS])) -> Features:
@@ -151,7 +155,7 @@ def features_of(text: HashedNGrams, characters: int = max(_ORDERS[CHARACTERS])) 
 @brief_kernel
 def _distinct(
     symbols: Keys, keys: Keys, families: Longs, characters: int
-) -> tuple[Keys, Ids, Ids, Ids, Ids]:
+) -> tuple[Keys, Ids, Ids, Ids, Ids, Ids]:
     """Return the fields of `Features` for one text: each key once, where it first occurs.
 
     `slots` is a hash table of the keys found. Families come in rising order, so an n-gram's parts
@@ -182,4 +186,8 @@ def _distinct(
                     parts[size, 1] = numbers[family - 1, last]
                 size += 1
             numbers[family, last] = slots[slot]
-    return found[:size], groups[:size], firsts[:size], lasts[:size], parts[:size]
+    for at in range(end, 0, -1):
+        if not symbols[WORDS, at]:
+            numbers[SINGLE_WORDS, at] = numbers[SINGLE_WORDS, at + 1]
+    covering = np.stack((numbers[0], numbers[SINGLE_WORDS]))
+    return found[:size], groups[:size], firsts[:size], lasts[:size], parts[:size], covering

@@ -1,6 +1,5 @@
 """What is fitted to the documents held, for long texts: an SVM, and Delta's word profiles."""
 
-import threading
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -17,7 +16,9 @@ from corpus_engine.document import Document
 #: The rows of `Layer.inputs`.
 MARGIN, DELTA, COSINE_DELTA = range(LAYER_INPUTS := 3)
 
-_MAX_AUTHORS, _ROW_CHARACTERS = 128, 500
+MAX_AUTHORS = 128
+
+_ROW_CHARACTERS = 500
 # Keeps the list of words from being empty. No key is 0.
 _NO_WORD = np.zeros(1, np.uint32)
 
@@ -27,7 +28,7 @@ class Layer:
 
     def __init__(self, documents: Sequence[Document]) -> None:
         texts = _texts_by_author(documents)
-        names = sorted(texts, key=lambda name: (-len(texts[name]), name))[:_MAX_AUTHORS]
+        names = sorted(texts, key=lambda name: (-len(texts[name]), name))[:MAX_AUTHORS]
         self._numbers = {name: number for number, name in enumerate(names)}
         cut = [pieces_of(texts[name], _ROW_CHARACTERS) for name in names]
         authors = np.repeat(np.arange(len(cut), dtype=np.int32), list(map(len, cut)))
@@ -65,24 +66,6 @@ class Layer:
         places = np.searchsorted(self._words, words).clip(max=len(self._words) - 1)
         ranks = self._ranks[places[self._words[places] == words]]
         return np.bincount(ranks, minlength=len(self._words)) / max(len(words), 1)
-
-
-class LazyLayer:
-    """Fits once, when it is first asked, under a lock of its own so that the model stays free."""
-
-    def __init__(self, documents: list[Document]) -> None:
-        self._documents, self._lock = documents, threading.Lock()
-        self._layer: Layer | None = None
-
-    @property
-    def nbytes(self) -> int:
-        return self._layer.nbytes if self._layer else 0
-
-    def get(self) -> Layer:
-        with self._lock:
-            if not self._layer:
-                self._layer, self._documents = Layer(self._documents), []
-            return self._layer
 
 
 def _texts_by_author(documents: Sequence[Document]) -> dict[str, str]:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corpus_engine.arrays import Floats, Ids, Longs, kernel
-from corpus_engine.authors.counter import BRIEF, PLAIN, RECENT, SESSIONS, UNIT, WEIGHTINGS
+from corpus_engine.authors.counter import PLAIN, SESSIONS, UNIT, WEIGHTINGS
 from corpus_engine.authors.features import GROUPS, Features
 from corpus_engine.authors.stats import AuthorStats
 
@@ -21,24 +21,17 @@ Singles = NDArray[np.float32]
     _SESSION_SEPARATION,  # the same, counting sessions
     _PURITY,  # how nearly it belongs to one author
     _NOVELTY,  # how much it says that its parts do not
-) = range(WEIGHTINGS, _PROFILE_COLUMNS := WEIGHTINGS + 4)
+    _REACH,  # the share of the text that is by its users
+) = range(WEIGHTINGS, PROFILE_COLUMNS := WEIGHTINGS + 5)
 
-# The measures of one author's use of one n-gram, in the order of the fitted weights.
+# The measures of one author's use of one n-gram start with their excess in each weighting. Then:
 (
-    _EXCESS,
-    _EXCESS_BY_SEPARATION,
-    _EXCESS_BY_NOVELTY,  # and by separation
-    _EXCESS_BY_PURITY,
-    _SHARP_EXCESS,  # damped less, so that one use counts; by separation
+    _SHARP_EXCESS,  # damped less, so that one use counts
     _SHARE_OF_SURPLUS,  # the uses beyond those expected, as a share of everyone's
-    _RECENT_EXCESS,  # this and the next two are in the other weightings, by separation
-    _BRIEF_EXCESS,
-    _SESSION_EXCESS,
     _EXCESS_GIVEN_START,  # expecting from the author's use of its first part
     _EXCESS_GIVEN_END,  # and of its last
-) = range(MEASURES := 11)
+) = range(WEIGHTINGS, MEASURES := WEIGHTINGS + 4)
 
-_WEIGHTED_MEASURES = (RECENT, _RECENT_EXCESS), (BRIEF, _BRIEF_EXCESS), (SESSIONS, _SESSION_EXCESS)
 _ONE, _TENTH = np.float32(UNIT), np.float32(UNIT / 10)
 
 
@@ -52,26 +45,24 @@ class Usage(NamedTuple):
     profiles: Singles
     #: By weighting and author.
     shares: Singles
+    #: In the channel.
+    passages: int
 
     @classmethod
     def of(cls, features: Features, stats: AuthorStats) -> "Usage":
         counts = stats.count(features.keys)
         profiles = _profile(counts, stats.shares, features.parts, 3 / stats.documents)
-        return cls(features, counts, profiles, stats.shares)
+        return cls(features, counts, profiles, stats.shares, int(stats.passages.sum()))
 
-    def by_group(self) -> Singles:
-        """Return sums by group, measure and author."""
-        _, groups, _, _, parts = self.features
-        return _measure(self.counts, self.profiles, self.shares, parts, groups, GROUPS)
+    def measures(self, authors: list[int] | None = None) -> Singles:
+        """Return figures from -1 to 1 by n-gram, measure and author, for these authors or all."""
+        counts, shares = self.counts, self.shares
+        if authors:
+            counts, shares = counts.take(authors, axis=2), shares.take(authors, axis=1)
+        return _measure(counts, self.profiles, shares, self.features.parts)
 
-    def by_feature(self, authors: list[int]) -> Singles:
-        """Return the terms of those sums for some authors, by n-gram, measure and author."""
-        counts, shares = self.counts.take(authors, axis=2), self.shares.take(authors, axis=1)
-        each = np.arange(len(counts), dtype=np.int32)
-        return _measure(counts, self.profiles, shares, self.features.parts, each, len(each))
-
-    def unfamiliarity(self, passages: int) -> tuple[Longs, Floats, Floats]:
-        """Return each group's n-grams that nobody has used, in a channel of this many passages.
+    def unfamiliarity(self) -> tuple[Longs, Floats, Floats]:
+        """Return each group's n-grams that nobody has used.
 
         They are given as a count, as a share, and as that share times how common the characters
         are. New runs of common letters are gibberish, but those of rare ones are ordinary Chinese.
@@ -82,7 +73,11 @@ class Usage(NamedTuple):
         shares = unseen / np.maximum(sizes, 1)
         # Single characters come first, between the start and end marks.
         uses = totals[1 : sizes[0] - 1]
-        return unseen, shares, shares * (float(uses.sum()) / (UNIT * passages * max(len(uses), 1)))
+        return (
+            unseen,
+            shares,
+            shares * (float(uses.sum()) / (UNIT * self.passages * max(len(uses), 1))),
+        )
 
 
 @kernel
@@ -98,7 +93,7 @@ def _profile(counts: Ids, shares: Singles, parts: Ids, floor: float) -> Singles:
     One that nobody has used gets zeros. `floor` is added to each author's share, so that a single
     use by a very quiet author is not an enormous rate.
     """
-    profiles = np.zeros((len(counts), _PROFILE_COLUMNS), np.float32)
+    profiles = np.zeros((len(counts), PROFILE_COLUMNS), np.float32)
     scales = (1 / (shares[PLAIN] + floor)).astype(np.float32)
     # Terms are stored and summed afterwards, because a running sum keeps a loop from being SIMD.
     terms = np.empty((3, shares.shape[1]), np.float32)
@@ -118,10 +113,12 @@ def _profile(counts: Ids, shares: Singles, parts: Ids, floor: float) -> Singles:
             count = np.float32(counts[ngram, SESSIONS, author])
             expected = sessions * shares[SESSIONS, author]
             session_gaps[author] = (count - expected) * _excess(count, expected, _ONE)
-        spread = session_spread = rate_sum = squares = 0.0
+        spread = session_spread = rate_sum = squares = reach = 0.0
         for author in range(len(scales)):
             spread, session_spread = spread + gaps[author], session_spread + session_gaps[author]
             rate_sum, squares = rate_sum + rates[author], squares + rates[author] ** 2
+            reach += shares[PLAIN, author] * (rates[author] > 0)
+        profiles[ngram, _REACH] = reach
         profiles[ngram, _SEPARATION] = np.sqrt(spread / (total + 2 * _ONE))
         profiles[ngram, _SESSION_SEPARATION] = np.sqrt(session_spread / (sessions + 2 * _ONE))
         profiles[ngram, _PURITY] = squares / rate_sum**2 * total / (total + _ONE)
@@ -133,44 +130,35 @@ def _profile(counts: Ids, shares: Singles, parts: Ids, floor: float) -> Singles:
 
 
 @kernel
-def _measure(
-    counts: Ids, profiles: Singles, shares: Singles, parts: Ids, groups: Ids, size: int
-) -> Singles:
-    """Return the measures summed by group, measure and author. N-gram i is in `groups[i]`.
+def _measure(counts: Ids, profiles: Singles, shares: Singles, parts: Ids) -> Singles:
+    """Return the measures by n-gram, measure and author.
 
     `counts` and `shares` may cover only some authors, but `profiles` is always of everyone.
     """
-    sums = np.zeros((size, MEASURES, shares.shape[1]), np.float32)
-    for ngram, group in enumerate(groups):
-        profile, uses, into = profiles[ngram], counts[ngram], sums[group]
-        total, separation = profile[PLAIN], profile[_SEPARATION]
+    measures = np.zeros((len(counts), MEASURES, shares.shape[1]), np.float32)
+    for ngram, into in enumerate(measures):
+        profile, uses, total = profiles[ngram], counts[ngram], profiles[ngram, PLAIN]
         if not total:
             continue
-        purity, novelty = profile[_PURITY], profile[_NOVELTY]
+        for weighting in range(WEIGHTINGS):
+            everyone = profile[weighting]
+            for author in range(shares.shape[1]):
+                expected = everyone * shares[weighting, author]
+                into[weighting, author] = _excess(
+                    np.float32(uses[weighting, author]), expected, _ONE
+                )
         for author in range(shares.shape[1]):
             count, expected = np.float32(uses[PLAIN, author]), total * shares[PLAIN, author]
-            excess = _excess(count, expected, _ONE)
-            into[_EXCESS, author] += excess
-            into[_EXCESS_BY_SEPARATION, author] += excess * separation
-            into[_EXCESS_BY_NOVELTY, author] += excess * separation * novelty
-            into[_EXCESS_BY_PURITY, author] += excess * purity
-            into[_SHARP_EXCESS, author] += _excess(count, expected, _TENTH) * separation
-            into[_SHARE_OF_SURPLUS, author] += (count - expected) / (total + _ONE)
-        for weighting, measure in _WEIGHTED_MEASURES:
-            weight = profile[_SESSION_SEPARATION] if weighting == SESSIONS else separation
-            total = profile[weighting]
-            for author in range(shares.shape[1]):
-                count = np.float32(uses[weighting, author])
-                expected = total * shares[weighting, author]
-                into[measure, author] += _excess(count, expected, _ONE) * weight
+            into[_SHARP_EXCESS, author] = _excess(count, expected, _TENTH)
+            into[_SHARE_OF_SURPLUS, author] = (count - expected) / (total + _ONE)
         # Given how often the author uses its start, or its end, as a language model would ask.
         for side, measure in enumerate((_EXCESS_GIVEN_START, _EXCESS_GIVEN_END)):
             part = parts[ngram, side]
             if part < 0:
                 continue
             # Two n-grams can share a hash, so a part may seem rarer than the whole.
-            rate = profile[PLAIN] / max(profiles[part, PLAIN], profile[PLAIN])
+            rate = total / max(profiles[part, PLAIN], total)
             for author in range(shares.shape[1]):
                 expected = rate * np.float32(counts[part, PLAIN, author])
-                into[measure, author] += _excess(np.float32(uses[PLAIN, author]), expected, _ONE)
-    return sums
+                into[measure, author] = _excess(np.float32(uses[PLAIN, author]), expected, _ONE)
+    return measures

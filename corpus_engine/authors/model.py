@@ -9,8 +9,8 @@ from functools import partial
 from corpus_engine.arguments import typed
 from corpus_engine.authors import holdout
 from corpus_engine.authors.baselines import WordCounts
+from corpus_engine.authors.calibration import LazyLongModel, LongModel
 from corpus_engine.authors.evaluation import Guess, evaluate
-from corpus_engine.authors.layer import Layer, LazyLayer
 from corpus_engine.authors.ranking import Ranking, rank_by_style, rank_by_words
 from corpus_engine.authors.results import Attribution, Evaluation, Method, Record, check_method
 from corpus_engine.authors.scoring import needs_layer
@@ -35,7 +35,7 @@ class AuthorModel:
         self._lock = threading.Lock()
         self._store = PassageStore()
         # These are made when first needed. A change drops the first two, and updates the counts.
-        self._layer: LazyLayer | None = None
+        self._long: LazyLongModel | None = None
         self._stats: AuthorStats | None = None
         self._words: WordCounts | None = None
         self.learn(documents)
@@ -43,7 +43,7 @@ class AuthorModel:
     @property
     def nbytes(self) -> int:
         """Roughly how much memory the model holds, with its documents."""
-        parts = (self._store, self._layer, self._stats, self._words)
+        parts = (self._store, self._long, self._stats, self._words)
         return sum(part.nbytes for part in parts if part)
 
     def documents(self) -> list[Document]:
@@ -87,12 +87,12 @@ class AuthorModel:
         """
         if not is_visible(text):
             raise EngineError("There is nothing to attribute. Give a text with at least one word.")
-        layer = None
+        fitted = None
         if needs_layer(text, method):
-            layer = self._fitted(lambda: self._store.find(text, id) if leave_out else [])
+            fitted = self._fitted(lambda: self._store.find(text, id) if leave_out else [])
         with self._lock:
             own = self._store.find(text, id)
-            found, left_out = self._rank(text, method, own if leave_out else [], layer, candidates)
+            found, left_out = self._rank(text, method, own if leave_out else [], fitted, candidates)
             # Recognising the very text is no reason to be sure.
             recognised = own and leave_out and not left_out
             verdict = "can't tell" if recognised and found.verdict else found.verdict
@@ -126,11 +126,11 @@ class AuthorModel:
         for fold in range(_FOLDS):
             places = range(fold, len(tests), _FOLDS)
             long = {at for at in places if needs_layer(tests[at].text, method)}
-            layer = self._fitted(partial(own, *long)) if long else None
+            fitted = self._fitted(partial(own, *long)) if long else None
             for at in meter.track(places):
                 with self._lock:
                     found, left_out = self._rank(
-                        tests[at].text, method, own(at), layer if at in long else None
+                        tests[at].text, method, own(at), fitted if at in long else None
                     )
                 best = found.candidates(3)
                 names = [candidate.author for candidate in best]
@@ -152,7 +152,7 @@ class AuthorModel:
         return Record(result.accuracy, result.most_active, len(test), len(authors))
 
     def _changed(self, documents: list[Document], sign: int) -> None:
-        self._layer = self._stats = None
+        self._long = self._stats = None
         if self._words:
             self._words.update(documents, sign)
 
@@ -160,17 +160,17 @@ class AuthorModel:
         self._stats = self._stats or AuthorStats(self._store)
         return self._stats
 
-    def _fitted(self, find_own: Callable[[], list[int]]) -> Layer:
-        """Return the layer, fitted without some documents unless they are all that there is.
+    def _fitted(self, find_own: Callable[[], list[int]]) -> LongModel:
+        """Return the long model, fitted without some documents unless they are all that there is.
 
         The lock is free during the fit. A change meanwhile only leaves this one answer behind.
         """
         with self._lock:
             if (own := find_own()) and (others := self._store.held(without=own)):
-                lazy = LazyLayer(others)
+                lazy = LazyLongModel(others)
             else:
                 self._current_stats()  # Raises an error if there is nobody to choose between.
-                lazy = self._layer = self._layer or LazyLayer(self._store.held())
+                lazy = self._long = self._long or LazyLongModel(self._store.held())
         return lazy.get()
 
     def _rank(
@@ -178,7 +178,7 @@ class AuthorModel:
         text: str,
         method: Method,
         own: Sequence[int],
-        layer: Layer | None,
+        fitted: LongModel | None,
         wanted: Collection[str] | None = None,
     ) -> tuple[Ranking, bool]:
         """Rank a text without its own documents if that can be done, and say whether it was."""
@@ -186,11 +186,11 @@ class AuthorModel:
         if own:
             with suppress(TooLittleTextError):
                 stats = AuthorStats(self._store, own, wanted or ())
-                return self._score(text, method, stats, own, layer, wanted), True
+                return self._score(text, method, stats, own, fitted, wanted), True
         stats = self._current_stats()
         if wanted and not set(wanted) <= set(stats.names):
             stats = AuthorStats(self._store, (), wanted)
-        return self._score(text, method, stats, (), layer, wanted), False
+        return self._score(text, method, stats, (), fitted, wanted), False
 
     def _score(
         self,
@@ -198,12 +198,12 @@ class AuthorModel:
         method: Method,
         stats: AuthorStats,
         without: Sequence[int],
-        layer: Layer | None,
+        fitted: LongModel | None,
         wanted: Collection[str] | None,
     ) -> Ranking:
         columns = stats.columns(wanted)
         if method == "style":
-            return rank_by_style(text, stats, columns, layer)
+            return rank_by_style(text, stats, columns, fitted)
         if not self._words:
             self._words = WordCounts()
             self._words.update(self._store.held(), +1)

@@ -10,11 +10,13 @@ import regex
 
 from corpus_engine.arrays import Floats, Longs
 from corpus_engine.authors.baselines import WordCounts
+from corpus_engine.authors.calibration import LongModel
 from corpus_engine.authors.explanation import Explanation, explain
 from corpus_engine.authors.layer import Layer
 from corpus_engine.authors.results import SURE_FROM, Candidate, Method, Verdict
-from corpus_engine.authors.scoring import Block, Evidence, gather_evidence, load_weights, softmax
+from corpus_engine.authors.scoring import Block, Evidence, gather_evidence, softmax
 from corpus_engine.authors.stats import AuthorStats
+from corpus_engine.authors.weights import Weights, load_attention, load_weights
 from corpus_engine.text.patterns import UNSPACED_LETTER
 
 _FEWEST_WORDS = 3
@@ -32,7 +34,7 @@ class Ranking:
     probabilities: Floats
     verdict: Verdict | None = None
     #: What the `style` method worked from, to explain the result.
-    basis: tuple[Evidence, Iterator[Block], AuthorStats, Layer | None] | None = None
+    basis: tuple[Evidence, Iterator[Block], AuthorStats, Layer | None, Weights] | None = None
 
     def candidates(self, most: int | None = None) -> list[Candidate]:
         names = map(self.stats.names.__getitem__, self.columns[:most].tolist())
@@ -45,11 +47,12 @@ class Ranking:
         return explain(*self.basis, self.columns[:2].tolist(), margin)
 
 
-def rank_by_style(text: str, stats: AuthorStats, columns: Longs, layer: Layer | None) -> Ranking:
-    evidence, blocks = gather_evidence(text, stats, layer)
+def rank_by_style(text: str, stats: AuthorStats, columns: Longs, long: LongModel | None) -> Ranking:
+    layer, temperature = long or (None, 1)
+    evidence, blocks = gather_evidence(text, stats, layer, load_attention())
     weights = load_weights(long=bool(layer))
     scores = evidence.scores(weights)
-    everyone = softmax(scores)
+    everyone, scores = softmax(scores), scores / temperature
     columns = columns[np.argsort(-scores[columns], kind="stable")]
     probabilities = softmax(scores[columns])
     ranked = partial(Ranking, stats, columns, scores[columns], probabilities)
@@ -58,7 +61,8 @@ def rank_by_style(text: str, stats: AuthorStats, columns: Longs, layer: Layer | 
     if evidence.stranger_score(everyone, weights) > 0 and (is_gibberish or not too_little):
         return ranked("nobody here")
     is_sure = probabilities[0] >= SURE_FROM and not (is_gibberish or too_little)
-    return ranked("sure" if is_sure else "can't tell", (evidence, blocks, stats, layer))
+    basis = evidence, blocks, stats, layer, weights.tempered(temperature)
+    return ranked("sure" if is_sure else "can't tell", basis)
 
 
 def _is_too_little(text: str) -> bool:

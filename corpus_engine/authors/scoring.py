@@ -1,28 +1,26 @@
-"""From a text's measures to probabilities, with the weights that benchmarks/fitting.py finds."""
+"""From a text's measures to probabilities."""
 
-import json
 import math
 from collections.abc import Iterator
-from functools import cache
 from itertools import chain
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from corpus_engine.arrays import Floats
+from corpus_engine.authors.attention import HEADS, Attention
 from corpus_engine.authors.features import GROUPS, HashedNGrams, features_of, hash_ngrams
 from corpus_engine.authors.layer import LAYER_INPUTS, Layer
-from corpus_engine.authors.measures import MEASURES, Usage
+from corpus_engine.authors.measures import MEASURES, Singles, Usage
 from corpus_engine.authors.results import Method
 from corpus_engine.authors.stats import AuthorStats
 from corpus_engine.authors.store import passages_of
+from corpus_engine.authors.weights import Weights
 from corpus_engine.text.patterns import UNSPACED_LETTER
 
-WEIGHTS_FILE = Path(__file__).with_name("weights.json")
-#: The rows of `Evidence.inputs` start with each group's measures, and go on with the layer's
+#: The rows of `Evidence.inputs` start with each head's measures, and go on with the layer's
 #: inputs and the priors.
-TEXT_INPUTS = GROUPS * MEASURES
+TEXT_INPUTS = HEADS * MEASURES
 _PRIORS = TEXT_INPUTS + LAYER_INPUTS
 #: The last prior, which is the share of recent passages at the slowest decay.
 ACTIVITY = -2
@@ -44,31 +42,14 @@ _TEXT_GATES = 6
 _LENGTHS, _CHANNEL_PASSAGES, _AUTHOR_SHARE = ((50, 500), (1500, 10_000)), (50, 4000), 0.1
 
 
-class Weights(NamedTuple):
-    #: By gate and input.
-    linear: Floats
-    #: One small hidden layer: by unit and measure, by unit and gate, and by unit.
-    hidden: Floats
-    hidden_gates: Floats
-    output: Floats
-    #: By the text's own gates and `stranger_features`. Above zero is "nobody here".
-    strangers: Floats
-    #: By the text's own gates and `gibberish_features`. Above zero is never "sure".
-    gibberish: Floats
-
-
-@cache
-def load_weights(*, long: bool) -> Weights:
-    tables = json.loads(WEIGHTS_FILE.read_bytes())["long" if long else "short"]
-    return Weights(**{name: np.array(rows) for name, rows in tables.items()})
-
-
 class Block(NamedTuple):
     """A few passages of a question, which are read together."""
 
     text: str
     hashed: HashedNGrams
     usage: Usage
+    #: By n-gram and head.
+    attention: Singles
     #: Of the question's characters.
     share: float
 
@@ -133,7 +114,7 @@ def needs_layer(text: str, method: Method = "style") -> bool:
 
 
 def gather_evidence(
-    text: str, stats: AuthorStats, layer: Layer | None
+    text: str, stats: AuthorStats, layer: Layer | None, attention: Attention
 ) -> tuple[Evidence, Iterator[Block]]:
     """Return a text's evidence, and its blocks. A long text needs the layer."""
     passages = passages_of(text)
@@ -148,11 +129,13 @@ def gather_evidence(
     def block_of(text: str) -> Block:
         hashed = hash_ngrams([text])
         features = features_of(hashed, _CHARACTERS_BESIDE_LAYER) if layer else features_of(hashed)
-        return Block(text, hashed, Usage.of(features, stats), len(text) / total)
+        usage = Usage.of(features, stats)
+        return Block(text, hashed, usage, attention.weigh(hashed, usage), len(text) / total)
 
     for block in map(block_of, texts):
-        inputs[:TEXT_INPUTS] += block.usage.by_group().reshape(TEXT_INPUTS, -1) * scale
-        unfamiliarity += block.usage.unfamiliarity(everyone)
+        sums = block.attention.T @ block.usage.measures().reshape(len(block.attention), -1)
+        inputs[:TEXT_INPUTS] += sums.reshape(TEXT_INPUTS, -1) * scale
+        unfamiliarity += block.usage.unfamiliarity()
         if layer:
             inputs[TEXT_INPUTS:_PRIORS] += layer.inputs(block.hashed, stats.names) * block.share
     unfamiliarity[0] *= scale

@@ -14,11 +14,10 @@ _BITS, _MAX_COLUMNS = 20, 50_000
 _EPOCHS = 4
 
 
-class LinearSVM:
+class TfIdf:
     """Column 0 stands for every n-gram that is too rare to have its own, and weighs nothing."""
 
-    def __init__(self, rows: list[str], authors: Ids) -> None:
-        """Rows are texts of a like length. An author with few of them counts as much as any."""
+    def __init__(self, rows: list[str]) -> None:
         spread = np.zeros(1 << _BITS, np.int32)
         for hashed in hash_in_steps(rows):
             _count_rows(spread, hashed.keys, hashed.bounds)
@@ -28,11 +27,32 @@ class LinearSVM:
         self._columns: Shorts = np.zeros(len(spread), np.uint16)
         self._columns[common] = np.arange(len(common)) + 1
         self._idf = np.append(0, 1 + np.log(len(rows) / spread[common])).astype(np.float32)
+
+    def __len__(self) -> int:
+        return len(self._idf)
+
+    @property
+    def nbytes(self) -> int:
+        return self._columns.nbytes + self._idf.nbytes
+
+    def columns(self, keys: Keys) -> Shorts:
+        columns: Shorts = self._columns[keys >> (32 - _BITS)] * (keys != 0)
+        return columns
+
+    def vectors(self, texts: HashedNGrams) -> tuple[Longs, Shorts, Singles]:
+        """Return a sparse unit vector for each text: their sizes, and their columns and values."""
+        return _tf_idf(texts.keys, texts.bounds, self._columns, self._idf)
+
+
+class LinearSVM:
+    def __init__(self, rows: list[str], authors: Ids) -> None:
+        """Rows are texts of a like length. An author with few of them counts as much as any."""
+        self._tf_idf = TfIdf(rows)
         sizes, columns, values = map(
-            np.concatenate, zip(*map(self._vectors, hash_in_steps(rows)), strict=True)
+            np.concatenate, zip(*map(self._tf_idf.vectors, hash_in_steps(rows)), strict=True)
         )
         totals = histogram(authors, 0)
-        self._weights = np.zeros((len(self._idf), len(totals)), np.float32)
+        self._weights = np.zeros((len(self._tf_idf), len(totals)), np.float32)
         order = np.random.default_rng(0).permuted(
             np.tile(np.arange(len(rows)), (_EPOCHS, 1)), axis=1
         )
@@ -41,25 +61,21 @@ class LinearSVM:
 
     @property
     def nbytes(self) -> int:
-        return self._columns.nbytes + self._idf.nbytes + self._weights.nbytes
+        return self._tf_idf.nbytes + self._weights.nbytes
 
     def margins(self, text: HashedNGrams) -> Floats:
-        _, columns, values = self._vectors(text)
+        _, columns, values = self._tf_idf.vectors(text)
         return _weighted_sum(self._weights, columns, values).astype(np.float64)
 
     def terms(self, text: HashedNGrams, slopes: Floats) -> Floats:
         """Split `margins @ slopes` among the text's n-grams, by family and by where they end."""
-        _, columns, values = self._vectors(text)
-        everywhere = self._columns[text.keys >> (32 - _BITS)] * (text.keys != 0)
-        each = np.zeros(len(self._idf))
+        _, columns, values = self._tf_idf.vectors(text)
+        everywhere, each = self._tf_idf.columns(text.keys), np.zeros(len(self._tf_idf))
         for author in np.flatnonzero(slopes):
             each[columns] += self._weights[columns, author] * values * slopes[author]
         each[columns] /= np.bincount(everywhere.ravel())[columns]
         terms: Floats = each[everywhere]
         return terms
-
-    def _vectors(self, texts: HashedNGrams) -> tuple[Longs, Shorts, Singles]:
-        return _tf_idf(texts.keys, texts.bounds, self._columns, self._idf)
 
 
 @kernel
@@ -78,10 +94,7 @@ def _count_rows(spread: Ids, keys: Keys, bounds: Longs) -> None:
 def _tf_idf(
     keys: Keys, bounds: Longs, numbers: Shorts, idf: Singles
 ) -> tuple[Longs, Shorts, Singles]:
-    """Return a sparse unit vector for each text: their sizes, and their columns and values.
-
-    `counts` is all zeros between texts.
-    """
+    """Return `TfIdf.vectors`. `counts` is all zeros between texts."""
     sizes, counts = np.empty(len(bounds) - 1, np.int64), np.zeros(len(idf), np.int32)
     columns, values, end = np.empty(keys.size + 1, np.uint16), np.empty(keys.size, np.float32), 0
     for row in range(len(sizes)):

@@ -2,7 +2,7 @@ import re
 from contextlib import asynccontextmanager
 
 from bot.services.models.cache import ModelCache
-from corpus_engine.authors import layer
+from corpus_engine.authors import calibration
 from corpus_engine.authors.results import METHODS
 from corpus_engine.library.shelves import Library
 from tests.bot.helpers import text_of
@@ -31,7 +31,7 @@ async def test_no_percentages_or_reasons_without_an_answer(server):
 
 async def test_a_long_text_is_fitted_for_with_the_channels_model_free(server, monkeypatch):
     await server.moderate("train library", name="lighthouse")
-    lent, held, use, fit = [], [], ModelCache.use, layer.Layer
+    lent, held, use = [], [], ModelCache.use
 
     @asynccontextmanager
     async def watched(*arguments):
@@ -41,7 +41,7 @@ async def test_a_long_text_is_fitted_for_with_the_channels_model_free(server, mo
             lent.remove(cached)
 
     monkeypatch.setattr(ModelCache, "use", watched)
-    monkeypatch.setattr(layer, "Layer", lambda documents: held.append(len(lent)) or fit(documents))
+    monkeypatch.setattr(calibration, "temperature_of", lambda _: held.append(len(lent)) or 1)
     own = [item.text for item in Library().read("lighthouse").documents if item.author == "dex"]
     assert "Probably **dex**" in text_of(await server.ask("whowrote", text=" ".join(own[:30])))
     assert held == [0]

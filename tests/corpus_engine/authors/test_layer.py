@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from corpus_engine import AuthorModel, Document, TooLittleTextError
-from corpus_engine.authors import layer
+from corpus_engine.authors import calibration, layer
 from corpus_engine.authors.features import hash_ngrams
 from corpus_engine.authors.layer import COSINE_DELTA, DELTA, MARGIN, Layer
 from corpus_engine.library.shelves import Library
@@ -33,7 +33,7 @@ TEXT = UNKNOWN[0].text
 def fits(monkeypatch):
     """The documents that each layer was fitted on."""
     found = []
-    monkeypatch.setattr(layer, "Layer", lambda held: found.append(held) or Layer(held))
+    monkeypatch.setattr(calibration, "temperature_of", lambda held: found.append(held) or 1)
     return found
 
 
@@ -96,7 +96,7 @@ def test_the_model_stays_free_during_a_fit_and_keeps_none_from_before_a_forget(m
         assert finish.wait(60)
         return Layer(documents)
 
-    monkeypatch.setattr(layer, "Layer", slow)
+    monkeypatch.setattr(calibration, "Layer", slow)
     with ThreadPoolExecutor() as threads:
         answer = threads.submit(model.rank, TEXT)
         assert started.wait(60)
@@ -118,7 +118,7 @@ def test_all_of_a_very_long_text_counts():
 
 
 def test_authors_beyond_the_layer_are_still_ranked(monkeypatch):
-    monkeypatch.setattr(layer, "_MAX_AUTHORS", 2)
+    monkeypatch.setattr(layer, "MAX_AUTHORS", 2)
     found = AuthorModel(KNOWN).rank(TEXT)
     assert {item.author for item in found.ranking} == set(NAMES)
 

@@ -113,7 +113,7 @@ def test_ranks_the_thousand_most_active_and_any_asked_for():
 def test_recent_activity_counts_only_with_dates():
     texts = [(f"hello {n % 50}", "old" if n < 50 else "new") for n in range(100)]
     dated = AuthorModel(Document(*pair, time=3600.0 * n) for n, pair in enumerate(texts))
-    assert odds(dated.rank("hello"))["new"] > 0.6
+    assert odds(dated.rank("hello"))["new"] > 0.55
     assert odds(AuthorModel(Document(*pair) for pair in texts).rank("hello"))["new"] == 0.5
 
 

@@ -12,9 +12,9 @@ AUTHORS = np.array([0, 0, 1, 1, 1, 2, 2], np.int32)
 def test_it_minimises_the_squared_hinge_loss(monkeypatch):
     monkeypatch.setattr(svm, "_EPOCHS", 200)
     fitted = LinearSVM(ROWS, AUTHORS)
-    vectors = np.zeros((len(ROWS), len(fitted._idf)))
+    vectors = np.zeros((len(ROWS), len(fitted._tf_idf)))
     for vector, row in zip(vectors, ROWS, strict=True):
-        _, columns, values = fitted._vectors(hash_ngrams([row]))
+        _, columns, values = fitted._tf_idf.vectors(hash_ngrams([row]))
         vector[columns] = values
     assert np.linalg.norm(vectors, axis=1) == pytest.approx(1)
     signs, costs = 2 * np.eye(3)[AUTHORS] - 1, 7 / 3 / np.bincount(AUTHORS)[AUTHORS, None]
