@@ -11,7 +11,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from corpus_engine.authors.attention import HEADS, TRAITS, Attention
 from corpus_engine.authors.features import GROUPS
-from corpus_engine.authors.layer import LAYER_INPUTS
+from corpus_engine.authors.long.layer import LAYER_INPUTS
 from corpus_engine.authors.scoring import TEXT_INPUTS
 from corpus_engine.authors.weights import Weights
 

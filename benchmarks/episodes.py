@@ -12,7 +12,7 @@ from corpus_engine.authors.attention import HEADS, TRAITS, Attention, traits_of
 from corpus_engine.authors.counter import PLAIN
 from corpus_engine.authors.features import GROUPS
 from corpus_engine.authors.holdout import thinned
-from corpus_engine.authors.layer import Layer
+from corpus_engine.authors.long.layer import Layer
 from corpus_engine.authors.scoring import TEXT_INPUTS, gather_evidence, needs_layer
 from corpus_engine.authors.stats import AuthorStats
 from corpus_engine.authors.store import PassageStore

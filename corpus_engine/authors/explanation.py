@@ -23,7 +23,7 @@ from corpus_engine.authors.features import (
     features_of,
     hash_ngrams,
 )
-from corpus_engine.authors.layer import COSINE_DELTA, DELTA, LAYER_INPUTS, MARGIN, Layer
+from corpus_engine.authors.long.layer import COSINE_DELTA, DELTA, LAYER_INPUTS, MARGIN, Layer
 from corpus_engine.authors.measures import MEASURES
 from corpus_engine.authors.results import Clue
 from corpus_engine.authors.scoring import (

@@ -9,8 +9,8 @@ from functools import partial
 from corpus_engine.arguments import typed
 from corpus_engine.authors import holdout
 from corpus_engine.authors.baselines import WordCounts
-from corpus_engine.authors.calibration import LazyLongModel, LongModel
 from corpus_engine.authors.evaluation import Guess, evaluate
+from corpus_engine.authors.long.calibration import LazyLongModel, LongModel
 from corpus_engine.authors.ranking import Ranking, rank_by_style, rank_by_words
 from corpus_engine.authors.results import Attribution, Evaluation, Method, Record, check_method
 from corpus_engine.authors.scoring import needs_layer

@@ -10,9 +10,9 @@ import regex
 
 from corpus_engine.arrays import Floats, Longs
 from corpus_engine.authors.baselines import WordCounts
-from corpus_engine.authors.calibration import LongModel
 from corpus_engine.authors.explanation import Explanation, explain
-from corpus_engine.authors.layer import Layer
+from corpus_engine.authors.long.calibration import LongModel
+from corpus_engine.authors.long.layer import Layer
 from corpus_engine.authors.results import SURE_FROM, Candidate, Method, Verdict
 from corpus_engine.authors.scoring import Block, Evidence, gather_evidence, softmax
 from corpus_engine.authors.stats import AuthorStats

@@ -10,7 +10,7 @@ import numpy as np
 from corpus_engine.arrays import Floats
 from corpus_engine.authors.attention import HEADS, Attention
 from corpus_engine.authors.features import GROUPS, HashedNGrams, features_of, hash_ngrams
-from corpus_engine.authors.layer import LAYER_INPUTS, Layer
+from corpus_engine.authors.long.layer import LAYER_INPUTS, Layer
 from corpus_engine.authors.measures import MEASURES, Singles, Usage
 from corpus_engine.authors.results import Method
 from corpus_engine.authors.stats import AuthorStats

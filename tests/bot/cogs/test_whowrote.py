@@ -2,7 +2,7 @@ import re
 from contextlib import asynccontextmanager
 
 from bot.services.models.cache import ModelCache
-from corpus_engine.authors import calibration
+from corpus_engine.authors.long import calibration
 from corpus_engine.authors.results import METHODS
 from corpus_engine.library.shelves import Library
 from tests.bot.helpers import text_of

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from corpus_engine.authors import svm
 from corpus_engine.authors.features import hash_ngrams
-from corpus_engine.authors.svm import LinearSVM
+from corpus_engine.authors.long import svm
+from corpus_engine.authors.long.svm import LinearSVM
 
 ROWS = ["the cat sat", "the cat ran", "a dog sat", "a dog ran", "a dog, a dog", "an owl", "an owl!"]
 AUTHORS = np.array([0, 0, 1, 1, 1, 2, 2], np.int32)

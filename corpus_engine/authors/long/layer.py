@@ -9,8 +9,8 @@ from corpus_engine.arrays import Floats, Ids
 from corpus_engine.authors.delta import DELTA_WORDS, Profiles
 from corpus_engine.authors.features import SINGLE_WORDS, HashedNGrams, Keys, hash_in_steps
 from corpus_engine.authors.holdout import shuffled
+from corpus_engine.authors.long.svm import LinearSVM
 from corpus_engine.authors.store import passages_of, pieces_of
-from corpus_engine.authors.svm import LinearSVM
 from corpus_engine.document import Document
 
 #: The rows of `Layer.inputs`.

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from corpus_engine import AuthorModel, Document, TooLittleTextError
-from corpus_engine.authors import calibration, layer
 from corpus_engine.authors.features import hash_ngrams
-from corpus_engine.authors.layer import COSINE_DELTA, DELTA, MARGIN, Layer
+from corpus_engine.authors.long import calibration, layer
+from corpus_engine.authors.long.layer import COSINE_DELTA, DELTA, MARGIN, Layer
 from corpus_engine.library.shelves import Library
 
 CHAT = Library().read("lighthouse").documents

@@ -3,8 +3,8 @@ from random import Random
 import pytest
 
 from corpus_engine import AuthorModel, Document
-from corpus_engine.authors import calibration
-from corpus_engine.authors.calibration import temperature_of
+from corpus_engine.authors.long import calibration
+from corpus_engine.authors.long.calibration import temperature_of
 
 RANDOM = Random(0)
 SUBJECTS = [["".join(RANDOM.choices("abcdefghij", k=5)) for _ in range(60)] for _ in range(6)]

@@ -14,11 +14,11 @@ import numpy as np
 from corpus_engine.arrays import Floats
 from corpus_engine.authors.features import hash_ngrams
 from corpus_engine.authors.holdout import shuffled, thinned
-from corpus_engine.authors.layer import MAX_AUTHORS, Layer
+from corpus_engine.authors.long.layer import MAX_AUTHORS, Layer
+from corpus_engine.authors.long.svm import TfIdf
 from corpus_engine.authors.scoring import gather_evidence, softmax
 from corpus_engine.authors.stats import AuthorStats
 from corpus_engine.authors.store import PassageStore, pieces_of
-from corpus_engine.authors.svm import TfIdf
 from corpus_engine.authors.weights import load_attention, load_weights
 from corpus_engine.document import Document
 

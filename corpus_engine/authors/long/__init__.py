@@ -1,0 +1,1 @@
+"""What is fitted to the documents held, to attribute long texts."""
