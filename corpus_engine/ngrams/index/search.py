@@ -32,11 +32,12 @@ _BLOCK = 64
 _SAMPLE_COST = 64
 # If this many random occurrences of a run all go on with the unwanted token, as in spam, give up.
 _MOST_REFUSALS = 16
-# How far to look for a sentence's edge, and how many places to draw at each point of a text.
-_FAR, _DRAWS = 60, 6
-# What a join costs, in bits: for words of wholly unlike classes on one side of it, for each
-# doubling of the uses of its first shared word, and for missing the wanted length by a factor of e.
-_UNLIKE, _COMMON, _MISSING = 5.0, 0.4, 4.0
+# How far to look for a sentence's edge, how many places to draw at each point of a text, and how
+# many words to compare on each side of a join.
+_FAR, _DRAWS, _COMPARED = 60, 4, 4
+# What a join costs, in bits: for words of wholly unlike classes beside it, and for missing the
+# wanted length by a factor of e.
+_UNLIKE, _MISSING = 4.0, 8.0
 _PAST_THE_END = 1 << 40
 
 
@@ -213,7 +214,7 @@ def find_crossing(
     length: int,
     within: Longs,
     seed: int,
-) -> tuple[int, int, float]:
+) -> tuple[int, int]:
     """Find where a text read from `start` can jump to another place with the same context.
 
     It reads in the direction of `step` until the last `size` tokens occur elsewhere and go on
@@ -221,11 +222,11 @@ def find_crossing(
     second, and goes on towards the third only while it has found nothing. It favours a smooth
     join, and a place whose sentence would end `length` tokens from `start`.
 
-    Returns the number read, the place or ABSENT, and the join's `_roughness`.
+    Returns the number read, and the place or ABSENT.
     """
     tokens, (near, enough, far) = index.tokens, reads
     onwards, lowest = 1 if far >= near else -1, np.inf
-    best = (0, ABSENT, 0.0)
+    best = (0, ABSENT)
     for read in range(near, far + onwards, onwards):
         if best[1] != ABSENT and (read - enough) * onwards > 0:
             break
@@ -237,10 +238,10 @@ def find_crossing(
             # Among a few places, the best would be the same one every time.
             if other in (ABSENT, previous):
                 break
-            roughness = _roughness(index, likeness, at, other, step, size)
             miss = math.log((read + words_left(tokens, other, step, _FAR)) / max(1, length))
-            if roughness + _MISSING * abs(miss) < lowest:
-                best, lowest = (read, other, roughness), roughness + _MISSING * abs(miss)
+            cost = _roughness(index, likeness, at, other, step, size) + _MISSING * abs(miss)
+            if cost < lowest:
+                best, lowest = (read, other), cost
     return best
 
 
@@ -250,21 +251,25 @@ def _roughness(
 ) -> float:
     """Estimate, in bits, what it costs a reader to join two places that share `size` tokens.
 
-    It is less if the words on either side of those are of like classes, and if the shared words
-    are rare, since "of the" says little about what it stands in.
+    It is less if the words on either side of those are of like classes, the nearest above all, and
+    if the shared words are rare, since "of the" says little about what it stands in.
     """
     (lists, _, _, tokens, _), (classes, alike) = index, likeness
     bits, last = 0.0, len(classes) - 1
-    for offset in (-step * (size + 1), 0):
-        mine, theirs = (
-            classes[min(tokens[one + offset], last)],
-            classes[min(tokens[other + offset], last)],
-        )
-        bits += _UNLIKE * (1 - alike[mine, theirs])
+    for way, offset in ((-step, -step * (size + 1)), (step, 0)):
+        mine, theirs = one + offset, other + offset
+        for distance in range(1, _COMPARED + 1):
+            pair = classes[min(tokens[mine], last)], classes[min(tokens[theirs], last)]
+            bits += _UNLIKE * (1 - alike[pair]) / distance
+            if tokens[theirs] < MARKERS:
+                break
+            mine, theirs = mine + way * (tokens[mine] >= MARKERS), theirs + way
+    for back in range(1, size + 1):
+        bits += math.log2(lists[tokens[one - step * back]]["size"]) / size
     # A question should end as one.
     mine, theirs = words_left(tokens, one, step, _FAR), words_left(tokens, other, step, _FAR)
-    bits += tokens[one + step * (mine - 1)] != tokens[other + step * (theirs - 1)]
-    return float(bits + _COMMON * math.log2(lists[tokens[one - step * size]]["size"]))
+    ends_differ = tokens[one + step * (mine - 1)] != tokens[other + step * (theirs - 1)]
+    return float(bits + _UNLIKE * ends_differ)
 
 
 @brief_kernel

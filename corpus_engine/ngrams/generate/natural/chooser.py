@@ -14,6 +14,8 @@ from corpus_engine.ngrams.generate.natural.walker import Route, Walker
 
 # How many routes are drawn in a round, and the most rounds for each walker.
 CANDIDATES, ROUNDS = 12, 5
+# How many of the first round's routes begin at each place. Of many places, the blandest would win.
+_WALKS = 4
 # How many more rounds to go on for while the filter has stopped everything.
 _LAST_ROUNDS = 25
 # A walker that finds fewer new sentences than this would give the same one time after time.
@@ -40,7 +42,8 @@ class Chooser:
         for walker in walkers:
             best, new = None, set()
             for again in range(self.rounds):
-                routes = [each for each in self._routes(walker) if each[1].path not in drawn]
+                routes = self._routes(walker, 1 if again else _WALKS)
+                routes = [each for each in routes if each[1].path not in drawn]
                 drawn |= {route.path: (estimate, route) for estimate, route in routes}
                 new |= {route.path for estimate, route in routes if estimate.copying == NEW}
                 best = self._best(routes, best)
@@ -84,8 +87,9 @@ class Chooser:
                 return best
         return None
 
-    def _routes(self, walker: Walker) -> _Routes:
-        routes = [*filter(None, (self.opening.walk(walker) for _ in range(self.candidates)))]
+    def _routes(self, walker: Walker, per_place: int = 1) -> _Routes:
+        walks = (self.opening.begin(walker) for _ in range(self.candidates // per_place))
+        routes = [walk() for walk in walks if walk for _ in range(per_place)]
         return sorted(zip(self.judge.estimates(routes), routes, strict=True), key=itemgetter(0))
 
     def _best(self, routes: _Routes, best: Candidate | None) -> Candidate | None:

@@ -25,11 +25,11 @@ ROOMY_WORDS = 8
 
 # New text has no copied run longer than this share of it.
 _MOST_COPIED = 0.7
-# Penalties are in bits of a sentence's worst point. These are for each bit a token that its joins
-# cost, for copying all of it, and for missing the wanted length by a factor of e.
-_ROUGHNESS, _COPYING, _MISSING = 6.0, 40.0, 20.0
+# Penalties are in bits of a sentence's worst point. These are for copying all of it, and for
+# missing the wanted length by a factor of e.
+_COPYING, _MISSING = 20.0, 12.0
 # The most that is added at random in a corpus of one sentence, or its best would always win.
-_NOISE = 200.0
+_NOISE = 100.0
 
 
 class Cost(NamedTuple):
@@ -69,9 +69,7 @@ class Judge:
         costs, noise = [], _NOISE / math.sqrt(self.corpus.sentences)
         for route, worst in zip(routes, self._worst_points(routes).tolist(), strict=True):
             size, run = route.size, route.longest_run
-            roughness = sum(span.roughness for span in route.spans)
-            penalty = worst + (_ROUGHNESS * roughness + _COPYING * run) / size
-            penalty += _MISSING * abs(math.log(size / self.length))
+            penalty = worst + _COPYING * run / size + _MISSING * abs(math.log(size / self.length))
             penalty += noise * self.corpus.random.random()
             copying = MOSTLY_COPIED if self._is_copied(run, size) else NEW
             costs.append(Cost(copying, not route.complete, penalty))

@@ -89,13 +89,13 @@ class Subcorpus:
         counts = (self.occurrences.count([n]) for n in self._vocabulary.numbers(forms, add=False))
         return next(compress(forms, counts), word)
 
-    def after(self, context: list[int], unlike: int = END, random: Random | None = None) -> int:
+    def after(self, context: list[int], unlike: int = END) -> int:
         """Return a random position after the context whose token is not `unlike`, or ABSENT."""
-        return self.occurrences.after(context, random or self.random, unlike, self._within)
+        return self.occurrences.after(context, self.random, unlike, self._within)
 
     def find_crossing(
         self, likeness: search.Likeness, place: Place, reads: tuple[int, int, int]
-    ) -> tuple[int, int, float]:
+    ) -> tuple[int, int]:
         index, seed = self.occurrences.index, self.random.getrandbits(62)
         at, step, size, length = place
         return search.find_crossing(

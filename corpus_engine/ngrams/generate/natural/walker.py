@@ -28,7 +28,7 @@ _JITTER = 0.33
 # How many tokens sooner or later than the wanted length a crossing is as good.
 _LEEWAY = 1
 # The share of a sentence that one stretch aims to copy, with no chaos.
-_COPIED_SHARE = 2 / 3
+_COPIED_SHARE = 0.7
 # An author with fewer words than this borrows from others from the start.
 _FEW_WORDS = 400
 
@@ -43,8 +43,6 @@ class Span(NamedTuple):
     shared: int
     #: Whether it is not the imitated author's.
     borrowed: bool
-    #: What the join that led here costs a reader, in bits.
-    roughness: float = 0
 
 
 class Route(NamedTuple):
@@ -105,7 +103,6 @@ class _Crossing(NamedTuple):
 
     read: int
     to: int
-    roughness: float
     borrowed: bool
 
 
@@ -153,7 +150,7 @@ class Walker:
     def _walk(self, first: Span, step: int, length: int, stretch: float, must_cross: bool) -> Route:
         """Read and cross in the direction of `step`, until a sentence's edge or `max_tokens`."""
         tokens, max_tokens, spans = self.sources[0].stream.tokens, self.max_tokens, []
-        at, _, order, shared, borrowed, roughness = first
+        at, _, order, shared, borrowed = first
         while True:
             left, size = words_left(tokens, at, step, max_tokens + 1), self._context_size()
             place = Place(at, step, size, length)
@@ -163,11 +160,11 @@ class Walker:
             )
             if read := crossing.read if crossing else min(left, max_tokens):
                 start = at if step == FORWARDS else at - read + 1
-                spans.append(Span(start, start + read, order, shared, borrowed, roughness))
+                spans.append(Span(start, start + read, order, shared, borrowed))
             if not crossing:
                 return Route(spans, left <= max_tokens, self.order)
             mine, known = at + step * (read - 1), read + shared
-            _, at, roughness, borrowed = crossing
+            _, at, borrowed = crossing
             # The two places may share more than the context, and that lengthens a copied run.
             shared = size
             while (
@@ -222,13 +219,13 @@ class Walker:
         if near > most:
             return None
         if not place.size:
-            return _Crossing(near, self.sources[0].random_inner_token(), 0, False)
+            return _Crossing(near, self.sources[0].random_inner_token(), False)
         first = max(near - _LEEWAY, least)
         for reads in ((first, near + _LEEWAY, most), (first, first, least)):
             for number, source in enumerate(self.sources):
-                read, other, roughness = source.find_crossing(self.likeness, place, reads)
+                read, other = source.find_crossing(self.likeness, place, reads)
                 if other != ABSENT:
-                    return _Crossing(read, other, roughness, number > 0)
+                    return _Crossing(read, other, number > 0)
         return None
 
 

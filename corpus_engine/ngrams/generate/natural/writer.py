@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import replace
-from itertools import cycle, islice
 from random import Random
 
 import numpy as np
@@ -45,8 +44,6 @@ from corpus_engine.text.stream import MARKERS
 _LONG_TEXT, _FEW = 500, 4
 # A context that has been seen this many times is kept for half of the prompts that end in it.
 _FAMILIAR = 5
-# How many places one babble first considers to carry on from its prompt.
-_CONTINUATIONS = 3
 
 
 class Writer:
@@ -124,12 +121,7 @@ class Writer:
         most = min(len(history), max(1, self._order - 1))
         while most > 1 and self._random.random() * (count(history[-most:]) + _FAMILIAR) < _FAMILIAR:
             most -= 1
-        seeds = [self._random.getrandbits(32) for _ in range(_CONTINUATIONS)]
-        return [
-            AfterPrompt(history, most, islice(cycle(seeds), self._candidates)),
-            AfterUnknownWord(),
-            AtStart(),
-        ]
+        return [AfterPrompt(history, most), AfterUnknownWord(), AtStart()]
 
     def _add_any(self, whole: Draft, openings: list[Opening], drafter: Drafter) -> None:
         if not any(self._add(whole, opening, drafter) for opening in openings):
