@@ -29,6 +29,27 @@ QUESTIONS = (
     "what is {}?",
     "{}?",
 )
+# Nothing was tuned on these. Each subject is in ten or more of its room's messages.
+HELD_OUT_SUBJECTS = {
+    "fcc_campcounselors": "gitter facebook slack medium nonprofit bonfire github",
+    "fcc_curriculumdevelopment": "react redux sass es6 jquery accessibility algorithms security "
+    "bootstrap codepen mongodb videos",
+    "fcc_helpcontributors": "rebase squash gulp travis eslint mongo branch commit seed upstream "
+    "translation",
+    "fcc_livecoding": "twitch obs stream react youtube music chat javascript node css bot",
+}
+HELD_OUT_QUESTIONS = (
+    "does anyone know much about {}?",
+    "hey guys, quick question: how do I get started with {}?",
+    "I keep hearing about {}, is it worth the trouble?",
+    "what do you think of {}?",
+    "why does everybody hate {} so much?",
+    "can you explain {} to me like I'm five?",
+    "any opinions on {}, folks?",
+    "my friend says {} is overrated, is that true?",
+    "so what happened with {} yesterday?",
+    "is {} still a thing?",
+)
 CUSTOMS = {
     "good morning": r"(good ?)?(morn|afternoon|evening|day)|(hi|hello|hey|yo|howdy|gm)\b",
     "thanks!": r"(np|yw|no (prob|worr)|(you'?re |your |ur )?welcome|any ?time|sure|my pleasure)",
@@ -52,19 +73,26 @@ def people_who_answer(documents, message, pattern):
     return len(people)
 
 
+def names_the_subject(model, subjects, questions):
+    asked = [(question, subject) for subject in subjects.split() for question in questions]
+    named = [
+        subject in words_of(model.reply(question.format(subject), seed=seed).text)
+        for seed, (question, subject) in enumerate(asked)
+    ]
+    return f"{sum(named)} of {len(named)}" if named else ""
+
+
 def main(corpora):
-    print(row("Room", "Names the subject", *(f"{message} (people)" for message in CUSTOMS)))
-    print("|---" * 4 + "|")
+    print(row("Room", "Names the subject", "Held out", *(f"{cue} (people)" for cue in CUSTOMS)))
+    print("|---" * 5 + "|")
     for path in sorted(Path(corpora, "chat").iterdir()):
         [reading], room = read_paths([path]), path.name.partition(".")[0]
         model = Model()
         model.learn(reading.documents)
-        asked = [(q, subject) for subject in SUBJECTS.get(room, "").split() for q in QUESTIONS]
-        named = [
-            subject in words_of(model.reply(question.format(subject), seed=seed).text)
-            for seed, (question, subject) in enumerate(asked)
+        cells = [
+            names_the_subject(model, SUBJECTS.get(room, ""), QUESTIONS),
+            names_the_subject(model, HELD_OUT_SUBJECTS.get(room, ""), HELD_OUT_QUESTIONS),
         ]
-        cells = [f"{sum(named)} of {len(named)}" if named else ""]
         for message, pattern in CUSTOMS.items():
             replies = (model.reply(message, seed=seed).text for seed in range(SEEDS))
             share = sum(is_like(pattern, text) for text in replies) / SEEDS

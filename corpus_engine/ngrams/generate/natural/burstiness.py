@@ -33,4 +33,4 @@ def burstiness(state: ModelState, spellings: list[tuple[int, ...]]) -> float:
     chances, rate = np.count_nonzero(gaps), uses / (uses + occurrences.count([START]))
     excess = recurred - chances * (1 - (1 - rate) ** _NEARBY)
     share = (max(0, excess) + _PRIOR_USES * _PRIOR_SHARE) / (chances + _PRIOR_USES)
-    return float(share * math.log2(rate) ** 2)
+    return float(share * -math.log2(rate))
