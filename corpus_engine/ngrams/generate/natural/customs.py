@@ -13,7 +13,12 @@ import numpy as np
 
 from corpus_engine.arrays import Flags, Longs
 from corpus_engine.ngrams.corpus import Corpus
-from corpus_engine.ngrams.generate.natural.stock import SEVERAL, STOCK_WORDS, in_any_capitals
+from corpus_engine.ngrams.generate.natural.stock import (
+    SEVERAL,
+    STOCK_WORDS,
+    in_any_capitals,
+    is_stock,
+)
 from corpus_engine.ngrams.state import ModelState
 from corpus_engine.text.stream import MARKERS
 
@@ -22,6 +27,8 @@ _Cores = dict[int, list[Phrase]]
 
 # The most tokens in a short message, markers included.
 _SHORT = 10
+# At least this share of the messages with a cue are short. Far fewer are of those with a subject.
+_OFTEN = 1 / 3
 # An answer comes within this many messages, and milliseconds.
 _WITHIN, _WAIT = 3, 3_600_000
 _MOST_MESSAGES = 2000
@@ -44,13 +51,13 @@ def cores(phrase: Phrase) -> list[Phrase]:
 def customs(state: ModelState, cues: list[Phrase]) -> dict[Phrase, float]:
     """Return the customary answers to the cue that has the clearest, each with its evidence."""
     corpus = state.corpus
-    asked = [rows for cue in cues if len(rows := _short_messages_with(state, cue)) >= SEVERAL]
+    asked = [rows for cue in cues if len(rows := _formulas(state, cue))]
     if not asked:
         return {}
     timeline = _Timeline(corpus)
     usual = _cores_by_row(corpus, timeline.answers(_spread(timeline.live)))
     answers = (_cores_by_row(corpus, timeline.answers(_spread(rows))) for rows in asked)
-    found = (_unusual(corpus, some, usual) for some in answers)
+    found = (_unusual(state, some, usual) for some in answers)
     return max(found, key=lambda evidence: sum(evidence.values()))
 
 
@@ -66,25 +73,27 @@ class _Timeline:
         self._places[self._order] = np.arange(len(self._order))
 
     def answers(self, rows: Longs) -> Longs:
-        """Return the first short message by somebody else that soon followed each of these."""
+        """Return the short messages by somebody else that soon followed each of these."""
         places = self._places[rows, None] + np.arange(1, _WITHIN + 1)
         later = self._order.take(places, mode="clip")
         asked, said = self._rows[rows, None], self._rows[later]
         fits = (said["source"] == asked["source"]) & (said["author"] != asked["author"])
         fits &= (said["time"] - asked["time"] <= _WAIT) & _is_short(self._bounds, later)
-        return np.unique(later[fits & (fits.cumsum(axis=1) == 1)])
+        return np.unique(later[fits])
 
 
-def _unusual(corpus: Corpus, answers: _Cores, usual: _Cores) -> dict[Phrase, float]:
-    """Return the cores that several people used in `answers`, far more than is `usual`."""
-    uses = defaultdict(list)
+def _unusual(state: ModelState, answers: _Cores, usual: _Cores) -> dict[Phrase, float]:
+    """Return the cores far commoner in `answers` than is `usual`, if several people used those."""
+    uses, people_in = defaultdict(list), state.corpus.people_in
     for row, some in answers.items():
         for core in some:
             uses[core].append(row)
+    # People word an answer in many ways, so two are enough for one that is a stock line anyway.
+    people = {core: len(people_in(rows)) for core, rows in uses.items() if len(rows) > 1}
     shared = {
         core
-        for core, rows in uses.items()
-        if len(rows) >= SEVERAL and len(corpus.people_in(rows)) >= SEVERAL
+        for core, count in people.items()
+        if count >= SEVERAL or (count > 1 and is_stock(state, list(core)))
     }
     # Only the longest counts, so that "no problem" does not make a custom of "no".
     counts = Counter(next(filter(shared.__contains__, some), ()) for some in answers.values())
@@ -92,9 +101,10 @@ def _unusual(corpus: Corpus, answers: _Cores, usual: _Cores) -> dict[Phrase, flo
     elsewhere, found = Counter(chain.from_iterable(others)), {}
     for core, count in counts.items():
         evidence = _evidence(count, len(answers), elsewhere[core], len(others))
-        if core and count >= SEVERAL and evidence >= _EVIDENCE:
+        if core and count > 1 and evidence >= _EVIDENCE:
             found[core] = evidence
-    return found
+    is_custom = len(people_in([row for core in found for row in uses[core]])) >= SEVERAL
+    return found if is_custom else {}
 
 
 def _evidence(count: int, size: int, other_count: int, other_size: int) -> float:
@@ -110,11 +120,13 @@ def _evidence(count: int, size: int, other_count: int, other_size: int) -> float
     )
 
 
-def _short_messages_with(state: ModelState, phrase: Phrase) -> Longs:
+def _formulas(state: ModelState, phrase: Phrase) -> Longs:
+    """Return the messages with this phrase, if it is often most of a message, as "thanks" is."""
     find, corpus = state.occurrences().find, state.corpus
     found = [find(np.array(run, np.int32)) for run in in_any_capitals(state, list(phrase))]
-    rows = corpus.rows_at(np.concatenate([np.zeros(0, np.int32), *found]))
-    return np.unique(rows[_is_short(corpus.stream.bounds, rows)])
+    rows = np.unique(corpus.rows_at(np.concatenate([np.zeros(0, np.int32), *found])))
+    short = np.count_nonzero(_is_short(corpus.stream.bounds, rows))
+    return rows if short >= max(SEVERAL, _OFTEN * len(rows)) else rows[:0]
 
 
 def _is_short(bounds: Longs, rows: Longs) -> Flags:

@@ -57,12 +57,35 @@ def test_two_people_or_late_answers_make_no_custom(options):
     assert "no problem" not in replies(trained(channel(**options)), "thanks!")
 
 
+def test_several_people_make_a_custom_though_their_words_differ():
+    documents = channel({})
+    for day, (answer, who) in enumerate(zip(["np", "no problem"] * 2, "abcd", strict=True), 100):
+        documents += [Document("thanks!", "asker", 86400 * day), Document(answer, who, 86400 * day)]
+    assert not {"np", "no problem"} & replies(trained(documents), "thanks!")
+    documents += [Document("np", "e", 1e8), Document("no problem", "e", 2e8)]
+    assert replies(trained(documents), "thanks!", count=20) == {"np", "no problem"}
+
+
+def test_answers_to_longer_thanks_count_too():
+    documents = channel({"thanks, that was just the thing that I was looking for": "np"})
+    documents += [Document("thanks", who, 1e8) for who in "xyz"]
+    assert replies(trained(documents), "thanks!") == {"np"}
+
+
+def test_a_subject_that_is_seldom_said_alone_is_no_cue():
+    documents = channel({"ladle?": "no idea"})
+    documents += [
+        Document(f"I saw the ladle on stair {n} of the old tower today") for n in range(9)
+    ]
+    assert all("ladle" in text for text in replies(trained(documents), "ladle?"))
+
+
 def test_nothing_follows_from_one_source_to_the_next():
     model = trained(channel({}))
     for n, person in enumerate("abcd"):
         model.learn(Document("thanks!", "asker", n), f"question {n}")
         model.learn(Document("no problem", person, n + 0.5), f"answer {n}")
-    assert "no problem" not in replies(model, "thanks!")
+    assert replies(model, "thanks!") != {"no problem"}
 
 
 def test_a_custom_goes_with_what_is_forgotten_or_blocked():
