@@ -97,7 +97,9 @@ def _list_entries(entries: Entries, keys: Keys, bounds: Longs, first_row: int) -
     for family in keys:
         for row in range(len(bounds) - 1):
             for key in family[bounds[row] : bounds[row + 1]]:
-                entries[size] = np.uint64(key) << np.uint64(32) | np.uint64(first_row + row)
+                entries[np.uint64(size)] = np.uint64(key) << np.uint64(32) | np.uint64(
+                    first_row + row
+                )
                 size += key != 0
     return size
 
@@ -105,11 +107,13 @@ def _list_entries(entries: Entries, keys: Keys, bounds: Longs, first_row: int) -
 @kernel
 def _write_postings(keys: Keys, starts: Keys, rows: Rows, used: int, entries: Entries) -> int:
     """Write sorted entries, less the repeats, after `used` keys. Return the new number of keys."""
-    size, previous, half = np.int64(starts[used]), np.uint64(0), np.uint64(32)
+    # Unsigned, to spare the loop its tests for negative indices.
+    key, size = np.uint64(used), np.uint64(starts[used])
+    previous, half = np.uint64(0), np.uint64(32)
     for entry in entries:
-        keys[used], starts[used], rows[size] = entry >> half, size, entry
-        used += entry >> half != previous >> half
-        size += entry != previous
+        keys[key], starts[key], rows[size] = entry >> half, size, entry
+        key += np.uint64(entry >> half != previous >> half)
+        size += np.uint64(entry != previous)
         previous = entry
-    starts[used] = size
-    return used
+    starts[key] = size
+    return int(key)

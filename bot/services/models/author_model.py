@@ -74,11 +74,26 @@ class CachedAuthorModel(CachedModel[AuthorModel]):
         elif removed and not await self._workers.run(partial(self._sample.remove, set(removed))):
             self._sample, self._read_to = Sample(), {}
         size = 0 if self._model else self.size
-        for source in reversed(self._with_news(sources)):
-            size += source.bytes * (source.id not in self._read_to)
-            async for page in self._unread(source):
-                await self._workers.run(partial(self._sample.add, page))
+        building: asyncio.Task[tuple[AuthorModel, dict[int, Document]]] | None = None
+        try:
+            for source in reversed(self._with_news(sources)):
+                size += source.bytes * (source.id not in self._read_to)
+                async for page in self._unread(source):
+                    await self._workers.run(partial(self._sample.add, page))
+                    # Earlier rows seldom change a full sample, so build while they are checked.
+                    if self._sample.is_full and not (self._model or building):
+                        chosen, _ = await self._workers.run(self._sample.chosen)
+                        building = asyncio.create_task(self._built(chosen))
+            if building:
+                self._model, self.documents = await building
+                self._record.changes += len(self.documents)
+        finally:
+            if building:
+                building.cancel()
         await self._workers.run(self._match_the_sample, size)
+
+    async def _built(self, chosen: dict[int, Document]) -> tuple[AuthorModel, dict[int, Document]]:
+        return await self._workers.run(partial(AuthorModel, chosen.values()), self.size), chosen
 
     def _pages(self, source_id: int, after: int) -> AsyncIterator[Page]:
         """Once the last rows have filled the sample, older messages stay in the database."""

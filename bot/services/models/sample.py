@@ -33,6 +33,11 @@ class Sample:
         #: Of the undated, those whose IDs are multiples of this are kept.
         self._stride = 1
 
+    @property
+    def is_full(self) -> bool:
+        """Whether some dated document has had to go."""
+        return self._cutoff is not None
+
     def earliest(self) -> float:
         """Return the time before which no document is wanted."""
         return self._cutoff[0] if self._cutoff else -math.inf
@@ -76,7 +81,7 @@ class Sample:
         fitting = len(newest(_documents(self._dated[-self._documents :]), self._characters))
         recent = self._dated[len(self._dated) - fitting :]
         chosen = dict(sorted(self._undated.items())) | {number: item for _, number, item in recent}
-        is_partial = self._stride > 1 or bool(self._cutoff) or fitting < len(self._dated)
+        is_partial = self._stride > 1 or self.is_full or fitting < len(self._dated)
         return chosen, is_partial
 
     def _trim_dated(self) -> None:
