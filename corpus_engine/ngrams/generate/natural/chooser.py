@@ -62,7 +62,7 @@ class Chooser:
         """With so little to say, pick at random among the least copied, or it would never vary."""
         found = self._written(sorted(routes, key=itemgetter(0)))
         unsaid = sum(each.cost.copying < WHOLLY_COPIED for each in found)
-        if 0 < unsaid < _VARIED and isinstance(self.opening, AtStart):
+        if unsaid < _VARIED and isinstance(self.opening, AtStart):
             found += self._written(self._halves(walker))
         ranks = [(each.cost.copying, not each.is_new and each.route.borrowed) for each in found]
         least = [each for each, rank in zip(found, ranks, strict=True) if rank == min(ranks)]

@@ -78,7 +78,9 @@ def test_a_prompt_goes_on_in_many_ways(chat):
 
 def test_six_short_lines_give_different_sentences():
     lines = ["hello there", "how are you", "I like pizza", "it is late", "see you soon", "no way"]
-    assert len({sample.text for sample in samples(trained(lines), count=10)}) >= 5
+    texts = [sample.text for sample in samples(trained(lines), count=60)]
+    assert len(set(texts[:10])) >= 5
+    assert not set(texts) & set(lines)
 
 
 @pytest.mark.parametrize("style", ["natural", "textbook"])
@@ -131,7 +133,7 @@ def test_it_seldom_says_the_same_thing_twice(chat):
 
 def test_another_closing_mark_does_not_make_a_copy_new():
     for sample in samples(trained(["are you?", "not you!", "just you."])):
-        assert sample.remarks == (remarks.TOO_SMALL,)
+        assert sample.text[:-1] not in ("are you", "not you", "just you")
 
 
 def test_it_would_rather_copy_most_of_a_message_than_all_of_one():
