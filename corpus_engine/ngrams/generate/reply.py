@@ -53,13 +53,13 @@ class ReplyRequest:
         phrase = phrase_of(encode_as([text], tokenization).spelled())
         if not cores(phrase):
             return ()
-        # "Thanks" is a cue for "thanks bot", but "good" is none for the stock line "good night".
+        # "Thanks" is a cue for "thanks bot", but one word is none for a stock line: "good night".
         is_padded = not stock.is_stock(state, list(phrase))
 
         def is_cue(core: Phrase) -> bool:
             if (subject or "").lower() in core:
                 return len(stock.said_whole(state, list(core))) > 0
-            return is_padded and stock.is_stock(state, list(core))
+            return (is_padded or len(core) > 1) and stock.is_stock(state, list(core))
 
         cues = [core for core in cores(phrase) if core == phrase or is_cue(core)]
         random, weights = Random(self.babble.seed % 2**64), customs(state, cues)

@@ -66,6 +66,16 @@ def test_several_people_make_a_custom_though_their_words_differ():
     assert replies(trained(documents), "thanks!", count=20) == {"np", "no problem"}
 
 
+def test_a_stock_line_that_nobody_has_answered_gets_the_answer_to_its_core():
+    lines = [
+        Document(text, who) for text in ("thank you", "thank you ladle thief") for who in "xyz"
+    ]
+    documents = [*channel({"thank you": "np"}), *["a thief!"] * 8]
+    for line in lines:
+        documents += [line, *CHAT[:12]]
+    assert replies(trained(documents), "thank you, ladle thief") == {"np"}
+
+
 def test_answers_to_longer_thanks_count_too():
     documents = channel({"thanks, that was just the thing that I was looking for": "np"})
     documents += [Document("thanks", who, 1e8) for who in "xyz"]
