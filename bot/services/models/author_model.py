@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from functools import partial
 
-from bot.logs import attempted
+from bot.services.concurrency.workers import Workers
 from bot.services.models.cached_model import CachedModel
 from bot.services.models.sample import Sample
 from bot.storage.tables.documents import Page
@@ -23,28 +23,31 @@ _WAITED_FOR = 100_000
 class HeldOutRecord:
     """One model's accuracy on held-out documents. Testing it needs no lock on the model."""
 
-    def __init__(self) -> None:
+    def __init__(self, workers: Workers) -> None:
         self.changes = 0
+        self._workers = workers
         self._record: Record | None = None
-        self._testing: asyncio.Task[None] | None = None
+        #: The `changes` at which the last test was started.
+        self._tested_at = 0
+        self._turn = asyncio.Lock()
 
     async def latest(
-        self, documents: int, size: int, test: Callable[[], Awaitable[Record | None]]
+        self, documents: int, size: int, test: Callable[[], Record | None]
     ) -> Record | None:
         """Start a test if one is due. A large model's result is only there for later callers."""
 
-        async def retest(changes: int) -> None:
-            self._record = await test()
-            self.changes -= changes
+        def retest() -> None:
+            self._record = test()
 
         tolerated = _CHANGE_WORTH_RETESTING * documents * (documents > _ALWAYS_RETESTED)
-        if self.changes > tolerated and (not self._testing or self._testing.done()):
-            self._testing = asyncio.create_task(
-                attempted("Testing attribution", retest(self.changes))
-            )
-        if self._testing and size <= _WAITED_FOR:
-            await asyncio.shield(self._testing)
-        return self._record
+        async with self._turn:
+            if (changes := self.changes) - self._tested_at > tolerated:
+                if size > _WAITED_FOR:
+                    self._workers.start(retest)
+                else:
+                    await self._workers.run(retest)
+                self._tested_at = changes
+            return self._record
 
 
 class CachedAuthorModel(CachedModel[AuthorModel]):
@@ -60,11 +63,11 @@ class CachedAuthorModel(CachedModel[AuthorModel]):
     def reset(self) -> None:
         super().reset()
         self._sample, self.documents = Sample(), {}
-        self._record = HeldOutRecord()
+        self._record = HeldOutRecord(self._workers)
 
     def tester(self) -> Callable[[], Awaitable[Record | None]]:
         """Return a way to get the model's held-out accuracy after the model is given back."""
-        test = partial(self._workers.run, self.model.held_out_accuracy, self.size)
+        test = self.model.held_out_accuracy
         return partial(self._record.latest, len(self.documents), self.size, test)
 
     async def _follow(self, sources: list[Source], removed: list[int]) -> None:

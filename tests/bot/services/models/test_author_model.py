@@ -1,6 +1,6 @@
-import asyncio
 import json
 from functools import partial
+from types import SimpleNamespace
 
 import pytest
 
@@ -12,21 +12,16 @@ from corpus_engine import AuthorModel
 
 
 async def test_a_large_model_is_tested_once_and_nobody_waits_for_it():
-    record, finish, tests = HeldOutRecord(), asyncio.Event(), []
+    chores = []
+    record = HeldOutRecord(SimpleNamespace(start=chores.append))
     record.changes = 9000
-
-    async def test():
-        tests.append(asyncio.current_task())
-        await finish.wait()
-        return "the record"
-
-    for _ in range(3):
-        assert await record.latest(9000, 10**6, test) is None
-        await asyncio.sleep(0)
-    finish.set()
-    await tests[0]
-    assert await record.latest(9000, 10**6, test) == "the record"
-    assert len(tests) == 1
+    latest = partial(record.latest, 9000, 10**6, lambda: "the record")
+    assert [await latest(), await latest()] == [None, None]
+    chores.pop()()
+    assert await latest() == "the record"
+    assert not chores
+    record.changes += 500
+    assert (await latest(), len(chores)) == ("the record", 1)
 
 
 @pytest.mark.parametrize("order", [1, -1])
