@@ -28,7 +28,7 @@ CORPORA = (
     "books/melville-moby_dick.txt",
 )
 JUDGE = "distilbert/distilgpt2"
-MOST_JUDGED = 400
+JUDGED_SHARE = 0.4
 NOT_PROSE = re.compile(r"[`{}<>=/\\|_#@*]")
 FACE = re.compile(r"(?<!\w)[:;=][-'^]?(?:[()]+|[\[\]|])(?!\w)")
 INNERMOST_PAIR = re.compile(r"\([^][(){}“”]*\)|\[[^][(){}“”]*\]|\{[^][(){}“”]*\}|“[^][(){}“”]*”")
@@ -115,7 +115,7 @@ def gap(pairs):
     """Return how many more bits a token the first of each pair takes, with its standard error."""
     if not find_spec("transformers"):
         return ""
-    gaps = np.subtract(*map(bits_per_token, zip(*pairs[:MOST_JUDGED], strict=True)))
+    gaps = np.subtract(*map(bits_per_token, zip(*pairs, strict=True)))
     return f"{gaps.mean():+.2f} ± {gaps.std() / math.sqrt(len(gaps)):.2f}"
 
 
@@ -140,7 +140,7 @@ def measure(path, count):
     shuffled = random.Random(0).sample(real, len(real))
     rivals = zip(*matched(prose, filter(is_prose, theirs)), strict=True)
     return (
-        gap(matched(prose, filter(is_prose, shuffled))),
+        gap(matched(prose, filter(is_prose, shuffled))[: round(JUDGED_SHARE * count)]),
         f"{fmean(copying.longest_run(text) / len(words_of(text)) for text in prose):.0%}",
         " / ".join(f"{variety(texts):.0%}" for texts in rivals),
         f"{median_words(ours):g} / {median_words(real):g}",
