@@ -33,8 +33,8 @@ class Spelling:
     """Each distinct word counts once, because a new word is spelled more like the rare ones."""
 
     def __init__(self, text: TokenStream) -> None:
-        used = np.unique(text.tokens[text.tokens >= MARKERS]) - MARKERS
-        self._words = {_key(text.words[index]) for index in used.tolist()}
+        used = np.unique(text.tokens[text.tokens >= MARKERS])
+        self._words = set(map(_key, text.spellings(used)))
         spelled = sorted(self._words)
         self._letters, self._counts = Vocabulary(), Counts(_ORDER)
         self._counts.update(self._letters.translate(encode(spelled, "chars"), add=True), +1)

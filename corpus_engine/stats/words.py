@@ -34,8 +34,9 @@ class Words:
         used = np.flatnonzero(uses)
         commonest: dict[str, int] = {}
         merged = np.zeros(len(uses), np.int32)
-        for token in used[np.argsort(-uses[used], kind="stable")].tolist():
-            merged[token] = commonest.setdefault(stream.words[token - MARKERS].casefold(), token)
+        ranked = used[np.argsort(-uses[used], kind="stable")]
+        for token, word in zip(ranked.tolist(), stream.spellings(ranked), strict=True):
+            merged[token] = commonest.setdefault(word.casefold(), token)
         self._spellings, self._size = stream.words, len(uses)
         is_word = stream.tokens >= MARKERS
         self._tokens: Ids = merged[stream.tokens[is_word]]

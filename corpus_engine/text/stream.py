@@ -39,8 +39,12 @@ class TokenStream:
 
     def spelled(self) -> list[str]:
         """Return the words in order, without the markers."""
-        words = list(self.words) if len(self.words) <= len(self.tokens) else self.words
-        return [words[token - MARKERS] for token in self.tokens.tolist() if token >= MARKERS]
+        return self.spellings(self.tokens[self.tokens >= MARKERS])
+
+    def spellings(self, tokens: Ids | Longs) -> list[str]:
+        """Spell tokens that are words. For many, decoding the whole list at once is quicker."""
+        words = list(self.words) if len(self.words) < 8 * len(tokens) else self.words
+        return [words[token - MARKERS] for token in tokens.tolist()]
 
     def label(self, position: int) -> str:
         return label(int(self.tokens[position]), self.words)

@@ -37,7 +37,7 @@ def cluster(text: TokenStream, size: int) -> WordClasses:
     Rare words have too few neighbours to go by, so those that look alike move together.
     """
     in_order, words, ranked, common = _ranked(text)
-    shapes = [_shape(text.words[word - MARKERS]) for word in words[ranked[common:]].tolist()]
+    shapes = list(map(_shape, text.spellings(words[ranked[common:]])))
     units = np.arange(len(words), dtype=np.int32)
     units[ranked[:common]] = MARKERS + np.arange(common)
     units[ranked[common:]] = common + Vocabulary().numbers(shapes, add=True)

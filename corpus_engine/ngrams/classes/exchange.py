@@ -50,8 +50,19 @@ def exchange(tokens: Ids, words: int, size: int) -> Ids:
 
 
 def _neighbours(own: Ids, others: Ids, counts: Longs, words: int) -> _Neighbours:
-    order = np.argsort(own, kind="stable")
-    return _Neighbours(offsets(histogram(own, words)), others[order], counts[order])
+    starts = offsets(histogram(own, words))
+    order = _counting_sort(own, starts[:-1].copy())
+    return _Neighbours(starts, others[order], counts[order])
+
+
+@kernel
+def _counting_sort(keys: Ids, places: Longs) -> Longs:
+    """Return the order that sorts the keys, given where each one's run starts."""
+    order = np.empty(len(keys), np.int64)
+    for at, key in enumerate(keys):
+        order[places[key]] = at
+        places[key] += 1
+    return order
 
 
 @kernel
@@ -120,5 +131,6 @@ def _add_gains(gains: Floats, table: Ids, neighbours: Longs, f: Floats) -> None:
     """Add what each class would gain from these neighbours. `table` has a row a neighbour."""
     for other, count in enumerate(neighbours):
         if count:
-            for new, held in enumerate(table[other]):
+            for new in range(len(gains)):
+                held = table[other, new]
                 gains[new] += f[np.uint64(held + count)] - f[np.uint64(held)]
