@@ -19,6 +19,7 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
+from types import SimpleNamespace
 
 import kenlm
 import markovify
@@ -72,7 +73,8 @@ def train_kenlm(order, lines):
         subprocess.run(["build_binary", "model.arpa", "model.binary"], **options)
         quiet = kenlm.Config()
         quiet.show_progress = False
-        return kenlm.Model(str(Path(folder, "model.binary")), quiet)
+        binary = Path(folder, "model.binary")
+        return SimpleNamespace(model=kenlm.Model(str(binary), quiet), size=binary.stat().st_size)
 
 
 def seconds(work, *arguments):
@@ -123,7 +125,8 @@ def training(path, chain):
     yield "Memory to babble, MB", megabytes["babble"], "markovify", megabytes["markovify"]
     yield "Memory for both, MB", megabytes["both"], "markovify", megabytes["markovify"]
     if HAS_KENLM:
-        yield "Memory to score, MB", megabytes["Smarg", 3], "KenLM", megabytes["KenLM", 3]
+        table = train_kenlm(3, lines_of(path)).size / 1e6
+        yield "Memory to score, MB", megabytes["Smarg", 3], "KenLM", table
 
 
 def each_of(score, lines):
@@ -136,7 +139,7 @@ def scoring(path):
     known, new = lines[: len(lines) // 2], lines[len(lines) // 2 :]
     few = new[:: 1 + len(new) // SINGLE_LINES]
     for order in (3, 5) * HAS_KENLM:
-        theirs = train_kenlm(order, known)
+        theirs = train_kenlm(order, known).model
         for tokens in ("chat", "whitespace"):
             ours, how = train_smarg(order, known, tokens), f"order {order}, {tokens} tokens"
             works = (ours.score_each, partial(each_of, theirs.score))
@@ -154,7 +157,7 @@ def cold_start(path, chain):
     async def first_babble():
         data = await store.snapshots.load(POOL)
         model = Model.from_bytes(data)
-        return model, model.sources(), model.babble()
+        return model, model.sources(), model.babble(wait=False)  # as in the bot
 
     with TemporaryDirectory() as folder, asyncio.Runner() as loop:
         store = Store(Path(folder, "smarg.db"), secrets.token_hex(32))

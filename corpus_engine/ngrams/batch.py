@@ -10,7 +10,7 @@ from corpus_engine.document import Document
 from corpus_engine.text.stream import TokenStream
 from corpus_engine.text.vocabulary import Vocabulary
 
-#: Tokenizing more than this takes several threads, a batch each.
+#: Tokenizing takes several times the memory of its result, so it is done in batches.
 DOCUMENTS_AT_ONCE = 60_000
 NOBODY = ""
 _UNNAMED_SOURCE = "\0"

@@ -12,7 +12,7 @@ from corpus_engine.arrays import Longs
 from corpus_engine.atomic import replacing
 from corpus_engine.document import Texts, listed, plain
 from corpus_engine.errors import EngineError, TooLittleTextError
-from corpus_engine.heap import trim_heap
+from corpus_engine.heap import trim_heap_after
 from corpus_engine.ngrams import snapshot
 from corpus_engine.ngrams.batch import DOCUMENTS_AT_ONCE, Batch
 from corpus_engine.ngrams.evaluation import score, score_each, score_held_out
@@ -34,16 +34,12 @@ from corpus_engine.options import (
     TokenKind,
     seed_or_any,
 )
-from corpus_engine.pipeline import map_together
 from corpus_engine.readers.inputs import as_path, load_saved
 from corpus_engine.readers.saved_model import SavedModel, write
 from corpus_engine.results import Babble, Perplexity, Summary
 from corpus_engine.text.stream import TokenStream
 from corpus_engine.text.tokenizer import encode_as
 from corpus_engine.wording import method
-
-# Tokenizing this many leaves megabytes of freed memory behind.
-_MANY_TOKENS = 500_000
 
 
 class Model:
@@ -127,20 +123,17 @@ class Model:
             ids = range(self._next_id, self._next_id + sum(len(batch.rows) for batch in tokenized))
             self.add(tokenized, source, np.arange(ids.start, ids.stop))
             self._details.add(ids, documents)
-        if sum(len(batch.stream.tokens) for batch in tokenized) > _MANY_TOKENS:
-            del tokenized
-            trim_heap()
+        nbytes = sum(batch.stream.tokens.nbytes for batch in tokenized)
+        del tokenized
+        trim_heap_after(nbytes)
         return ids
 
     def tokenize(self, documents: Texts) -> list[Batch]:
         """The slow first half of `learn`. It changes nothing, so it takes no lock."""
         several = listed(documents)
-
-        def batch(start: int) -> Batch:
-            some = several[start : start + DOCUMENTS_AT_ONCE]
-            return Batch.of(some, encode_as(plain(some), self.tokenization))
-
-        return map_together(batch, range(0, len(several), DOCUMENTS_AT_ONCE))
+        starts = range(0, len(several), DOCUMENTS_AT_ONCE)
+        parts = (several[start : start + DOCUMENTS_AT_ONCE] for start in starts)
+        return [Batch.of(some, encode_as(plain(some), self.tokenization)) for some in parts]
 
     def add(self, tokenized: list[Batch], source: str, ids: Longs) -> None:
         """The second half of `learn`, for a caller that chooses the IDs."""

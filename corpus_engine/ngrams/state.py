@@ -7,6 +7,7 @@ import numpy as np
 
 from corpus_engine.arrays import Longs
 from corpus_engine.errors import TooLittleTextError
+from corpus_engine.heap import trim_heap_after
 from corpus_engine.names import find_name
 from corpus_engine.ngrams.batch import Batch
 from corpus_engine.ngrams.classes.clustering import WordClasses, cluster
@@ -91,6 +92,7 @@ class ModelState:
             for part in self.corpus.live_parts():
                 counts.update(part, +1)
             self._counts = counts
+            trim_heap_after(counts.nbytes)
         return self._counts
 
     def sample(self) -> TokenStream:

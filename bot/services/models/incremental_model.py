@@ -7,7 +7,7 @@ import numpy as np
 
 from bot.services.models.cached_model import CachedModel
 from bot.services.policy.phrases import Phrases
-from bot.storage.tables.documents import BATCH_ROWS, Page
+from bot.storage.tables.documents import Page
 from bot.storage.tables.sources import Source
 from corpus_engine.document import size_of
 from corpus_engine.ngrams.batch import DOCUMENTS_AT_ONCE
@@ -51,7 +51,7 @@ class IncrementalModel(CachedModel[Model]):
         pending = Page([], [])
         async for page in self._unread(source):
             pending.extend(page)
-            if len(pending.ids) + BATCH_ROWS > DOCUMENTS_AT_ONCE:
+            if len(pending.ids) >= DOCUMENTS_AT_ONCE:
                 await self._add(source, pending)
                 pending = Page([], [])
         if pending.ids:

@@ -9,6 +9,7 @@ from typing import Protocol, TypeVar, cast
 
 import numpy as np
 
+from corpus_engine.heap import trim_heap_after
 from corpus_engine.ngrams.index.occurrences import Occurrences
 from corpus_engine.text.stream import START, TokenStream
 
@@ -62,4 +63,5 @@ class SampleCache:
     def get(self, key: Hashable, make: Callable[[], Derived]) -> Derived:
         if key not in self._values:
             self._values[key] = make()
+            trim_heap_after(self._values[key].nbytes)
         return cast(Derived, self._values[key])

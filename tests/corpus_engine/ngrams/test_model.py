@@ -173,7 +173,7 @@ def test_each_text_is_scored_as_it_would_be_alone(smoothing):
     assert not len(model.score_each([]).tokens)
 
 
-def test_learning_in_batches_on_several_threads_changes_nothing():
+def test_learning_in_batches_changes_nothing():
     documents = [Document(text, f"author {at % 7}") for at, text in enumerate(zipf(100))]
     whole, batched = Model(), Model()
     whole.learn(documents)
