@@ -21,7 +21,7 @@ _PIECE = re.compile(rf".{{0,{_LONGEST_RUN}}}(?:\s|\Z)|.{{{_LONGEST_RUN}}}", re.D
 _RARE_SPACE = re.compile("[\x85\xa0\u1680\u2000-\u200b\u2028\u2029\u202f\u205f\u3000]")
 _DELIMITER = re.compile(f"[{DELIMITERS}]".encode())
 # Each of these is one call that holds the GIL.
-_TEXTS_AT_ONCE, _BYTES_AT_ONCE = 2000, 1 << 18
+_TEXTS_AT_ONCE, _BYTES_AT_ONCE = 2000, 1 << 17
 _END, _JOINT = END_OF_TEXT.encode(), JOINT.encode()
 
 
@@ -64,7 +64,7 @@ def _composed_pieces(text: str) -> list[str]:
 
 def _tidied(text: str) -> list[str]:
     pieces = _composed_pieces(text.replace(END_OF_TEXT, " "))
-    return [_RARE_SPACE.sub(" ", piece) for piece in pieces]
+    return [piece if piece.isascii() else _RARE_SPACE.sub(" ", piece) for piece in pieces]
 
 
 def _for_chat(texts: Sequence[str]) -> list[bytes]:
