@@ -8,6 +8,7 @@ The model has its counts and its index. Each cell is a median and a 99th percent
 import sys
 import time
 from collections import defaultdict
+from functools import partial
 from itertools import islice
 from random import Random
 
@@ -15,7 +16,7 @@ import numpy as np
 import psutil
 
 from benchmarks.growing import grown, real_chat
-from corpus_engine import Document, Model, lab
+from corpus_engine import Document, Model
 from corpus_engine.warmup import warm_up
 
 SIZES = (30_000, 300_000, 3_000_000)
@@ -34,10 +35,10 @@ def one_at_a_time(model, newcomers, held):
 
     for document, old in zip(newcomers, Random(0).sample(held, len(newcomers)), strict=True):
         ids = timed("Learn a message", model.learn, document)
-        timed("Babble, after a change", model.babble)
+        timed("Babble, after a change", partial(model.babble, wait=False))  # as in the bot
         timed("Forget the newest", model.forget, ids)
         timed("Forget an old one", model.forget, [old])
-        timed("Perplexity of a text, after a change", lab.explain, model, f"so {document.text}")
+        timed("Perplexity of a text, after a change", model.perplexity, f"so {document.text}")
     return times
 
 

@@ -132,7 +132,8 @@ class BabbleService:
         """A babble with no seed may have done without word classes. Make them in the background."""
         if seed is None and model not in self._preparing:
             self._preparing.add(model)
-            self._workers.start(partial(self._make_classes, model))
+            if not self._workers.background.offer(partial(self._make_classes, model)):
+                self._preparing.discard(model)
 
     def _make_classes(self, model: Model) -> None:
         try:

@@ -8,6 +8,7 @@ from contextlib import AsyncExitStack
 from functools import partial
 from typing import TypeVar
 
+from bot.services.concurrency.background import Background
 from bot.services.concurrency.fairness import FairSemaphore
 from corpus_engine.heap import trim_heap
 
@@ -44,6 +45,7 @@ class Workers:
         # Matplotlib draws one chart at a time, and keeps its fonts for each thread.
         self._charts = _Pool("charts", 1, FairSemaphore(per_server=1), in_all)
         self._downloads = _Pool("downloads", 4, FairSemaphore(per_server=1))
+        self.background = Background()
 
     async def run(self, work: Callable[[], _Result], size: int = 0) -> _Result:
         """Run work that goes through about `size` bytes of text."""
@@ -65,6 +67,7 @@ class Workers:
         return await self._downloads.run(work)
 
     def close(self) -> None:
+        self.background.close()
         for pool in (self._quick, self._bulk, self._charts, self._downloads):
             pool.shutdown(wait=False, cancel_futures=True)
 

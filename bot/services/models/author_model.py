@@ -42,10 +42,10 @@ class HeldOutRecord:
         tolerated = _CHANGE_WORTH_RETESTING * documents * (documents > _ALWAYS_RETESTED)
         async with self._turn:
             if (changes := self.changes) - self._tested_at > tolerated:
-                if size > _WAITED_FOR:
-                    self._workers.start(retest)
-                else:
+                if size <= _WAITED_FOR:
                     await self._workers.run(retest)
+                elif not self._workers.background.offer(retest):
+                    return self._record
                 self._tested_at = changes
             return self._record
 

@@ -1,7 +1,7 @@
 """Which models stay in memory: the most recently used, within a budget that servers share."""
 
 import asyncio
-from collections import OrderedDict
+from collections import OrderedDict, deque
 from collections.abc import AsyncIterator, Hashable
 from contextlib import asynccontextmanager, nullcontext
 from contextvars import Context
@@ -21,6 +21,8 @@ _Kind = TypeVar("_Kind", bound=CachedModel[Any])
 _Key = tuple[Hashable, ...]
 # Of the budget, for one server's models apart from its latest, and for its derived ones.
 _SERVER_SHARE, _DERIVED_SHARE = 1 / 2, 1 / 8
+# This many uses of the cache later, the background work of one has been done.
+_RECOUNTED_AFTER = 50
 
 
 class ModelCache:
@@ -31,6 +33,7 @@ class ModelCache:
         self._models: OrderedDict[_Key, CachedModel[Any]] = OrderedDict()
         self._sizes: dict[_Key, int] = {}
         self._recently_used: set[_Key] = set()
+        self._given_back = deque[_Key](maxlen=_RECOUNTED_AFTER)
         # A model's memory is not counted until it has loaded.
         self._loads = FairSemaphore(per_server=2)
         self._eviction: asyncio.Task[None] | None = None
@@ -61,6 +64,7 @@ class ModelCache:
                 yield cached
         finally:
             self._sizes[key] = cached.nbytes
+            self._recount_an_earlier(key)
             if kind is DerivedModel:
                 self.trim_derived(sparing=key if self.nbytes <= self._budget else None)
             self._keep_to_budget()
@@ -105,6 +109,12 @@ class ModelCache:
             await self._eviction
         for cached in list(self._models.values()):
             await _save(cached, catching_up=True)
+
+    def _recount_an_earlier(self, latest: _Key) -> None:
+        """A model grows after it is given back, when its word classes are made."""
+        self._given_back.append(latest)
+        if (key := self._given_back[0]) in self._sizes and not self._models[key].users:
+            self._sizes[key] = self._models[key].nbytes
 
     def _keep_to_budget(self) -> None:
         if self.nbytes > self._budget and (self._eviction is None or self._eviction.done()):

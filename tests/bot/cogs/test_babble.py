@@ -1,7 +1,7 @@
 import discord
 import pytest
 
-from bot.services.concurrency.workers import Workers
+from bot.services.concurrency.background import Background
 from corpus_engine.ngrams.generate.natural import fluency
 from tests.bot.helpers import jsonl, text_of
 
@@ -166,7 +166,7 @@ async def test_slow_word_classes_are_made_in_the_background(server, monkeypatch)
     chores = []
     monkeypatch.setattr(fluency, "_QUICK_TOKENS", 0)
     await server.train()
-    monkeypatch.setattr(Workers, "start", lambda _, chore: chores.append(chore))
+    monkeypatch.setattr(Background, "offer", lambda _, chore: not chores.append(chore))
     for _ in range(2):
         assert "seed" not in text_of(await server.ask("babble"))
     [chore] = chores

@@ -136,3 +136,15 @@ async def test_a_server_with_many_channels_gives_up_its_own_models_first(open_se
     assert 12 * (await model_in(services, Scope(13, 8))).nbytes > 2_000_000
     assert services.cache.nbytes <= 2_000_000
     assert await model_in(services, HERE) is kept
+
+
+async def test_word_classes_made_in_the_background_come_to_be_counted(services):
+    await teach(services, WORDS)
+    await teach(services, PETS, other := Scope(2, 9))
+    await model_in(services, other)
+    model, before = await model_in(services, HERE), services.cache.nbytes
+    size = model.nbytes
+    model.prepare()
+    for _ in range(50):
+        await model_in(services, other)
+    assert services.cache.nbytes - before == model.nbytes - size > 0
