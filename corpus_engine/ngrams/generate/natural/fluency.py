@@ -52,5 +52,6 @@ def _alike(text: Ids) -> Floats:
     pairs = histogram(text[:-1] * size + text[1:], size * size).reshape(size, size)
     neighbours = np.hstack((pairs, pairs.T))
     roots = np.sqrt(neighbours / np.maximum(neighbours.sum(axis=1, keepdims=True), 1))
-    alike: Floats = roots @ roots.T
+    # Not `@`, after which BLAS would keep another core spinning for longer than all this takes.
+    alike: Floats = np.einsum("ik,jk->ij", roots, roots)
     return alike
