@@ -7,8 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 # Each waiting job keeps a model in memory, even one that the cache has let go.
 MOST_WAITING = 4
-# Under load, the thread rests this many times as long as it has just worked.
-_REST = 4
+# To leave the processor to commands, the thread rests this many times as long as it has worked,
+# up to so many seconds.
+_REST, _LONGEST_REST = 4, 2
 
 
 class Background:
@@ -17,13 +18,11 @@ class Background:
     def __init__(self) -> None:
         self._thread = ThreadPoolExecutor(1, "background")
         self._room = threading.Semaphore(1 + MOST_WAITING)
-        self._was_full = False
         self._closed = threading.Event()
 
     def offer(self, job: Callable[[], None]) -> bool:
         """Return whether the job was taken. Any thread may call this."""
         if not self._room.acquire(blocking=False):
-            self._was_full = True
             return False
         self._thread.submit(self._run, job)
         return True
@@ -37,7 +36,5 @@ class Background:
         try:
             job()
         finally:
-            if self._was_full:
-                self._closed.wait(_REST * (time.thread_time() - start))
-            self._was_full = False
             self._room.release()
+            self._closed.wait(min(_REST * (time.thread_time() - start), _LONGEST_REST))

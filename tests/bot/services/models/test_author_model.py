@@ -13,7 +13,8 @@ from corpus_engine import AuthorModel
 
 async def test_a_large_model_is_tested_once_and_nobody_waits_for_it():
     chores = []
-    record = HeldOutRecord(SimpleNamespace(start=chores.append))
+    background = SimpleNamespace(offer=lambda chore: not chores.append(chore))
+    record = HeldOutRecord(SimpleNamespace(background=background))
     record.changes = 9000
     latest = partial(record.latest, 9000, 10**6, lambda: "the record")
     assert [await latest(), await latest()] == [None, None]
