@@ -25,7 +25,7 @@ _KATAKANA = r"\p{sc=Katakana}ー\uff70\uff9e\uff9f"
 # Scripts written without spaces.
 _UNSPACED = rf"\p{{sc=Han}}\p{{sc=Hiragana}}{_KATAKANA}{_SOUTHEAST_ASIAN}"
 _FULL_WIDTH = r"\u3000-\u303f\uff01-\uff0f\uff1a-\uff20\uff5b-\uff65"
-_END = r" \t-\r\x1c-\x1f"
+_END = "".join(rf"\x{ord(delimiter):02x}" for delimiter in DELIMITERS)
 # Unicode's word characters. PCRE2's own \w leaves out the vowel signs of Indian scripts.
 _W = r"\p{Alphabetic}\p{M}\p{Nd}\p{Pc}\p{Join_Control}"
 _LETTERS = rf"(?:[a-zA-Z0-9_]++|(?![\x00-\x7f{_UNSPACED}\p{{Extended_Pictographic}}])[{_W}])++"

@@ -3,10 +3,8 @@
 import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator
-from functools import cache, partial
+from functools import partial
 from typing import Generic, Protocol, TypeVar
-
-from msgspec.structs import replace
 
 from bot.services.concurrency.workers import Workers
 from bot.services.policy.phrases import Phrases
@@ -17,7 +15,7 @@ from bot.storage.tables.documents import Page
 from bot.storage.tables.removals import REVISIONS_KEPT
 from bot.storage.tables.sources import Source
 from corpus_engine.document import Document
-from corpus_engine.identity import Byline
+from corpus_engine.identity import bylines, renamed
 
 
 class _Sized(Protocol):
@@ -131,15 +129,5 @@ class CachedModel(ABC, Generic[_Model]):
 
 def keyed(documents: list[Document], members: dict[int, int]) -> list[Document]:
     """Credit documents to their authors' keys instead of their names. `members` are the links."""
-
-    @cache
-    def key(*byline: *Byline) -> str:
-        author = who(*byline)
-        return author_key(members.get(author, author))
-
-    return [
-        replace(item, author=key(item.author, item.author_id, item.service))
-        if item.author
-        else item
-        for item in documents
-    ]
+    authors = {byline: who(*byline) for byline in bylines(documents) if byline[0]}
+    return renamed(documents, {k: author_key(members.get(n, n)) for k, n in authors.items()})
